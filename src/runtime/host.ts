@@ -1,0 +1,86 @@
+// The boundary between a host program (a script, or C and C++) and the simulated platform.
+
+import type { ProgramSource } from '../compiler/program.ts';
+import type { ApiArguments, ApiName, ApiResult } from '../spec/api/index.ts';
+import type { Finding } from '../trace/finding.ts';
+import type { Location } from '../trace/location.ts';
+import type { OutputChunk } from '../trace/result.ts';
+
+export type HostAccessKind = 'read' | 'write' | 'free';
+
+/** The host's flat 32-bit memory, below 2 GiB. A script's arrays are given addresses; 0 is the null pointer. */
+export interface HostMemory {
+  /** A view that is valid until the host runs again. Throws HostCrash outside the host's memory. */
+  read(address: number, size: number): Uint8Array;
+  write(address: number, bytes: Uint8Array): void;
+  /** For mappings and SVM, aligned to 128 bytes. */
+  allocate(size: number): number;
+  free(address: number): void;
+  /** Bytes from `address` to the end of its array or heap block; Infinity where that is unknown. */
+  extent(address: number): number;
+  /** The user's name for the array that holds `address`, if known. */
+  nameOf(address: number): string | undefined;
+  /**
+   * Counts a watch on a range up (+1) or down (-1). While watched, the host reports its writes and frees
+   * (a stack array going out of scope is one), and with 'all' its reads too. It may report more than was asked.
+   */
+  watch(address: number, size: number, what: 'writes' | 'all', change: 1 | -1): void;
+  /** While on, the host reports every access that a callback and the main thread could share (CB-3). */
+  watchShared(on: boolean): void;
+}
+
+/** What the runtime needs from a running host. */
+export interface Host {
+  memory: HostMemory;
+  /** Finds program text in the user's files: a whole file, or string literals of the host. */
+  locateSource(text: string, call: Location): ProgramSource;
+  /** Reads a file relative to the program's working folder, for `#include` in kernels. */
+  readFile(path: string): { path: string; text: string } | undefined;
+}
+
+/**
+ * What a host may ask of the runtime. `call`, `compute` and `sleep` may run the host's callbacks.
+ * Any method may throw RunEnded or LimitExceeded: the host lets those through, past the program's own handlers.
+ */
+export interface Platform {
+  /** Interns a line of the user's files. Keep the id: the other methods take it. */
+  site(location: Location): number;
+  /** Throws ClError where the C function would return an error code. */
+  call<Name extends ApiName>(name: Name, args: ApiArguments<Name>, site: number): ApiResult<Name>;
+  /** Names an object or event after the variable that holds it. */
+  label(handle: number, name: string): void;
+  /** A fuel tick: the host has computed for this long. */
+  compute(nanoseconds: number, site: number): void;
+  sleep(nanoseconds: number, site: number): void;
+  /** Reads the clock, which makes time an input of the run (OPEN-22). */
+  now(): number;
+  print(stream: OutputChunk['stream'], text: string): void;
+  access(kind: HostAccessKind, address: number, size: number, site: number): void;
+}
+
+/** Unwinds a host whose run is over: it can never finish, or the explorer has seen enough. */
+export class RunEnded extends Error {}
+
+/** The program did what would crash a real process. The runtime adds the line of the current call if none is given. */
+export class HostCrash extends Error {
+  constructor(
+    message: string,
+    readonly location?: Location,
+    /** Set when the cause has a finding already: an uncaught ClError, or a kernel that did not build. */
+    readonly explained: boolean = false,
+  ) {
+    super(message);
+  }
+}
+
+/** A compiled host. It runs any number of times, each from a fresh state. */
+export interface HostProgram {
+  /** Returns the exit code. Throws HostCrash, RunEnded or LimitExceeded. */
+  run(connect: (host: Host) => Platform): number;
+}
+
+export interface HostBuild {
+  /** Absent if the build failed. */
+  program?: HostProgram;
+  findings: Finding[];
+}

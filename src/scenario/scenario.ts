@@ -1,0 +1,52 @@
+// What a user makes: files and settings. Together they decide a run completely.
+
+export const DRIVER_NAMES = [
+  'lazy',
+  'eager',
+  'batching',
+  'shuffle',
+  'staged-write',
+  'clover-2014',
+  'beignet-2013',
+  'clover-2017',
+] as const;
+export type DriverName = (typeof DRIVER_NAMES)[number];
+
+export const DEVICE_NAMES = ['discrete-gpu', 'integrated-gpu', 'cpu', 'two-gpus'] as const;
+export type DeviceName = (typeof DEVICE_NAMES)[number];
+
+export interface Settings {
+  driver: DriverName;
+  device: DeviceName;
+  seed: number;
+  /** The program's arguments, without its own name. */
+  args: string[];
+  stdin: string;
+  /** The source that holds `main`, where several do. */
+  main?: string;
+  /** NAME or NAME=VALUE, for a C or C++ host. */
+  defines: string[];
+  includePaths: string[];
+}
+
+export interface ScenarioFile {
+  /** Relative, with forward slashes and no `..`. */
+  path: string;
+  /** A string only if the file is valid UTF-8, so that either form gives back the exact bytes. */
+  content: string | Uint8Array;
+}
+
+export interface Scenario {
+  files: ScenarioFile[];
+  settings: Settings;
+}
+
+export const DEFAULT_SETTINGS: Settings = {
+  driver: 'lazy',
+  device: 'discrete-gpu',
+  seed: 1,
+  args: [],
+  stdin: '',
+  defines: [],
+  includePaths: [],
+};

@@ -1,0 +1,16 @@
+// Every size past which Syncpoint refuses a run. Each is counted, never timed, so a link is refused everywhere or nowhere.
+
+export const LIMITS = {
+  /** Host commands, children and user events together. */
+  commands: 2_500_000,
+  apiCalls: 10_000_000,
+  deviceMemoryBytes: 512 * 2 ** 20,
+  outputBytes: 16 * 2 ** 20,
+  /** Loop steps and work-items of all kernels together. */
+  kernelSteps: 2_000_000_000,
+  /** Status queries in a row while nothing can change the answer. After these the program counts as hung. */
+  idlePolls: 100_000,
+} as const;
+
+/** Ends a run as `over-limit`. The message names the limit. */
+export class LimitExceeded extends Error {}

@@ -1,0 +1,45 @@
+import type { Location } from './location.ts';
+
+/** Kinds are part of the command line's contract: add freely, never rename. */
+export type FindingKind =
+  | 'command-race'
+  | 'shared-buffer'
+  | 'host-race'
+  | 'mapped-access'
+  | 'work-item-race'
+  | 'child-race'
+  | 'barrier-divergence'
+  | 'missing-flush'
+  | 'deadlock'
+  | 'forward-progress'
+  | 'device-queue-overflow'
+  | 'out-of-bounds'
+  | 'uninitialized-read'
+  | 'use-after-release'
+  | 'api-error'
+  | 'build-error'
+  | 'build-warning'
+  | 'host-crash'
+  | 'driver-violation'
+  | 'poll-as-sync'
+  | 'portability'
+  | 'redundant-sync'
+  | 'leak';
+
+export interface Finding {
+  kind: FindingKind;
+  severity: 'error' | 'note';
+  blame: 'program' | 'driver';
+  /** An id from docs/rules.md, such as QUEUE-2. Absent where the rule is C's or JavaScript's own. */
+  rule?: string;
+  /** A sentence in the user's own names. */
+  message: string;
+  /** What to change. */
+  fix?: string;
+  /** The place to look first, then the other half. */
+  locations: Location[];
+  /** How often the same lines gave this finding. */
+  count: number;
+  /** Rows of the trace's commands that show it. */
+  commands: number[];
+}
