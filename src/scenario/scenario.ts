@@ -50,3 +50,6 @@ export const DEFAULT_SETTINGS: Settings = {
   defines: [],
   includePaths: [],
 };
+
+/** Files, settings or a link that make no scenario. The message names the cause, for the user to read. */
+export class ScenarioError extends Error {}

@@ -10,6 +10,13 @@ export const LIMITS = {
   kernelSteps: 2_000_000_000,
   /** Status queries in a row while nothing can change the answer. After these the program counts as hung. */
   idlePolls: 100_000,
+  scenarioFiles: 5_000,
+  /** All of a scenario's files together. */
+  scenarioBytes: 128 * 2 ** 20,
+  /** Firefox opens no longer address than 2^20 characters. */
+  linkCharacters: 1_000_000,
+  /** What a link may unpack to. */
+  linkBytes: 16 * 2 ** 20,
 } as const;
 
 /** Ends a run as `over-limit`. The message names the limit. */

@@ -1,0 +1,36 @@
+// A file's content as bytes and as text.
+
+import type { ScenarioFile } from './scenario.ts';
+
+type Content = ScenarioFile['content'];
+
+const exactUtf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+/** Text where that loses nothing, a BOM and line ends included; otherwise the bytes themselves. */
+export function contentOf(bytes: Uint8Array): Content {
+  if (bytes.includes(0)) return bytes;
+  try {
+    return exactUtf8.decode(bytes);
+  } catch {
+    return bytes;
+  }
+}
+
+export function bytesOf(content: Content): Uint8Array {
+  return typeof content === 'string' ? new TextEncoder().encode(content) : content;
+}
+
+/** The text that an editor would show, without a BOM. What is not UTF-8 was saved by Windows: UTF-16 or Latin-1. */
+export function textOf(content: Content): string {
+  if (typeof content === 'string') return content.replace(/^\uFEFF/, '');
+  return new TextDecoder(utf16Encoding(content) ?? 'windows-1252').decode(content);
+}
+
+export function isBinary(content: Content): boolean {
+  return typeof content !== 'string' && !utf16Encoding(content) && content.includes(0);
+}
+
+function utf16Encoding([first, second]: Uint8Array): string | undefined {
+  if (first === 0xff && second === 0xfe) return 'utf-16le';
+  return first === 0xfe && second === 0xff ? 'utf-16be' : undefined;
+}

@@ -1,0 +1,51 @@
+// Makes a scenario from files as they lie in a folder or a zip.
+
+import { LIMITS } from '../spec/limits.ts';
+import { contentOf, textOf } from './content.ts';
+import { isLitter, pathsProblem } from './paths.ts';
+import { DEFAULT_SETTINGS, ScenarioError, type Scenario, type ScenarioFile } from './scenario.ts';
+import { parseSettingsFile, SETTINGS_FILE } from './settings.ts';
+
+/** A file that has not been read yet, so that too large a folder is refused by its sizes alone. */
+export interface RawFile {
+  /** Relative to the scenario's folder, with forward slashes. */
+  path: string;
+  size: number;
+  read(): Uint8Array | Promise<Uint8Array>;
+}
+
+export async function scenarioFromFiles(all: readonly RawFile[]): Promise<Scenario> {
+  // Sorted, because the order in which a system lists a folder must not reach a run.
+  const raw = all.filter(({ path }) => !isLitter(path)).sort((a, b) => (a.path < b.path ? -1 : 1));
+  checkPaths(raw.map(({ path }) => path).filter((path) => path !== SETTINGS_FILE));
+  checkTotalSize(raw);
+
+  const files: ScenarioFile[] = [];
+  let settings = DEFAULT_SETTINGS;
+  for (const file of raw) {
+    const content = contentOf(await file.read());
+    if (file.path === SETTINGS_FILE) settings = parseSettingsFile(textOf(content));
+    else files.push({ path: file.path, content });
+  }
+  return { files, settings };
+}
+
+export function checkPaths(paths: readonly string[]): void {
+  if (paths.length === 0) throw new ScenarioError('There are no files to run.');
+  if (paths.length > LIMITS.scenarioFiles) {
+    throw new ScenarioError(`There are ${paths.length} files, and the limit is ${LIMITS.scenarioFiles}.`);
+  }
+  const problem = pathsProblem(paths);
+  if (problem) throw new ScenarioError(problem);
+}
+
+function checkTotalSize(files: readonly RawFile[]): void {
+  const total = files.reduce((sum, { size }) => sum + size, 0);
+  if (total <= LIMITS.scenarioBytes) return;
+  const largest = files.reduce((a, b) => (b.size > a.size ? b : a));
+  const megabytes = (bytes: number): string => `${Math.ceil(bytes / 2 ** 20)} MB`;
+  throw new ScenarioError(
+    `The files come to ${megabytes(total)}, and the limit is ${megabytes(LIMITS.scenarioBytes)}. ` +
+      `The largest is "${largest.path}" (${megabytes(largest.size)}).`,
+  );
+}

@@ -1,0 +1,60 @@
+// What every view shares: the run on show, one selection and one window on it.
+
+import { create } from 'zustand';
+import type { View } from '../scenario/link.ts';
+import type { Finding } from '../trace/finding.ts';
+import type { Location } from '../trace/location.ts';
+import type { RunResult } from '../trace/result.ts';
+import type { Trace } from '../trace/trace.ts';
+
+export type { View };
+
+export interface ViewState {
+  /** The latest run that came to an end, even a failed build. */
+  result: RunResult | null;
+  /** What the timeline draws: the trace of `result`, a long run's progress, or the last good trace. */
+  trace: Trace | null;
+  /** The findings whose `commands` are rows of `trace`. */
+  findings: readonly Finding[];
+  /** `trace` belongs to an earlier text, because the present one does not build. */
+  stale: boolean;
+  /** A key from trace/query. It outlives an edit, so it may name nothing in `trace`. */
+  selection: string | null;
+  /** One of `findings`, while its commands are picked out. */
+  selectedFinding: Finding | null;
+  /** Null shows the whole run. */
+  view: View | null;
+  /** The source line of what the pointer is over, which the editor tints. */
+  hoveredLine: Location | null;
+  /** The last request to show a line. Each is a new object, so asking twice scrolls twice. */
+  revealed: { location: Location; focus: boolean } | null;
+}
+
+export const useStore = create<ViewState>(() => ({
+  result: null,
+  trace: null,
+  findings: [],
+  stale: false,
+  selection: null,
+  selectedFinding: null,
+  view: null,
+  hoveredLine: null,
+  revealed: null,
+}));
+
+export function select(selection: string | null): void {
+  useStore.setState({ selection, selectedFinding: null });
+}
+
+export function setView(view: View | null): void {
+  useStore.setState({ view });
+}
+
+export function hoverLine(hoveredLine: Location | null): void {
+  useStore.setState({ hoveredLine });
+}
+
+/** Opens the file and marks the line. Keyboard focus stays where it is unless asked for. */
+export function reveal(location: Location, { focus = false } = {}): void {
+  useStore.setState({ revealed: { location, focus } });
+}
