@@ -13,10 +13,17 @@ import { parseSettings } from './settings.ts';
 
 const VERSION = 1;
 
-const viewSchema = z.object({ axis: z.enum(['time', 'steps']), start: z.number(), end: z.number() });
+const fraction = z.number().check(z.gte(0), z.lte(1));
+const viewSchema = z.object({
+  axis: z.enum(['time', 'steps']),
+  /** The stretch on show, as fractions of the whole run. */
+  window: z.tuple([fraction, fraction]).check(z.refine(([from, to]) => from < to)),
+  /** The sections of lanes that are toggled from their default. */
+  collapsed: z.array(z.string()),
+});
 
-/** The stretch of the timeline on show, in the units of its axis. */
 export type View = z.infer<typeof viewSchema>;
+export const DEFAULT_VIEW: View = { axis: 'steps', window: [0, 1], collapsed: [] };
 
 const extrasSchema = z.object({
   title: z.optional(z.string()),

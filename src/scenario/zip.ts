@@ -25,7 +25,7 @@ export async function exportZip({ files, settings }: Scenario): Promise<Uint8Arr
 
 /** Opens an export, or any zip of a program's folder. Throws ScenarioError. */
 export async function importZip(bytes: Uint8Array): Promise<Scenario> {
-  const zip = new ZipReader(new Uint8ArrayReader(bytes), { useWebWorkers: false, checkSignature: true });
+  const zip = new ZipReader(new Uint8ArrayReader(bytes), { useWebWorkers: false, checkCrc32: true });
   try {
     const files = (await zip.getEntries()).flatMap((entry): RawFile[] => {
       // Older Windows tools write backslashes.

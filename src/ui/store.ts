@@ -1,7 +1,7 @@
 // What every view shares: the run on show, one selection and one window on it.
 
 import { create } from 'zustand';
-import type { View } from '../scenario/link.ts';
+import { DEFAULT_VIEW, type View } from '../scenario/link.ts';
 import type { Finding } from '../trace/finding.ts';
 import type { Location } from '../trace/location.ts';
 import type { RunResult } from '../trace/result.ts';
@@ -22,8 +22,7 @@ export interface ViewState {
   selection: string | null;
   /** One of `findings`, while its commands are picked out. */
   selectedFinding: Finding | null;
-  /** Null shows the whole run. */
-  view: View | null;
+  view: View;
   /** The source line of what the pointer is over, which the editor tints. */
   hoveredLine: Location | null;
   /** The last request to show a line. Each is a new object, so asking twice scrolls twice. */
@@ -37,7 +36,7 @@ export const useStore = create<ViewState>(() => ({
   stale: false,
   selection: null,
   selectedFinding: null,
-  view: null,
+  view: DEFAULT_VIEW,
   hoveredLine: null,
   revealed: null,
 }));
@@ -46,8 +45,8 @@ export function select(selection: string | null): void {
   useStore.setState({ selection, selectedFinding: null });
 }
 
-export function setView(view: View | null): void {
-  useStore.setState({ view });
+export function setView(change: Partial<View>): void {
+  useStore.setState(({ view }) => ({ view: { ...view, ...change } }));
 }
 
 export function hoverLine(hoveredLine: Location | null): void {
