@@ -1,6 +1,8 @@
 // What the compiler takes from the runtime and tells it about a program.
 
 import type { Location } from '../trace/location.ts';
+import type { FunctionDefinition, Variable } from './tree.ts';
+import type { ScalarName } from './types.ts';
 
 export interface ProgramSource {
   text: string;
@@ -17,8 +19,7 @@ export interface Diagnostic {
   location: Location;
 }
 
-export type ScalarName =
-  'char' | 'uchar' | 'short' | 'ushort' | 'int' | 'uint' | 'long' | 'ulong' | 'half' | 'float' | 'double';
+export type { ScalarName };
 
 export type ParameterKind =
   /** `scalar` is absent for a struct or union. It lets a script pass plain numbers. */
@@ -49,4 +50,33 @@ export interface KernelInfo {
   uniformGroups: boolean;
   /** The kernel or something it calls can tell one work-group size from another (OPEN-15). */
   noticesGroupSize: boolean;
+}
+
+/** What a function does, itself or through its calls. */
+export interface Effects {
+  /** Reaches a barrier, a collective or an async copy, where work-items must meet. */
+  meets: boolean;
+  /** Reaches `enqueue_kernel` or `enqueue_marker`. */
+  enqueues: boolean;
+  intrinsics: ReadonlySet<string>;
+}
+
+/** Where a launch can begin: a kernel, or an enqueued block, whose info lists only its `local` parameters. */
+export interface EntryPoint {
+  info: KernelInfo;
+  function: FunctionDefinition;
+  /** The `local` variables of the function and of the kernels that it calls. */
+  locals: Variable[];
+}
+
+export interface LinkedProgram {
+  kernels: KernelInfo[];
+  /** The kernels in the order of `kernels`, then the enqueued blocks. */
+  entryPoints: EntryPoint[];
+  /** Every function that a kernel can reach, callees first. */
+  functions: Map<FunctionDefinition, Effects>;
+  /** The `global` and `constant` variables that those functions can reach. */
+  statics: Variable[];
+  /** Built with -g (DEV-15). */
+  debug: boolean;
 }
