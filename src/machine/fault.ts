@@ -1,0 +1,92 @@
+// What the machine notices inside a launch, as data. analysis/kernel-findings.ts puts it into words.
+
+import type { Location } from '../trace/location.ts';
+
+export type Space = 'global' | 'constant' | 'local' | 'private';
+export type AccessKind = 'read' | 'write' | 'atomic-read' | 'atomic-write';
+
+/** Ids have one entry per dimension of the launch. */
+export interface WorkItemId {
+  global: number[];
+  group: number[];
+}
+
+/** A place in a variable or memory object. */
+export interface Element {
+  /** The kernel's name for it: a variable, or the parameter that it arrived through. */
+  name: string;
+  /** The host's name for a buffer, image or SVM allocation. */
+  object: string | null;
+  space: Space;
+  /** In bytes. */
+  offset: number;
+  accessSize: number;
+  objectSize: number;
+}
+
+export interface RacingAccess {
+  kind: AccessKind;
+  location: Location;
+  /** Null for an async copy, and where only the fact that another work-item took part was kept. */
+  item: WorkItemId | null;
+}
+
+/** What lies, or fails to lie, between two racing accesses. */
+export type RaceCause =
+  | 'no-barrier'
+  /** A barrier lies between them, but does not fence this address space. */
+  | 'fence-flags'
+  | 'other-group'
+  /** Both are atomic, and a scope leaves the other work-item out. */
+  | 'atomic-scope'
+  | 'async-copy'
+  | 'overlapping-buffers';
+
+export type UndefinedUse = 'branch' | 'address' | 'printf' | 'atomic' | 'result' | 'argument';
+
+export type FaultDetail =
+  /** `element` is null when the pointer leads to no object at all. */
+  | { kind: 'out-of-bounds'; access: AccessKind; element: Element | null; address: number }
+  | { kind: 'forbidden-access'; access: AccessKind; element: Element }
+  | { kind: 'freed'; access: AccessKind; element: Element }
+  | {
+      kind: 'race';
+      element: Element;
+      earlier: RacingAccess;
+      access: AccessKind;
+      cause: RaceCause;
+      /** For `fence-flags`: the barrier in question. */
+      barrier: Location | null;
+    }
+  | {
+      kind: 'divergence';
+      /** The built-in at which `item` waits. */
+      name: string;
+      subGroup: boolean;
+      other: WorkItemId;
+      /** What `other` did instead. `arguments` also covers another iteration of a loop. */
+      instead: 'returned' | 'elsewhere' | 'arguments';
+      otherLocation: Location | null;
+    }
+  | {
+      kind: 'undefined';
+      use: UndefinedUse;
+      /** Where the value was read from memory, or the variable declared. */
+      origin: { location: Location; element: Element | null; name: string } | null;
+    }
+  /** A loop that only another work-item, or the device queue draining, can end. */
+  | { kind: 'spin'; element: Element | null; enqueues: boolean }
+  | { kind: 'atomic-order'; name: string; order: number; failure: boolean }
+  | { kind: 'unawaited-copy' }
+  /** An enqueued block captured a pointer to private or local memory. */
+  | { kind: 'captured-pointer'; name: string; space: Space };
+
+/** Reported once for each kind and pair of lines. The machine goes on raising `count` afterwards. */
+export type KernelFault = FaultDetail & {
+  kernel: string;
+  /** The trace's row of the first launch that showed it. */
+  command: number;
+  location: Location;
+  item: WorkItemId;
+  count: number;
+};
