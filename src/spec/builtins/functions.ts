@@ -30,3 +30,11 @@ export function familiesOf(name: string, version: Version = Infinity): Family[] 
 export function builtinNames(): string[] {
   return [...generalIndex().keys(), ...conversionIndex().keys()];
 }
+
+/** The part of a name that its variants share: `convert` for `convert_int4_sat`, `vstore_half` for `vstorea_half4_rtz`. */
+export function stemOf(name: string): string {
+  return name
+    .replace(/^(convert|as|native|half)_.*/, '$1')
+    .replace(/^(vload|vstore)a?(_half)?.*/, '$1$2')
+    .replace(/^((read|write)_image).*/, '$1');
+}

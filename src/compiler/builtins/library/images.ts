@@ -1,0 +1,128 @@
+// Image reads, writes and queries: addressing and filtering as the API specification's chapter on them has it.
+//
+// Every image is treated as three-dimensional. Its elements are reached through an ordinary global pointer, so the
+// machine checks bounds, definedness and races as it does for a buffer.
+
+import type { Overload } from '../../../spec/builtins/family.ts';
+import { IMAGE_TYPES } from '../../../spec/builtins/memory.ts';
+import { type Bodies, eachLane, type Helper, helper, lane } from './notation.ts';
+
+const FIELDS = ['order', 'type', 'width', 'height', 'depth', 'layers', 'element', 'row', 'slice'] as const;
+const info = (...fields: (typeof FIELDS)[number][]): string =>
+  fields.map((field) => `__image_info(image, ${FIELDS.indexOf(field)})`).join(', ');
+
+const FORMAT = `(int2)(${info('order', 'type')})`;
+const SHAPE = `(int3)(${info('width', 'height', 'depth')}), (int3)(${info('element', 'row', 'slice')})`;
+const SHAPE_PARAMETERS = 'global uchar *data, int3 size, int3 pitch';
+
+const onAnyImage = (signature: string): Helper => ({
+  names: [],
+  signatures: Object.keys(IMAGE_TYPES).map((image) => signature.replace('IMAGE', image)),
+});
+
+const ADDRESSING = '(sampler & 14)';
+
+export const IMAGE_HELPERS: Record<string, Helper> = {
+  __image_info: onAnyImage('int(IMAGE image, int field)'),
+  __image_data: onAnyImage('global uchar *(IMAGE image)'),
+  __sampler_bits: helper('int(sampler_t sampler)'),
+  __outside: helper('int(int3 at, int3 size)', 'any((at < 0) | (at >= size))'),
+  // A coordinate outside the image could land in another row. The element before the image is sure to be reported.
+  __element: helper(
+    `global uchar *(${SHAPE_PARAMETERS}, int3 at)`,
+    'data + (__outside(at, size) ? -pitch.x : at.x * pitch.x + at.y * pitch.y + at.z * pitch.z)',
+  ),
+  // From a coordinate as given to one in elements.
+  __unnormalize: helper(
+    'float(float s, int size, int sampler)',
+    `if (!(sampler & CLK_NORMALIZED_COORDS_TRUE)) return s;
+     if (${ADDRESSING} == CLK_ADDRESS_REPEAT) s -= floor(s);
+     if (${ADDRESSING} == CLK_ADDRESS_MIRRORED_REPEAT) s = fabs(s - 2 * rint(0.5f * s));
+     return s * size;`,
+  ),
+  __address: helper(
+    'int(int i, int size, int sampler)',
+    `switch (${ADDRESSING}) {
+       case CLK_ADDRESS_CLAMP: return i;
+       case CLK_ADDRESS_REPEAT: i %= size; return i < 0 ? i + size : i;
+       case CLK_ADDRESS_NONE: if (!(sampler & CLK_FILTER_LINEAR) || i < -1 || i > size) return i;
+     }
+     return clamp(i, 0, size - 1);`,
+  ),
+  __fetch: helper(
+    `uint4(${SHAPE_PARAMETERS}, int2 format, int sampler, int3 at)`,
+    `if (__outside(at, size)) {
+       if (${ADDRESSING} == CLK_ADDRESS_CLAMP) return __border_colour(format);
+       at = (int3)(${eachLane(3, (i) => `__address(at.s${i}, size.s${i}, sampler)`)});
+     }
+     return __load_texel(__element(data, size, pitch, at), format);`,
+  ),
+  // A neighbour with no weight is not read: it may be undefined, or being written.
+  __filter: helper(
+    `uint4(${SHAPE_PARAMETERS}, int2 format, int sampler, float3 u)`,
+    `if (!(sampler & CLK_FILTER_LINEAR)) return __fetch(data, size, pitch, format, sampler, convert_int3_rtn(u));
+     float3 corner = floor(u - 0.5f), far = u - 0.5f - corner;
+     float4 sum = 0;
+     for (int i = 0; i < 8; i++) {
+       int3 step = (int3)(i, i >> 1, i >> 2) & 1;
+       float3 weights = step == 1 ? far : 1 - far;
+       float weight = weights.x * weights.y * weights.z;
+       if (weight != 0) {
+         int3 at = add_sat(convert_int3(corner), step);
+         sum += weight * as_float4(__fetch(data, size, pitch, format, sampler, at));
+       }
+     }
+     return as_uint4(sum);`,
+  ),
+};
+
+/** The leading arguments of the helpers above, and the three coordinates. An array's layer is clamped. */
+function locate(
+  { parameters, width }: Overload,
+  coordinate: (text: string, axis: number) => string,
+  unused: string,
+): { shape: string; at: string } {
+  const image = parameters[0].type.split(' ').at(-1) as keyof typeof IMAGE_TYPES;
+  const { dimensions, array } = IMAGE_TYPES[image];
+  const layer = `clamp(convert_int_rte(${lane('coord', width, dimensions)}), 0, ${info('layers')} - 1)`;
+  return {
+    shape: `__image_data(image)${array ? ` + ${layer} * ${info('slice')}` : ''}, ${SHAPE}`,
+    at: eachLane(3, (i) => (i < dimensions ? coordinate(lane('coord', width, i), i) : unused)),
+  };
+}
+
+function read(overload: Overload): string {
+  const sampler = overload.parameters.length === 3 ? '__sampler_bits(sampler)' : '0';
+  const floating = overload.element === 'float';
+  const unnormalize = (s: string, axis: number): string =>
+    `__unnormalize(${s}, ${info(FIELDS[2 + axis])}, bits)`;
+  const { shape, at } = floating ? locate(overload, unnormalize, '0.5f') : locate(overload, String, '0');
+  const colour = floating
+    ? `__filter(${shape}, ${FORMAT}, bits, (float3)(${at}))`
+    : `__fetch(${shape}, ${FORMAT}, bits, (int3)(${at}))`;
+  // Only floats are filtered.
+  const mask = overload.name === 'read_imagef' && floating ? '' : ' & ~CLK_FILTER_LINEAR';
+  return `int bits = ${sampler}${mask};
+    return as_${overload.result}(${colour}${overload.result === 'float' ? '.x' : ''});`;
+}
+
+function write(overload: Overload): string {
+  const { shape, at } = locate(overload, String, '0');
+  const colour = overload.parameters[2].type === 'float' ? '(float4)color' : 'color';
+  return `__store_texel(__element(${shape}, (int3)(${at})), ${FORMAT}, as_uint4(${colour}));`;
+}
+
+export const IMAGES: Bodies = {
+  read_image: read,
+  write_image: write,
+  get_image_width: info('width'),
+  get_image_height: info('height'),
+  get_image_depth: info('depth'),
+  get_image_array_size: info('layers'),
+  get_image_channel_order: info('order'),
+  get_image_channel_data_type: info('type'),
+  get_image_dim: ({ result }) =>
+    result === 'int2'
+      ? `(int2)(${info('width', 'height')})`
+      : `(int4)(${info('width', 'height', 'depth')}, 0)`,
+};

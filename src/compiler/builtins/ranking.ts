@@ -1,0 +1,92 @@
+// How well an argument fits a parameter, by the ranks that clang gives overloaded functions in C.
+
+import {
+  type AddressSpace,
+  CLK_EVENT,
+  DOUBLE,
+  EVENT,
+  FLOAT,
+  INT,
+  isInteger,
+  NDRANGE,
+  pointerTo,
+  type PointerType,
+  QUEUE,
+  sameType,
+  SAMPLER,
+  SCALARS,
+  type ScalarName,
+  type Type,
+  UINT,
+  VOID,
+  withLanes,
+} from '../types.ts';
+
+const EXACT = 0;
+const PROMOTION = 1;
+const CONVERSION = 2;
+const SPLAT = 3;
+/** C lets these through with a warning. */
+const OTHER_POINTER = 4;
+export const NO_FIT = Infinity;
+
+const NAMED_TYPES: Record<string, Type | undefined> = {
+  void: VOID,
+  size_t: UINT,
+  cl_mem_fence_flags: UINT,
+  memory_order: UINT,
+  memory_scope: UINT,
+  clk_profiling_info: INT,
+  atomic_flag: { kind: 'atomic', value: INT },
+  sampler_t: SAMPLER,
+  event_t: EVENT,
+  queue_t: QUEUE,
+  clk_event_t: CLK_EVENT,
+  ndrange_t: NDRANGE,
+};
+
+/** A type of the table that is neither a pointer nor an image. */
+export function typeNamed(name: string): Type {
+  const named = NAMED_TYPES[name];
+  if (named) return named;
+  const [, atomic, element, lanes] = /^(atomic_)?(\D+)(\d*)$/.exec(name)!;
+  const scalar = SCALARS[element as ScalarName];
+  return atomic ? { kind: 'atomic', value: scalar } : withLanes(scalar, Number(lanes || 1));
+}
+
+/** The parameter that the table spells so. One that takes several address spaces or accesses follows `argument`. */
+export function parameterType(spelling: string, argument: Type): Type {
+  const parts = spelling.split(' ');
+  if (spelling.includes('image')) {
+    const access = parts.length > 1 ? parts[0] : argument.kind === 'image' ? argument.access : 'read_only';
+    return { kind: 'image', name: parts.at(-1), access } as Type;
+  }
+  if (parts.at(-1) !== '*') return typeNamed(spelling);
+  const qualifiers = { const: parts.includes('const'), volatile: parts.includes('volatile') };
+  const given = argument.kind === 'pointer' ? argument.space : 'private';
+  const named = parts.find((part) => part === 'global' || part === 'local') as AddressSpace | undefined;
+  const space = named ?? (given === 'constant' && !qualifiers.const ? 'generic' : given);
+  return pointerTo(typeNamed(parts.at(-2)!), space, qualifiers);
+}
+
+function rankPointer(from: PointerType, to: PointerType): number {
+  if (from.space !== to.space) return NO_FIT;
+  if ((from.const && !to.const) || (from.volatile && !to.volatile)) return OTHER_POINTER;
+  if (sameType(from.target, to.target)) return EXACT;
+  return from.target === VOID || to.target === VOID ? CONVERSION : OTHER_POINTER;
+}
+
+/** `isNull` says that the argument is a literal 0 or NULL. */
+export function rank(from: Type, to: Type, isNull: boolean): number {
+  if (to.kind === 'pointer') {
+    if (isNull) return CONVERSION;
+    return from.kind === 'pointer' ? rankPointer(from, to) : NO_FIT;
+  }
+  if (sameType(from, to)) return EXACT;
+  if (to.kind === 'handle') return (to === SAMPLER ? isInteger(from) : isNull) ? CONVERSION : NO_FIT;
+  if (from.kind !== 'scalar') return NO_FIT;
+  if (to.kind === 'vector') return SPLAT;
+  if (to.kind !== 'scalar') return NO_FIT;
+  const promotes = (to === INT && isInteger(from) && from.size < 4) || (to === DOUBLE && from === FLOAT);
+  return promotes ? PROMOTION : CONVERSION;
+}
