@@ -19,7 +19,7 @@ export interface Builtin {
   result: Type;
   /** A pointer keeps the argument's address space. */
   parameters: Type[];
-  /** The back end provides it. Otherwise `definitionOf` does. */
+  /** The back end provides it. Otherwise `builtinSource` does. */
   intrinsic: boolean;
   overload: Overload;
 }

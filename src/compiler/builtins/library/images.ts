@@ -11,7 +11,7 @@ const FIELDS = ['order', 'type', 'width', 'height', 'depth', 'layers', 'element'
 const info = (...fields: (typeof FIELDS)[number][]): string =>
   fields.map((field) => `__image_info(image, ${FIELDS.indexOf(field)})`).join(', ');
 
-const FORMAT = `(int2)(${info('order', 'type')})`;
+const FORMAT = info('order', 'type');
 const SHAPE = `(int3)(${info('width', 'height', 'depth')}), (int3)(${info('element', 'row', 'slice')})`;
 const SHAPE_PARAMETERS = 'global uchar *data, int3 size, int3 pitch';
 
@@ -50,17 +50,17 @@ export const IMAGE_HELPERS: Record<string, Helper> = {
      return clamp(i, 0, size - 1);`,
   ),
   __fetch: helper(
-    `uint4(${SHAPE_PARAMETERS}, int2 format, int sampler, int3 at)`,
+    `uint4(${SHAPE_PARAMETERS}, int order, int type, int sampler, int3 at)`,
     `if (__outside(at, size)) {
-       if (${ADDRESSING} == CLK_ADDRESS_CLAMP) return __border_colour(format);
+       if (${ADDRESSING} == CLK_ADDRESS_CLAMP) return __border_colour(order, type);
        at = (int3)(${eachLane(3, (i) => `__address(at.s${i}, size.s${i}, sampler)`)});
      }
-     return __load_texel(__element(data, size, pitch, at), format);`,
+     return __load_texel(__element(data, size, pitch, at), order, type);`,
   ),
   // A neighbour with no weight is not read: it may be undefined, or being written.
   __filter: helper(
-    `uint4(${SHAPE_PARAMETERS}, int2 format, int sampler, float3 u)`,
-    `if (!(sampler & CLK_FILTER_LINEAR)) return __fetch(data, size, pitch, format, sampler, convert_int3_rtn(u));
+    `uint4(${SHAPE_PARAMETERS}, int order, int type, int sampler, float3 u)`,
+    `if (!(sampler & CLK_FILTER_LINEAR)) return __fetch(data, size, pitch, order, type, sampler, convert_int3_rtn(u));
      float3 corner = floor(u - 0.5f), far = u - 0.5f - corner;
      float4 sum = 0;
      for (int i = 0; i < 8; i++) {
@@ -69,7 +69,7 @@ export const IMAGE_HELPERS: Record<string, Helper> = {
        float weight = weights.x * weights.y * weights.z;
        if (weight != 0) {
          int3 at = add_sat(convert_int3(corner), step);
-         sum += weight * as_float4(__fetch(data, size, pitch, format, sampler, at));
+         sum += weight * as_float4(__fetch(data, size, pitch, order, type, sampler, at));
        }
      }
      return as_uint4(sum);`,

@@ -8,7 +8,8 @@ import { FLOATING, FLOATING_HELPERS } from './floating.ts';
 import { IMAGE_HELPERS, IMAGES } from './images.ts';
 import { INTEGER } from './integer.ts';
 import { MEMORY, MEMORY_HELPERS } from './memory.ts';
-import type { Bodies, Body, Helper } from './notation.ts';
+import type { Body, Helper } from './notation.ts';
+import { NDRANGES } from './ndrange.ts';
 import { RELATIONAL, SELECTIONS } from './relational.ts';
 import { SPECIAL, SPECIAL_HELPERS } from './special.ts';
 import { TEXEL_HELPERS } from './texels.ts';
@@ -23,7 +24,7 @@ export interface Implementation {
 
 const byName = <T>(...tables: Record<string, T>[]): Map<string, T> => new Map(tables.flatMap(Object.entries));
 
-const LANEWISE = byName<Bodies[string]>(
+const LANEWISE = byName(
   COMMON,
   CONVERSIONS,
   EXPONENTIAL,
@@ -33,7 +34,7 @@ const LANEWISE = byName<Bodies[string]>(
   SPECIAL,
   TRIGONOMETRIC,
 );
-const WHOLE = byName(GEOMETRIC, IMAGES, MEMORY, SELECTIONS);
+const WHOLE = byName(GEOMETRIC, IMAGES, MEMORY, NDRANGES, SELECTIONS);
 const HELPERS = byName(
   EXPONENTIAL_HELPERS,
   FLOATING_HELPERS,

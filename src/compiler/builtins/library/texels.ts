@@ -1,7 +1,7 @@
 // Reads and writes one element of an image in any format.
 //
-// `format` is (channel order, channel type). A colour travels as a uint4 holding the bits of floats or of integers,
-// whichever the channel type has.
+// A colour travels as a uint4 holding the bits of floats or of integers, whichever the channel type has.
+// The back end compiles a kernel for its images' formats, so branches on `order` and `type` cost nothing.
 
 import { eachLane, type Helper, helper } from './notation.ts';
 
@@ -81,21 +81,23 @@ function fields(
   return eachLane(3, (i) => text(shifts[i], (1 << bits[i]) - 1, i), separator);
 }
 
+function channelCount(): string {
+  return `${Object.entries(ORDERS)
+    .map(([name, [stored]]) => `order == CLK_${name} ? ${stored.length} : `)
+    .join('')}0`;
+}
+
 export const TEXEL_HELPERS: Record<string, Helper> = {
-  __channel_count: helper(
-    'int(int order)',
-    () => `switch (order) { ${cases(ORDERS, ([stored]) => `return ${stored.length};`)} } return 0;`,
-  ),
   __colour: helper(
-    'uint4(uint4 c, int2 format)',
-    () => `uint one = format.y >= CLK_SIGNED_INT8 && format.y <= CLK_UNSIGNED_INT32 ? 1 : as_uint(1.0f);
-      switch (format.x) { ${cases(ORDERS, ([, colour]) => `return (uint4)(${colour});`)} }
+    'uint4(uint4 c, int order, int type)',
+    () => `uint one = type >= CLK_SIGNED_INT8 && type <= CLK_UNSIGNED_INT32 ? 1 : as_uint(1.0f);
+      switch (order) { ${cases(ORDERS, ([, colour]) => `return (uint4)(${colour});`)} }
       return c;`,
   ),
   // Orders with an `x` have no alpha either, but their border is transparent.
   __border_colour: helper(
-    'uint4(int2 format)',
-    'format.x >= CLK_Rx && format.x <= CLK_RGBx ? (uint4)0 : __colour((uint4)0, format)',
+    'uint4(int order, int type)',
+    'order >= CLK_Rx && order <= CLK_RGBx ? (uint4)0 : __colour((uint4)0, order, type)',
   ),
   __load_channel: helper('uint(global uchar *p, int type, int i)', () => {
     const load = ({ stored, decode }: Channel): string =>
@@ -106,25 +108,25 @@ export const TEXEL_HELPERS: Record<string, Helper> = {
     const store = ({ stored, encode }: Channel): string => `((global ${stored} *)p)[i] = ${encode}; return;`;
     return `switch (type) { ${cases(CHANNELS, store)} }`;
   }),
-  __load_texel: helper('uint4(global uchar *p, int2 format)', () => {
+  __load_texel: helper('uint4(global uchar *p, int order, int type)', () => {
     const unpack = cases(
       PACKED,
       ({ stored, bits }) => `v = *(global ${stored} *)p;
         return as_uint4((float4)(${fields(bits, (shift, mask) => `(v >> ${shift} & ${mask}) / ${mask}.0f`)}, 1));`,
     );
     return `uint v;
-      switch (format.y) { ${unpack} }
-      int count = __channel_count(format.x);
-      return __colour((uint4)(${eachLane(4, (i) => `count > ${i} ? __load_channel(p, format.y, ${i}) : 0`)}), format);`;
+      switch (type) { ${unpack} }
+      int count = ${channelCount()};
+      return __colour((uint4)(${eachLane(4, (i) => `count > ${i} ? __load_channel(p, type, ${i}) : 0`)}), order, type);`;
   }),
-  __store_texel: helper('void(global uchar *p, int2 format, uint4 c)', () => {
+  __store_texel: helper('void(global uchar *p, int order, int type, uint4 c)', () => {
     const field = (shift: number, mask: number, i: number): string =>
       `min(convert_uint_sat_rte(as_float(c.s${i}) * ${mask}), ${mask}u) << ${shift}`;
-    return `switch (format.y) {
+    return `switch (type) {
         ${cases(PACKED, ({ stored, bits }) => `*(global ${stored} *)p = ${fields(bits, field, ' | ')}; return;`)}
       }
-      switch (format.x) { ${cases(ORDERS, ([stored]) => `c = c.${stored.padEnd(4, 'x')}; break;`)} }
-      int count = __channel_count(format.x);
-      ${eachLane(4, (i) => `if (count > ${i}) __store_channel(p, format.y, ${i}, c.s${i});`, ' ')}`;
+      switch (order) { ${cases(ORDERS, ([stored]) => `c = c.${stored.padEnd(4, 'x')}; break;`)} }
+      int count = ${channelCount()};
+      ${eachLane(4, (i) => `if (count > ${i}) __store_channel(p, type, ${i}, c.s${i});`, ' ')}`;
   }),
 };
