@@ -4,7 +4,7 @@ import { create } from 'zustand';
 import { DEFAULT_VIEW, type View } from '../scenario/link.ts';
 import type { Finding } from '../trace/finding.ts';
 import type { Location } from '../trace/location.ts';
-import type { RunResult } from '../trace/result.ts';
+import type { OutputChunk, RunResult } from '../trace/result.ts';
 import type { Trace } from '../trace/trace.ts';
 
 export type { View };
@@ -14,6 +14,8 @@ export interface ViewState {
   result: RunResult | null;
   /** What the timeline draws: the trace of `result`, a long run's progress, or the last good trace. */
   trace: Trace | null;
+  /** What the latest run has printed, finished or not. */
+  output: readonly OutputChunk[];
   /** The findings whose `commands` are rows of `trace`. */
   findings: readonly Finding[];
   /** `trace` belongs to an earlier text, because the present one does not build. */
@@ -32,6 +34,7 @@ export interface ViewState {
 export const useStore = create<ViewState>(() => ({
   result: null,
   trace: null,
+  output: [],
   findings: [],
   stale: false,
   selection: null,

@@ -1,0 +1,105 @@
+// The examples. Each is a folder of cases/: its source files, about.md, and variants.json.
+// A variant is those files with some of the folder's patches applied, under its own settings.
+
+import { applyPatch, parsePatch } from 'diff';
+import { ScenarioError, type Scenario } from '../scenario/scenario.ts';
+import { parseSettings } from '../scenario/settings.ts';
+import type { Location } from '../trace/location.ts';
+
+export const EXAMPLES = [
+  {
+    id: 'two-queues',
+    title: 'Two queues, one buffer',
+    summary: 'Start here: a read that does not wait for its kernel.',
+  },
+  {
+    id: 'boost-2014',
+    title: 'Algorithms on an out-of-order queue',
+    summary: 'Boost.Compute, 2014: events, barriers or markers?',
+  },
+  {
+    id: 'clover-2014',
+    title: 'Blocking writes that do not flush',
+    summary: 'Mesa Clover, 2014: 23,328 commands pile up.',
+  },
+  {
+    id: 'beignet-2013',
+    title: 'A clFinish that does nothing',
+    summary: 'Beignet, 2013: the wait lands in the next map.',
+  },
+  {
+    id: 'mesa-103586',
+    title: 'A blocking map with stale contents',
+    summary: 'Mesa bug 103586, 2017: four fixes, two of which work.',
+  },
+  {
+    id: 'device-queue-2017',
+    title: 'Children that seem not to finish',
+    summary: 'Device-side enqueue, 2017: 57,344 children, one small queue.',
+  },
+] as const;
+
+export interface Variant {
+  id: string;
+  label: string;
+  /** One line on what the run shows. */
+  lookFor: string;
+  /** Applied in order. */
+  patches?: string[];
+  settings?: unknown;
+}
+
+export interface Example {
+  id: string;
+  title: string;
+  /** Markdown. */
+  about: string;
+  variants: Variant[];
+  variant: Variant;
+  scenario: Scenario;
+  /** The lines that the variant's last patch wrote. */
+  changed: Location[];
+}
+
+const CASE_FILES = import.meta.glob<string>('./cases/*/*', { query: '?raw', import: 'default' });
+
+/** Without a variant, the first. Throws ScenarioError for a name that does not exist. */
+export async function loadExample(id: string, variantId?: string): Promise<Example> {
+  const title = EXAMPLES.find((example) => example.id === id)?.title;
+  if (!title) throw new ScenarioError(`There is no example named "${id}".`);
+  const folder = `./cases/${id}/`;
+  const read = (name: string): Promise<string> => CASE_FILES[folder + name]();
+  const paths = Object.keys(CASE_FILES)
+    .filter((path) => path.startsWith(folder) && !/\.(md|json|patch)$/.test(path))
+    .map((path) => path.slice(folder.length));
+  const [about, json, ...texts] = await Promise.all(['about.md', 'variants.json', ...paths].map(read));
+
+  const variants: Variant[] = JSON.parse(json);
+  const variant = variantId ? variants.find((each) => each.id === variantId) : variants[0];
+  if (!variant) throw new ScenarioError(`The example "${id}" has no variant named "${variantId}".`);
+
+  const sources = new Map(paths.map((path, index) => [path, texts[index]]));
+  const patches = await Promise.all((variant.patches ?? []).map((name) => read(`${name}.patch`)));
+  let changed: Location[] = [];
+  for (const patch of patches) changed = patchSources(sources, patch);
+
+  const files = [...sources].map(([path, content]) => ({ path, content }));
+  const scenario = { files, settings: parseSettings(variant.settings ?? {}, `${folder}variants.json`) };
+  return { id, title, about, variants, variant, scenario, changed };
+}
+
+/** Returns the lines that the patch wrote. */
+function patchSources(sources: Map<string, string>, patch: string): Location[] {
+  return parsePatch(patch).flatMap((filePatch) => {
+    const file = filePatch.newFileName!;
+    const before = sources.get(file)!;
+    const after = applyPatch(before, filePatch);
+    if (after === false) throw new Error(`A patch no longer fits ${file}.`);
+    sources.set(file, after);
+    return filePatch.hunks.flatMap(({ lines, newStart }) =>
+      lines
+        .filter((line) => !line.startsWith('-'))
+        .flatMap((line, index) => (line.startsWith('+') ? [{ file, line: newStart + index }] : [])),
+    );
+  });
+}

@@ -1,0 +1,115 @@
+import { useLayoutEffect, useRef, type ReactNode } from 'react';
+import type { Location } from '../../trace/location.ts';
+import { useStore } from '../store.ts';
+import { token, useTheme } from '../theme.ts';
+import { useWorkspace } from '../workspace/workspace.ts';
+import { applyTheme } from './editor-theme.ts';
+import { defineLanguages } from './languages.ts';
+import { markFindings } from './markers.ts';
+import { openFiles, syncModels, type OpenFile } from './models.ts';
+import { monaco } from './monaco.ts';
+import { provideReference } from './reference.ts';
+
+const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
+  model: null,
+  ariaLabel: 'Source code. Press Ctrl+M to let Tab leave the editor.',
+  automaticLayout: true,
+  fontFamily: token('--font-code'),
+  fontSize: parseInt(token('--text-sm')),
+  lineHeight: 19,
+  padding: { top: 8, bottom: 8 },
+  lineNumbersMinChars: 4,
+  lineDecorationsWidth: 14,
+  folding: false,
+  wordWrap: 'on',
+  wrappingIndent: 'indent',
+  minimap: { enabled: false },
+  bracketPairColorization: { enabled: false },
+  renderLineHighlight: 'none',
+  overviewRulerBorder: false,
+  scrollBeyondLastLine: false,
+  scrollbar: { useShadows: false, alwaysConsumeMouseWheel: false },
+  fixedOverflowWidgets: true,
+  tabSize: 2,
+};
+
+defineLanguages();
+provideReference();
+applyTheme();
+useTheme.subscribe(applyTheme);
+void document.fonts.ready.then(() => monaco.editor.remeasureFonts());
+
+export default function CodeEditor(): ReactNode {
+  const container = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => mountEditor(container.current!), []);
+  return <div ref={container} />;
+}
+
+/** Returns the way to unmount it. */
+function mountEditor(container: HTMLElement): () => void {
+  const editor = monaco.editor.create(container, OPTIONS);
+  const [revealedLine, hoveredLine, changedLines] = [0, 1, 2].map(() => editor.createDecorationsCollection());
+  let shown: OpenFile | undefined;
+
+  const lines = (
+    locations: readonly (Location | null | undefined)[],
+    options: monaco.editor.IModelDecorationOptions,
+  ): monaco.editor.IModelDeltaDecoration[] =>
+    locations.flatMap((location) =>
+      location && location.file === shown?.path
+        ? [
+            {
+              range: new monaco.Range(location.line, 1, location.line, 1),
+              options: { isWholeLine: true, ...options },
+            },
+          ]
+        : [],
+    );
+
+  function showActiveFile(): void {
+    const workspace = useWorkspace.getState();
+    syncModels(workspace);
+    const active = openFiles.get(workspace.activePath ?? '');
+    if (active === shown) return;
+    if (shown) shown.viewState = editor.saveViewState();
+    shown = active;
+    editor.setModel(active?.model ?? null);
+    if (!active) return;
+    editor.restoreViewState(active.viewState);
+    markFindings(active, useStore.getState().result);
+    const changed = workspace.draftId ? [] : (workspace.example?.changed ?? []);
+    changedLines.set(lines(changed, { linesDecorationsClassName: 'changed-line' }));
+  }
+
+  function showRevealed(): void {
+    const { location, focus } = useStore.getState().revealed ?? {};
+    revealedLine.set(lines([location], { className: 'revealed-line' }));
+    if (!location || location.file !== shown?.path) return;
+    editor.setPosition({ lineNumber: location.line, column: location.column ?? 1 });
+    // The editor may be hidden behind the example's notes until React has drawn.
+    requestAnimationFrame(() => {
+      editor.layout();
+      editor.revealLineInCenterIfOutsideViewport(location.line);
+      if (focus) editor.focus();
+    });
+  }
+
+  editor.onDidChangeModelContent(() => revealedLine.clear());
+  editor.onMouseDown(() => revealedLine.clear());
+  const subscriptions = [
+    useWorkspace.subscribe(showActiveFile),
+    useStore.subscribe((now, before) => {
+      if (shown && now.result !== before.result) markFindings(shown, now.result);
+      if (now.revealed !== before.revealed) showRevealed();
+      if (now.hoveredLine !== before.hoveredLine)
+        hoveredLine.set(lines([now.hoveredLine], { className: 'hovered-line' }));
+    }),
+  ];
+  showActiveFile();
+  showRevealed();
+
+  return () => {
+    for (const unsubscribe of subscriptions) unsubscribe();
+    editor.dispose();
+  };
+}

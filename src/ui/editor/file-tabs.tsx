@@ -1,0 +1,126 @@
+import { BookOpen, Ellipsis, Pencil, Plus, Trash2 } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { useShallow } from 'zustand/shallow';
+import { isLitter, pathsProblem } from '../../scenario/paths.ts';
+import { FormDialog } from '../controls/dialog.tsx';
+import { Menu, MenuGroup, MenuItem } from '../controls/menu.tsx';
+import { NameDialog } from '../controls/name-dialog.tsx';
+import { useStore } from '../store.ts';
+import { addFiles, deleteFile, renameFile, showFile, useWorkspace } from '../workspace/workspace.ts';
+
+const NAMING = 'Kernels end in .cl. A slash puts the file in a folder.';
+
+function scrollIntoStrip(tab: HTMLElement | null): void {
+  const strip = tab?.parentElement;
+  if (!tab || !strip) return;
+  // Not scrollIntoView, which on a phone would also scroll the page down to the editor.
+  const least = tab.offsetLeft + tab.offsetWidth - strip.clientWidth;
+  strip.scrollLeft = Math.min(tab.offsetLeft, Math.max(least, strip.scrollLeft));
+}
+
+export function FileTabs(): ReactNode {
+  const paths = useWorkspace(useShallow(({ scenario }) => scenario.files.map(({ path }) => path)));
+  const active = useWorkspace((workspace) => workspace.activePath);
+  const hasAbout = useWorkspace((workspace) => workspace.example !== undefined);
+  const findings = useStore((state) => state.result?.findings);
+  const faulty = new Set(
+    findings?.filter(({ severity }) => severity === 'error').map(({ locations }) => locations[0]?.file),
+  );
+  const [dialog, setDialog] = useState<'add' | 'rename' | 'delete' | null>(null);
+  const close = (): void => setDialog(null);
+  return (
+    <div className="pane-bar file-bar">
+      <nav className="file-tabs" aria-label="Files">
+        {hasAbout && (
+          <button className="file-tab" aria-current={active === null} onClick={() => showFile(null)}>
+            <BookOpen /> About
+          </button>
+        )}
+        {paths.map((path) => (
+          <button
+            key={path}
+            ref={path === active ? scrollIntoStrip : undefined}
+            className="file-tab"
+            aria-current={path === active}
+            onClick={() => showFile(path)}
+            onDoubleClick={() => setDialog('rename')}
+          >
+            {path}
+            {faulty.has(path) && <span className="fault-dot" title="Has an error" />}
+          </button>
+        ))}
+      </nav>
+      <button
+        className="icon-button"
+        aria-label="Add a file"
+        title="Add a file"
+        onClick={() => setDialog('add')}
+      >
+        <Plus />
+      </button>
+      <Menu
+        align="end"
+        trigger={
+          <button className="icon-button" aria-label="File actions" title="Rename, delete, all files">
+            <Ellipsis />
+          </button>
+        }
+      >
+        <MenuItem
+          icon={<Pencil />}
+          label="Rename this file…"
+          disabled={!active}
+          onSelect={() => setDialog('rename')}
+        />
+        <MenuItem
+          icon={<Trash2 />}
+          label="Delete this file…"
+          disabled={!active || paths.length === 1}
+          onSelect={() => setDialog('delete')}
+        />
+        <MenuGroup label="All files">
+          {paths.map((path) => (
+            <MenuItem key={path} label={path} checked={path === active} onSelect={() => showFile(path)} />
+          ))}
+        </MenuGroup>
+      </Menu>
+      {dialog === 'add' && (
+        <NameDialog
+          title="Add a file"
+          description={NAMING}
+          action="Add"
+          initial="new.cl"
+          problemWith={(name) => namingProblem(name, paths)}
+          onName={(path) => addFiles([{ path, content: '' }])}
+          onClose={close}
+        />
+      )}
+      {dialog === 'rename' && active && (
+        <NameDialog
+          title={`Rename ${active}`}
+          description={NAMING}
+          action="Rename"
+          initial={active}
+          problemWith={(name) => namingProblem(name, paths.toSpliced(paths.indexOf(active), 1))}
+          onName={(path) => renameFile(active, path)}
+          onClose={close}
+        />
+      )}
+      {dialog === 'delete' && active && (
+        <FormDialog
+          title={`Delete ${active}?`}
+          description="It will be removed from this draft. This cannot be undone."
+          action="Delete"
+          onSubmit={() => deleteFile(active)}
+          onClose={close}
+        />
+      )}
+    </div>
+  );
+}
+
+function namingProblem(name: string, others: string[]): string | undefined {
+  // An exported zip would open again without such a file.
+  if (isLitter(name)) return 'Files with such a name count as left over from a build, and are skipped.';
+  return pathsProblem([...others, name]);
+}

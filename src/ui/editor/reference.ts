@@ -1,0 +1,87 @@
+// Completion and hovers for OpenCL C's built-ins and for the host API in C, from the tables that the engine runs on.
+
+import { cPrototype } from '../../spec/api/c-signature.ts';
+import { API_DOCS } from '../../spec/api/docs.ts';
+import { API, API_NAMES } from '../../spec/api/index.ts';
+import { ENUMERATORS } from '../../spec/builtins/constants.ts';
+import { builtinNames, familiesOf } from '../../spec/builtins/functions.ts';
+import { predefinedMacros } from '../../spec/builtins/macros.ts';
+import { CL } from '../../spec/constants.ts';
+import { monaco } from './monaco.ts';
+
+interface Entry {
+  kind: monaco.languages.CompletionItemKind;
+  code: string;
+  summary?: string;
+}
+
+const { Constant, Function } = monaco.languages.CompletionItemKind;
+
+function constants(values: Record<string, number>): [string, Entry][] {
+  return Object.entries(values).map(([name, value]) => [
+    name,
+    { kind: Constant, code: `${name} = ${value}` },
+  ]);
+}
+
+function builtin(name: string): [string, Entry] {
+  const families = familiesOf(name);
+  const signatures = families.flatMap(({ signatures }) =>
+    signatures.map((each) => each.replace('(', ` ${name}(`)),
+  );
+  return [name, { kind: Function, code: [...new Set(signatures)].join('\n') }];
+}
+
+function kernelEntries(): Map<string, Entry> {
+  const macros = [...predefinedMacros(300)].map(([name, { body }]): [string, Entry] => [
+    name,
+    { kind: Constant, code: `#define ${name} ${body}` },
+  ]);
+  return new Map([...macros, ...constants(ENUMERATORS), ...builtinNames().map(builtin)]);
+}
+
+function hostEntries(): Map<string, Entry> {
+  const functions = API_NAMES.map((name): [string, Entry] => {
+    const { summary, rules } = API_DOCS[name];
+    const cited = rules.length > 0 ? `${summary} (${rules.join(', ')})` : summary;
+    return [name, { kind: Function, code: cPrototype(name, API[name]), summary: cited }];
+  });
+  return new Map([...constants(CL), ...functions]);
+}
+
+function provide(language: string, entries: Map<string, Entry>): void {
+  const markdown = ({ code, summary = '' }: Entry): monaco.IMarkdownString => ({
+    value: `\`\`\`${language}\n${code}\n\`\`\`\n${summary}`,
+  });
+  monaco.languages.registerHoverProvider(language, {
+    provideHover(model, position) {
+      const entry = entries.get(model.getWordAtPosition(position)?.word ?? '');
+      return entry && { contents: [markdown(entry)] };
+    },
+  });
+  monaco.languages.registerCompletionItemProvider(language, {
+    provideCompletionItems(model, position) {
+      const { lineNumber } = position;
+      const { word, startColumn, endColumn } = model.getWordUntilPosition(position);
+      const range = new monaco.Range(lineNumber, startColumn, lineNumber, endColumn);
+      // A provider replaces Monaco's own suggestions of the file's words, so those are offered here too.
+      const own = new Set(model.getValue().match(/\b[A-Za-z_]\w+/g));
+      const suggestions = [
+        ...[...own]
+          .filter((name) => name !== word && !entries.has(name))
+          .map((name) => ({ label: name, kind: monaco.languages.CompletionItemKind.Text })),
+        ...[...entries].map(([name, entry]) => ({
+          label: name,
+          kind: entry.kind,
+          documentation: markdown(entry),
+        })),
+      ];
+      return { suggestions: suggestions.map((item) => ({ ...item, insertText: item.label, range })) };
+    },
+  });
+}
+
+export function provideReference(): void {
+  provide('opencl', kernelEntries());
+  provide('cpp', hostEntries());
+}

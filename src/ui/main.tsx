@@ -1,0 +1,14 @@
+import { createRoot } from 'react-dom/client';
+import './styles/fonts.css';
+import './styles/tokens.css';
+import './styles/base.css';
+import './styles/controls.css';
+import './styles/page.css';
+import './theme.ts';
+import { App } from './app.tsx';
+import { startRunner } from './run/runner.ts';
+import { startNavigation } from './workspace/navigation.ts';
+
+startRunner();
+startNavigation();
+createRoot(document.getElementById('root')!).render(<App />);

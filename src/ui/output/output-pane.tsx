@@ -1,0 +1,70 @@
+import { useMemo, type ReactNode } from 'react';
+import type { OutputChunk } from '../../trace/result.ts';
+import { useRun } from '../run/runner.ts';
+import { useStore } from '../store.ts';
+
+/** Laying out megabytes of text would freeze the page. */
+const SHOWN_CHARACTERS = 40_000;
+
+function slice(chunks: readonly OutputChunk[], start: number, end: number): OutputChunk[] {
+  const sliced: OutputChunk[] = [];
+  let at = 0;
+  for (const { stream, text } of chunks) {
+    const part = text.slice(Math.max(0, start - at), Math.max(0, end - at));
+    const last = sliced.at(-1);
+    if (last?.stream === stream) last.text += part;
+    else if (part) sliced.push({ stream, text: part });
+    at += text.length;
+  }
+  return sliced;
+}
+
+function spans(chunks: OutputChunk[]): ReactNode {
+  return chunks.map(({ stream, text }, index) => (
+    <span key={index} className={stream}>
+      {text}
+    </span>
+  ));
+}
+
+function Text({ output }: { output: readonly OutputChunk[] }): ReactNode {
+  return useMemo(() => {
+    const length = output.reduce((sum, { text }) => sum + text.length, 0);
+    if (length <= SHOWN_CHARACTERS) return spans(slice(output, 0, length));
+    return (
+      <>
+        {spans(slice(output, 0, SHOWN_CHARACTERS / 2))}
+        <span className="omitted">
+          {(length - SHOWN_CHARACTERS).toLocaleString('en')} characters are left out here. The command line
+          prints all.
+        </span>
+        {spans(slice(output, length - SHOWN_CHARACTERS / 2, length))}
+      </>
+    );
+  }, [output]);
+}
+
+export function OutputPane(): ReactNode {
+  const output = useStore((state) => state.output);
+  const result = useStore((state) => state.result);
+  const ended = useRun((status) => status.state === 'finished') && result;
+  return (
+    <section className="pane" aria-label="Output">
+      <div className="pane-bar">
+        <h2>Output</h2>
+        {ended && (
+          <span className={`badge ${ended.exitCode === 0 ? '' : 'error'}`}>
+            {ended.outcome === 'exited' ? `exit code ${ended.exitCode}` : ended.outcome.replace('-', ' ')}
+          </span>
+        )}
+      </div>
+      <pre className="output" tabIndex={0}>
+        {output.length > 0 ? (
+          <Text output={output} />
+        ) : (
+          ended && <span className="muted">Nothing was printed.</span>
+        )}
+      </pre>
+    </section>
+  );
+}

@@ -1,0 +1,100 @@
+import { useSyncExternalStore, type ReactNode } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
+import { PaneBoundary } from './controls/pane-boundary.tsx';
+import { EditorPane } from './editor/editor-pane.tsx';
+import { FindingsList } from './findings/findings-list.tsx';
+import { Inspector } from './inspector/inspector.tsx';
+import { OutputPane } from './output/output-pane.tsx';
+import { NoTimeline } from './run/no-timeline.tsx';
+import { useStore } from './store.ts';
+import { Timeline } from './timeline/timeline.tsx';
+
+const narrowScreen = matchMedia('(max-width: 820px)');
+
+function onScreenChange(listener: () => void): () => void {
+  narrowScreen.addEventListener('change', listener);
+  return () => narrowScreen.removeEventListener('change', listener);
+}
+
+export function Panes(): ReactNode {
+  const isNarrow = useSyncExternalStore(onScreenChange, () => narrowScreen.matches);
+  if (isNarrow) {
+    return (
+      <div className="stacked-panes">
+        <TimelinePane />
+        <InspectorPane />
+        <FindingsList />
+        <OutputPane />
+        <EditorPane />
+      </div>
+    );
+  }
+  return (
+    <Split name="code" orientation="horizontal" size="43%">
+      <Split name="editor" orientation="vertical" size="80%">
+        <EditorPane />
+        <OutputPane />
+      </Split>
+      <Split name="timeline" orientation="vertical" size="66%">
+        <TimelinePane />
+        <Split name="findings" orientation="horizontal" size="50%">
+          <FindingsList />
+          <InspectorPane />
+        </Split>
+      </Split>
+    </Split>
+  );
+}
+
+interface SplitProps {
+  /** Of the first pane, as is `size`. */
+  name: string;
+  size: string;
+  orientation: 'horizontal' | 'vertical';
+  children: [ReactNode, ReactNode];
+}
+
+function Split({ name, size, orientation, children: [first, second] }: SplitProps): ReactNode {
+  const minSize = orientation === 'horizontal' ? 160 : 72;
+  return (
+    <Group className="split" orientation={orientation}>
+      <Panel defaultSize={size} minSize={minSize}>
+        {first}
+      </Panel>
+      <Separator className="separator" aria-label={`Resize the ${name}`} />
+      <Panel minSize={minSize}>{second}</Panel>
+    </Group>
+  );
+}
+
+function TimelinePane(): ReactNode {
+  const hasTrace = useStore((state) => state.trace !== null);
+  const stale = useStore((state) => state.stale);
+  return (
+    <div className="pane timeline-pane">
+      {hasTrace ? (
+        <div className={`pane ${stale ? 'stale' : ''}`}>
+          <PaneBoundary name="timeline">
+            <Timeline />
+          </PaneBoundary>
+        </div>
+      ) : (
+        <NoTimeline />
+      )}
+      {hasTrace && stale && <p className="stale-label">From the last version that ran</p>}
+    </div>
+  );
+}
+
+function InspectorPane(): ReactNode {
+  const hasTrace = useStore((state) => state.trace !== null);
+  return (
+    <div className="pane inspector-pane">
+      {hasTrace && (
+        <PaneBoundary name="inspector">
+          <Inspector />
+        </PaneBoundary>
+      )}
+    </div>
+  );
+}

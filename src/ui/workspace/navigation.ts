@@ -1,0 +1,106 @@
+// Decides what is open from the address and its history entry, so that Back, Forward and reload all work.
+//
+//   #v1.…                  a link
+//   #example=ID/VARIANT    an example
+//   no fragment            the entry's draft, else the newest draft, else the first example
+
+import { create } from 'zustand';
+import { EXAMPLES, loadExample } from '../../course/examples.ts';
+import { decodeLink, DEFAULT_VIEW, type Link } from '../../scenario/link.ts';
+import type { Scenario } from '../../scenario/scenario.ts';
+import { messageOf } from '../notices.tsx';
+import { reveal, useStore } from '../store.ts';
+import { listDrafts, loadDraft } from './drafts.ts';
+import { keepAsDraft, open, useWorkspace, type Opened, type PlaceState } from './workspace.ts';
+
+type Arrival = Opened & Pick<Link, 'selection' | 'view'>;
+
+/** Why the address opened nothing. */
+export const useNavigation = create<{ failure: string | null }>(() => ({ failure: null }));
+
+const HOME = location.pathname + location.search;
+let latestVisit = 0;
+
+export function startNavigation(): void {
+  addEventListener('popstate', () => void visit());
+  void visit();
+}
+
+function go(fragment: string, state: PlaceState | null): void {
+  history.pushState(state, '', HOME + fragment);
+  void visit();
+}
+
+export function goHome(): void {
+  go('', null);
+}
+
+export function goToExample(address: string): void {
+  go(`#example=${address}`, null);
+}
+
+export function goToDraft(draftId: string): void {
+  go('', { draftId });
+}
+
+/** For what has no address to come back to, such as a dropped folder. */
+export function openAsDraft(title: string, scenario: Scenario): void {
+  latestVisit++;
+  history.pushState(null, '', HOME);
+  arrive({ title, scenario });
+  keepAsDraft();
+}
+
+async function visit(): Promise<void> {
+  const number = ++latestVisit;
+  const state: PlaceState = history.state ?? {};
+  try {
+    const arrival = await find(location.hash.slice(1), state);
+    if (number !== latestVisit) return;
+    const { settings } = state;
+    if (arrival.draftId) history.replaceState({ draftId: arrival.draftId } satisfies PlaceState, '');
+    arrive(
+      settings ? { ...arrival, scenario: { ...arrival.scenario, settings }, digest: undefined } : arrival,
+    );
+  } catch (error) {
+    if (number === latestVisit) useNavigation.setState({ failure: messageOf(error) });
+  }
+}
+
+async function find(fragment: string, state: PlaceState): Promise<Arrival> {
+  if (fragment.startsWith('example=')) return exampleAt(fragment.slice('example='.length));
+  if (fragment) {
+    const link = await decodeLink(fragment);
+    return { ...link, title: link.title ?? 'Shared program' };
+  }
+  const draftId = state.draftId ?? (state.settings ? undefined : (await listDrafts()).at(0)?.id);
+  if (!draftId) return exampleAt(EXAMPLES[0].id);
+  const draft = await loadDraft(draftId);
+  if (!draft)
+    throw new Error('This draft is no longer in this browser. It may have been deleted in another tab.');
+  // A draft must open even if its example has gone or cannot be fetched.
+  const origin = draft.example ? await exampleAt(draft.example).catch(() => undefined) : undefined;
+  return { title: draft.title, scenario: draft.scenario, draftId, example: origin?.example };
+}
+
+async function exampleAt(address: string): Promise<Opened> {
+  const [id, variant] = address.split('/');
+  const example = await loadExample(id, variant);
+  return { title: example.title, scenario: example.scenario, example };
+}
+
+function arrive({ selection, view, ...opened }: Arrival): void {
+  const { example, draftId } = opened;
+  // Between two variants the old timeline stays until the new one is there, so that the difference shows.
+  const isVariant = example !== undefined && example.id === useWorkspace.getState().example?.id;
+  const { trace, view: before } = useStore.getState();
+  useStore.setState({
+    ...useStore.getInitialState(),
+    trace: isVariant ? trace : null,
+    selection: selection ?? null,
+    view: view ?? (isVariant ? { ...before, window: DEFAULT_VIEW.window } : DEFAULT_VIEW),
+  });
+  open(opened);
+  useNavigation.setState({ failure: null });
+  if (example?.changed[0] && !draftId) reveal(example.changed[0]);
+}

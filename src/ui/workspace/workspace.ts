@@ -1,0 +1,129 @@
+// The scenario that is open, and the edits to it. What was opened is never changed: the first edit starts a new draft.
+
+import { create } from 'zustand';
+import type { Example } from '../../course/examples.ts';
+import { mainCandidates } from '../../scenario/host-files.ts';
+import type { Scenario, ScenarioFile, Settings } from '../../scenario/scenario.ts';
+import { useStore } from '../store.ts';
+import { newDraftId, saveDraft, useSaveState } from './drafts.ts';
+
+export interface Opened {
+  title: string;
+  scenario: Scenario;
+  draftId?: string;
+  example?: Example;
+  /** From a link: the result that its sender saw, for as long as nothing is changed. */
+  digest?: string;
+}
+
+export interface Workspace extends Opened {
+  /** Counts what has been opened. Editor models and the last good timeline belong to one generation. */
+  generation: number;
+  /** Null while the example's notes are on show. */
+  activePath: string | null;
+}
+
+/** What a history entry holds beside its address, so that each tab reloads into its own work. */
+export interface PlaceState {
+  draftId?: string;
+  settings?: Settings;
+}
+
+/** The page shows no pane before something is opened. */
+export const useWorkspace = create<Workspace>(() => ({ generation: 0 }) as Workspace);
+
+export function open(opened: Opened): void {
+  const { files, settings } = opened.scenario;
+  const first = [opened.example?.changed[0]?.file, settings.main, ...mainCandidates(files), files[0].path];
+  const activePath = first.find((path) => files.some((file) => file.path === path))!;
+  useWorkspace.setState(({ generation }) => ({ ...opened, generation: generation + 1, activePath }), true);
+}
+
+export function showFile(activePath: string | null): void {
+  useWorkspace.setState({ activePath });
+}
+
+export function exampleAddress({ id, variant }: Example): string {
+  return `${id}/${variant.id}`;
+}
+
+function rememberDraft(draftId: string): void {
+  history.replaceState({ draftId } satisfies PlaceState, '', location.pathname + location.search);
+}
+
+export function keepAsDraft(): void {
+  const { title, scenario, example, draftId } = useWorkspace.getState();
+  const id = draftId ?? newDraftId();
+  if (!draftId) {
+    useWorkspace.setState({ draftId: id });
+    rememberDraft(id);
+  }
+  saveDraft({ id, title, scenario, example: example && exampleAddress(example), editedAt: Date.now() });
+}
+
+function change(scenario: Partial<Scenario>): void {
+  useWorkspace.setState((workspace) => ({
+    scenario: { ...workspace.scenario, ...scenario },
+    digest: undefined,
+  }));
+}
+
+export function editScenario(scenario: Partial<Scenario>): void {
+  change(scenario);
+  keepAsDraft();
+}
+
+/** Trying another driver, device or seed survives a reload, but is not worth a draft of its own. */
+export function chooseSettings(chosen: Partial<Settings>): void {
+  const { scenario, draftId } = useWorkspace.getState();
+  const settings = { ...scenario.settings, ...chosen };
+  change({ settings });
+  if (draftId) keepAsDraft();
+  else history.replaceState({ settings } satisfies PlaceState, '');
+}
+
+export function setTitle(title: string): void {
+  useWorkspace.setState({ title });
+  keepAsDraft();
+}
+
+const current = (): Scenario => useWorkspace.getState().scenario;
+
+export function writeFile(path: string, content: string): void {
+  editScenario({ files: current().files.map((file) => (file.path === path ? { path, content } : file)) });
+}
+
+export function addFiles(added: readonly ScenarioFile[]): void {
+  editScenario({ files: [...current().files, ...added] });
+  showFile(added[0].path);
+}
+
+export function renameFile(from: string, to: string): void {
+  const { files, settings } = current();
+  editScenario({
+    files: files.map((file) => (file.path === from ? { ...file, path: to } : file)),
+    settings: settings.main === from ? { ...settings, main: to } : settings,
+  });
+  showFile(to);
+}
+
+export function deleteFile(path: string): void {
+  const { files, settings } = current();
+  const rest = files.filter((file) => file.path !== path);
+  editScenario({
+    files: rest,
+    settings: settings.main === path ? { ...settings, main: undefined } : settings,
+  });
+  showFile(rest[0].path);
+}
+
+useSaveState.subscribe(({ forked }, before) => {
+  if (!forked || forked === before.forked || forked.from !== useWorkspace.getState().draftId) return;
+  useWorkspace.setState({ draftId: forked.to.id, title: forked.to.title });
+  rememberDraft(forked.to.id);
+});
+
+useStore.subscribe(({ revealed }, before) => {
+  if (!revealed || revealed === before.revealed) return;
+  if (current().files.some(({ path }) => path === revealed.location.file)) showFile(revealed.location.file);
+});

@@ -1,0 +1,2 @@
+export function isOnPath(command: string): boolean;
+export function findBrowser(): string | undefined;

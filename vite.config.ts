@@ -1,0 +1,52 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig, type Plugin } from 'vite';
+
+// A link is a stranger's code. Workers may start only from a blob, because one loaded by URL escapes this policy.
+const CONTENT_SECURITY_POLICY = [
+  "default-src 'none'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  // 'self' is for what a module worker imports.
+  "worker-src 'self' blob:",
+  "connect-src 'self'",
+  // Monaco writes inline styles.
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data:",
+  "font-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join('; ');
+
+/** Only in a build: the development server injects scripts of its own. */
+const contentSecurityPolicy: Plugin = {
+  name: 'content-security-policy',
+  apply: 'build',
+  transformIndexHtml: (html) =>
+    html.replace(
+      /<meta charset.*>/,
+      `$&\n    <meta http-equiv="Content-Security-Policy" content="${CONTENT_SECURITY_POLICY}" />`,
+    ),
+};
+
+/** Monaco's TypeScript support imports every editor feature through this module. We choose ours in ui/editor. */
+const chosenMonacoFeatures: Plugin = {
+  name: 'chosen-monaco-features',
+  transform: {
+    filter: { id: /monaco-editor\/esm\/vs\/internal\/common\/workers\.js/ },
+    handler: (code) => ({ code: code.replace(/^import '.*';$/gm, ''), map: null }),
+  },
+};
+
+export default defineConfig({
+  base: './',
+  plugins: [react(), contentSecurityPolicy, chosenMonacoFeatures],
+  worker: { format: 'es' },
+  optimizeDeps: { exclude: ['monaco-editor'] },
+  build: {
+    outDir: 'dist/site',
+    target: 'es2023',
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    // Monaco and its TypeScript service are large, and load behind the first timeline.
+    chunkSizeWarningLimit: 8000,
+  },
+});
