@@ -7,6 +7,7 @@ import type { Location } from '../trace/location.ts';
 import type { OutputChunk } from '../trace/result.ts';
 
 export type HostAccessKind = 'read' | 'write' | 'free';
+export type HostSynchronization = 'acquire' | 'release' | 'acq-rel' | 'volatile-read' | 'volatile-write';
 
 /** The host's flat 32-bit memory, below 2 GiB. A script's arrays are given addresses; 0 is the null pointer. */
 export interface HostMemory {
@@ -32,6 +33,8 @@ export interface HostMemory {
 /** What the runtime needs from a running host. */
 export interface Host {
   memory: HostMemory;
+  /** A script's variables are out of sight, so any of its callbacks may share state with the main thread. */
+  kind: 'script' | 'native';
   /** Finds program text in the user's files: a whole file, or string literals of the host. */
   locateSource(text: string, call: Location): ProgramSource;
   /** Reads a file relative to the program's working folder, for `#include` in kernels. */
@@ -52,10 +55,14 @@ export interface Platform {
   /** A fuel tick: the host has computed for this long. */
   compute(nanoseconds: number, site: number): void;
   sleep(nanoseconds: number, site: number): void;
+  /** The host is in a loop that changes nothing itself. Returns once a callback or a transfer has run. */
+  spin(site: number): void;
   /** Reads the clock, which makes time an input of the run (OPEN-22). */
   now(): number;
   print(stream: OutputChunk['stream'], text: string): void;
   access(kind: HostAccessKind, address: number, size: number, site: number): void;
+  /** Under `watchShared`, just before an atomic, volatile or mutex operation. Callbacks may run here. */
+  synchronize(operation: HostSynchronization, address: number, site: number): void;
 }
 
 /** Unwinds a host whose run is over: it can never finish, or the explorer has seen enough. */

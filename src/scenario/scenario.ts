@@ -15,10 +15,18 @@ export type DriverName = (typeof DRIVER_NAMES)[number];
 export const DEVICE_NAMES = ['discrete-gpu', 'integrated-gpu', 'cpu', 'two-gpus'] as const;
 export type DeviceName = (typeof DEVICE_NAMES)[number];
 
+/** Settles open choices by name, over and above the driver. docs/verdicts.md lists the names. */
+export interface Schedule {
+  /** The driver lets nothing happen until the program needs it or a choice says so. */
+  stepped: boolean;
+  choices: Record<string, number>;
+}
+
 export interface Settings {
   driver: DriverName;
   device: DeviceName;
   seed: number;
+  schedule?: Schedule;
   /** The program's arguments, without its own name. */
   args: string[];
   stdin: string;

@@ -16,6 +16,10 @@ const settingsSchema = z.partial(
       driver: z.enum(DRIVER_NAMES, `must be one of ${DRIVER_NAMES.join(', ')}`),
       device: z.enum(DEVICE_NAMES, `must be one of ${DEVICE_NAMES.join(', ')}`),
       seed: z.int(seedRange).check(z.gte(0, seedRange), z.lte(MAX_SEED, seedRange)),
+      schedule: z.strictObject(
+        { stepped: z.boolean(), choices: z.record(text, z.int().check(z.gte(0))) },
+        "must be an object with 'stepped' and 'choices'",
+      ),
       args: texts,
       stdin: text,
       main: text,

@@ -9,7 +9,12 @@ export const LIMITS = {
   /** Loop steps and work-items of all kernels together. */
   kernelSteps: 2_000_000_000,
   /** Status queries in a row while nothing can change the answer. After these the program counts as hung. */
-  idlePolls: 100_000,
+  idlePolls: { script: 10_000, native: 2_000_000 },
+  /** Nodes of a script's syntax tree that its loops and functions run through. */
+  scriptSteps: 1_000_000_000,
+  scriptMemoryBytes: 512 * 2 ** 20,
+  /** A script and the files that it imports. */
+  scriptCharacters: 2_000_000,
   scenarioFiles: 5_000,
   /** All of a scenario's files together. */
   scenarioBytes: 128 * 2 ** 20,

@@ -42,4 +42,7 @@ export interface Finding {
   count: number;
   /** Rows of the trace's commands that show it. */
   commands: number[];
+  /** For the timeline: what is fought over, such as `pixels, bytes 0 to 255`, and when the host touched it. */
+  label?: string;
+  hostTime?: number;
 }

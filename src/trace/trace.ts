@@ -91,13 +91,18 @@ export const SCHEMAS = {
     call: Int32Array,
     /** The flush that submitted it. */
     flush: Int32Array,
+    /** The first call that OpenCL obliges to submit it; for a user event, the call that set it. */
+    promised: Int32Array,
     /** For a child: the kernel that enqueued it, the linear id of the work-item, and an index into ENQUEUE_FLAGS. */
     parent: Int32Array,
     workItem: Int32Array,
     enqueueFlag: Uint8Array,
     /** How many of this kernel's own device enqueues were refused. */
     refused: Int32Array,
-    /** The copy engine of a transfer. A kernel's compute units are in `groups`. */
+    /** What a device queue charged for this child or marker, and when it gave that back. */
+    queueBytes: Int32Array,
+    uncharged: Float64Array,
+    /** The copy engine of a transfer, numbered within its device. A kernel's compute units are in `groups`. */
     engine: Int32Array,
     /** CL_COMPLETE or a negative code, once `completed` is reached. */
     status: Int32Array,
@@ -105,12 +110,20 @@ export const SCHEMAS = {
     submitted: Float64Array,
     ready: Float64Array,
     started: Float64Array,
+    /** When a transfer really moved its bytes. */
+    copied: Float64Array,
     ended: Float64Array,
     completed: Float64Array,
   },
 
   /** `command` may not start until `prerequisite` is complete. Sorted by `command`; `kind` indexes DEPENDENCY_KINDS. */
   dependencies: { command: Int32Array, prerequisite: Int32Array, kind: Uint8Array },
+
+  /** OpenCL promises that `command` is complete when `call` returns. `polled` marks a status query that merely saw so. */
+  waits: { call: Int32Array, command: Int32Array, polled: Uint8Array },
+
+  /** A release and the acquire that read it, between the main thread and a callback. Both are rows of `calls`. */
+  handoffs: { release: Int32Array, acquire: Int32Array },
 
   /** `cause` indexes FLUSH_CAUSES. An explicit flush has a row even if it released nothing. */
   flushes: { queue: Int32Array, time: Float64Array, cause: Uint8Array, call: Int32Array },
@@ -128,8 +141,9 @@ export const SCHEMAS = {
   /** The moments at which a row of `groups` passed a work-group barrier, up to a budget of rows. */
   barriers: { group: Int32Array, time: Float64Array, site: Int32Array },
 
-  /** `status` is what the callback was handed. `command` is NONE for a destructor callback. */
+  /** `status` is what the callback was handed. `command` is NONE for a destructor callback. `call` registered it. */
   callbacks: {
+    call: Int32Array,
     command: Int32Array,
     status: Int32Array,
     site: Int32Array,

@@ -17,7 +17,13 @@ export interface Subject {
 const PREFIXES = { calls: 'call', callbacks: 'callback' } as const;
 const SEGMENT = /^(?:(\d+)@)?(.*)#(\d+)$/;
 
-export function commandKey(trace: Trace, command: number): string {
+/** All that a key is made from, so that the runtime can name a command while the trace is still being built. */
+export interface KeySource {
+  sites: Trace['sites'];
+  commands: Pick<Trace['commands'], 'parent' | 'workItem' | 'site' | 'occurrence'>;
+}
+
+export function commandKey(trace: KeySource, command: number): string {
   const { parent, workItem, site, occurrence } = trace.commands;
   const segments: string[] = [];
   for (let row = command; row !== NONE; row = parent[row]) {
@@ -72,7 +78,7 @@ export function subjectOfKey(trace: Trace, key: string): Subject | null {
   return row === NONE ? null : { table, row };
 }
 
-function siteKey(trace: Trace, site: number): string {
+export function siteKey(trace: Pick<Trace, 'sites'>, site: number): string {
   if (site === NONE) return '';
   const { file, line, column } = trace.sites[site];
   return `${encodeURIComponent(file)}:${line}${column === undefined ? '' : `:${column}`}`;

@@ -1,0 +1,176 @@
+// Commands and queues as the scheduler knows them. Handles and reference counts belong to the API's objects.
+
+import type { Allocation, Invocation, NDRange } from '../machine/machine.ts';
+import type { Ranges } from '../trace/ranges.ts';
+import type { Recorder } from '../trace/recorder.ts';
+import type { CommandKind } from '../trace/trace.ts';
+import type { Pace } from './choices.ts';
+
+/** STATE-1, in order. */
+export const State = { queued: 0, submitted: 1, ready: 2, running: 3, ended: 4, complete: 5 } as const;
+export type State = (typeof State)[keyof typeof State];
+
+/** STATE-2: the execution status that each state shows. */
+const STATUS_OF_STATE = [3, 2, 2, 1, 1, 0] as const;
+
+/** The first state that shows each execution status. */
+export const STATE_OF_STATUS = [State.complete, State.running, State.submitted, State.queued] as const;
+
+/** An OpenCL object's row and name in the trace. */
+export class TracedObject {
+  readonly row: number;
+
+  constructor(
+    private readonly trace: Recorder,
+    public name: string,
+    site: number,
+  ) {
+    this.row = trace.objects.add();
+    trace.objects.columns.site[this.row] = site;
+    this.rename(name);
+  }
+
+  rename(name: string): void {
+    this.name = name;
+    this.trace.objects.columns.name[this.row] = this.trace.string(name);
+  }
+}
+
+/** Bytes that a transfer touches. Device ranges are offsets in `allocation.storage`; host ranges are addresses. */
+export interface Access {
+  /** Null for the host's memory. */
+  allocation: Allocation | null;
+  ranges: Ranges;
+  writes: boolean;
+}
+
+/** Any command that moves bytes: a read, write, copy, fill, map, unmap, migration or ordered free. */
+export interface Transfer {
+  kind: 'transfer';
+  /** For its duration. */
+  bytes: number;
+  crossesBus: boolean;
+  accesses: readonly Access[];
+  /** Moves the bytes. Called once, unless the command fails or never runs. */
+  perform(): void;
+  /** For a write: copies the source now, for `perform` to use (OPEN-5). */
+  stage?(): void;
+}
+
+/** Device queues as a kernel names them. */
+export interface DeviceQueueLookup {
+  /** 0 if there is none. */
+  defaultHandle(): number;
+  /** Undefined unless the handle is a live device queue. */
+  resolve(handle: number): Queue | undefined;
+}
+
+export interface KernelWork {
+  kind: 'kernel';
+  invocation: Invocation;
+  /** Validated. A zero global size runs nothing (MARK-6). */
+  range: NDRange;
+  deviceQueues: DeviceQueueLookup;
+}
+
+export interface CommandRequest {
+  kind: CommandKind;
+  waitList: readonly Command[];
+  /** Absent for a marker or barrier. */
+  work?: Transfer | KernelWork;
+  object?: TracedObject;
+  /** The byte range in words. A kernel's is made from its range. */
+  detail?: string;
+  blocking?: boolean;
+  /** Called when the command completes or fails, to let go of what it kept alive (LIFE-1). */
+  retire?(): void;
+}
+
+export interface QueueOptions {
+  object: TracedObject;
+  /** Index into the runtime's devices. */
+  device: number;
+  outOfOrder: boolean;
+  /** Makes it a device queue. */
+  capacityBytes?: number;
+}
+
+export class Queue {
+  /** Enqueued but not yet submitted. */
+  unsubmitted: Command[] = [];
+  /** Enqueued since the last flush that OpenCL guarantees. */
+  unpromised: Command[] = [];
+  /** Everything enqueued so far is complete once these are. */
+  frontier: Command[] = [];
+  /** How much of `frontier` the main thread has waited for with clFinish. */
+  finished = 0;
+  barrier: Command | undefined;
+  chargedBytes = 0;
+  /** Charged since the device queue was last empty, as if nothing had drained. */
+  burstBytes = 0;
+
+  constructor(
+    readonly row: number,
+    readonly options: QueueOptions,
+  ) {}
+}
+
+export const NO_COMMANDS: readonly Command[] = [];
+
+/** A command and its event (STATE-5). A user event is one without a queue. */
+export class Command {
+  state: State = State.queued;
+  /** CL_COMPLETE, or negative once it or a prerequisite has failed. */
+  status = 0;
+  /** The furthest state that the driver lets it reach for now (OPEN-2, OPEN-3). */
+  limit: State = State.complete;
+  /** Prerequisites that were incomplete at the enqueue; dropped on completion. */
+  prerequisites: readonly Command[] = NO_COMMANDS;
+  /** Prerequisites and other conditions that are still unmet. */
+  unmet = 0;
+  dependents: Command[] | undefined;
+  /** Run at each change of state. */
+  observers: (() => void)[] | undefined;
+  /** Its own wait list, whose failure it must share (ERR-1). */
+  listed: readonly Command[] = NO_COMMANDS;
+  /** The driver has flushed it, and OpenCL obliges the driver to. */
+  flushed = false;
+  promised = false;
+  /** It has been handed to an engine, and that engine is done with it. */
+  dispatched = false;
+  worked = false;
+  /** Someone needs it complete, and so all that it waits for. */
+  demanded = false;
+  pace: Pace = 'usual';
+  pendingChildren = 0;
+  work: Transfer | KernelWork | undefined;
+  retire: (() => void) | undefined;
+
+  constructor(
+    readonly row: number,
+    readonly kind: CommandKind,
+    readonly queue: Queue | undefined,
+    readonly parent: Command | undefined,
+  ) {}
+
+  get executionStatus(): number {
+    return this.state === State.complete ? this.status : STATUS_OF_STATE[this.state];
+  }
+
+  observe(observer: () => void): void {
+    (this.observers ??= []).push(observer);
+  }
+}
+
+/** The incomplete commands among `commands` and all that they wait for. */
+export function pendingClosure(commands: readonly Command[]): Command[] {
+  const closure = new Set(commands.filter(isPending));
+  for (const command of closure) {
+    for (const prerequisite of command.prerequisites) if (isPending(prerequisite)) closure.add(prerequisite);
+  }
+  return [...closure];
+}
+
+export function isPending(command: Command): boolean {
+  return command.state !== State.complete;
+}

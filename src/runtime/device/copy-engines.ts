@@ -1,0 +1,54 @@
+import type { Command, Transfer } from '../command.ts';
+import type { DeviceModel } from '../devices.ts';
+import type { Lifecycle } from '../lifecycle.ts';
+import type { Simulation } from '../simulation.ts';
+import { Backlog } from './backlog.ts';
+
+/** Runs one device's transfers. Each moves its bytes at its end, the latest that OPEN-4 allows. */
+export class CopyEngines {
+  private readonly waiting = new Backlog<Command>();
+  private readonly busy: boolean[];
+
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly lifecycle: Lifecycle,
+    private readonly model: DeviceModel,
+    private readonly onCopied: () => void,
+  ) {
+    this.busy = Array.from({ length: model.copyEngines }, () => false);
+  }
+
+  execute(command: Command): void {
+    const engine = this.busy.indexOf(false);
+    if (engine < 0) this.waiting.push(command);
+    else this.run(command, engine);
+  }
+
+  private run(command: Command, engine: number): void {
+    const { simulation, model } = this;
+    const transfer = command.work as Transfer;
+    const bytesPerNs = transfer.crossesBus ? model.hostBytesPerNs : model.deviceBytesPerNs;
+    this.busy[engine] = true;
+    simulation.trace.commands.columns.engine[command.row] = engine;
+    this.lifecycle.start(command);
+    simulation.clock.after(model.setUpNs + Math.ceil(transfer.bytes / bytesPerNs), () => {
+      performTransfer(simulation, command);
+      this.onCopied();
+      this.busy[engine] = false;
+      const next = this.waiting.shift();
+      if (next) this.run(next, engine);
+      this.lifecycle.finishWork(command);
+    });
+  }
+}
+
+/** Moves the bytes, unless a faulty driver has done so early. */
+export function performTransfer({ trace, clock, listener, heartbeat }: Simulation, command: Command): void {
+  const { copied } = trace.commands.columns;
+  if (copied[command.row] <= clock.now) return;
+  const transfer = command.work as Transfer;
+  copied[command.row] = clock.now;
+  transfer.perform();
+  listener.transferRan(command, transfer);
+  heartbeat(transfer.bytes / 4096);
+}

@@ -1,0 +1,259 @@
+// What a running kernel may ask of the runtime: printing, and enqueuing children (DEV-6 to DEV-20).
+
+import type {
+  Allocation,
+  Caller,
+  DeviceEnqueue,
+  DeviceServices,
+  Invocation,
+  NDRange,
+} from '../../machine/machine.ts';
+import type { Finding } from '../../trace/finding.ts';
+import type { Location } from '../../trace/location.ts';
+import { NONE } from '../../trace/table.ts';
+import { ENQUEUE_FLAGS, type CommandKind } from '../../trace/trace.ts';
+import { isPending, State, type Command, type KernelWork, type Queue } from '../command.ts';
+import type { DeviceModel } from '../devices.ts';
+import type { Simulation } from '../simulation.ts';
+import { commandBytes, type DeviceEvent, type DeviceQueues } from './device-queues.ts';
+import { describeRange, volume } from './ndrange.ts';
+import { CLK_FAILURES } from '../../spec/device-enqueue.ts';
+
+/** A work-item that is refused this often while nothing comes free is taken to retry for ever. */
+const MAX_RETRIES = 10_000;
+
+/** Made at a launch's first enqueue: most launches have none. */
+interface Family {
+  children: Command[];
+  afterKernel: Command[];
+  afterGroup: Map<number, Command[]>;
+  /** By site, then by work-item. */
+  occurrences: Map<number, Map<number, number>>;
+  /** The latest refusals in a row, and the count of refunds at that time. */
+  retry: { item: number; count: number; refunds: number };
+  retryingGroups: Map<number, number>;
+}
+
+export class LaunchServices implements DeviceServices {
+  /** The row of the trace's groups that is running now, or NONE if its barriers are not to be recorded. */
+  groupRow = NONE;
+  private family: Family | undefined;
+  private readonly work: KernelWork;
+
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly queues: DeviceQueues,
+    private readonly command: Command,
+    private readonly model: DeviceModel,
+  ) {
+    this.work = command.work as KernelWork;
+  }
+
+  print(text: string): void {
+    this.simulation.print('stdout', text);
+  }
+
+  barrier(location: Location, operations: number): void {
+    if (this.groupRow === NONE) return;
+    const { trace, clock } = this.simulation;
+    const row = trace.barriers.add();
+    trace.barriers.columns.group[row] = this.groupRow;
+    trace.barriers.columns.time[row] = clock.now + Math.ceil(operations / this.model.operationsPerNs);
+    trace.barriers.columns.site[row] = trace.site(location);
+  }
+
+  defaultQueue(): number {
+    return this.work.deviceQueues.defaultHandle();
+  }
+
+  enqueueKernel(request: DeviceEnqueue, flags: number, range: NDRange, block: Invocation): number {
+    const invalid = this.isValidRange(range, block) ? 0 : CLK_FAILURES.CLK_INVALID_NDRANGE;
+    const child = this.enqueue('kernel', request, block.argumentBytes, invalid);
+    if (typeof child === 'number') return child;
+
+    const { trace } = this.simulation;
+    const family = this.family!;
+    child.work = { kind: 'kernel', invocation: block, range, deviceQueues: this.work.deviceQueues };
+    const { columns } = trace.commands;
+    columns.kernel[child.row] = trace.string(block.kernel.name);
+    columns.detail[child.row] = trace.string(describeRange(range));
+    if (ENQUEUE_FLAGS[flags] === 'WAIT_KERNEL' || ENQUEUE_FLAGS[flags] === 'WAIT_WORK_GROUP') {
+      columns.enqueueFlag[child.row] = flags;
+      child.unmet++;
+      const { group } = request.caller;
+      if (ENQUEUE_FLAGS[flags] === 'WAIT_KERNEL') family.afterKernel.push(child);
+      else if (!family.afterGroup.get(group)?.push(child)) family.afterGroup.set(group, [child]);
+    }
+    return this.accept(child, request);
+  }
+
+  enqueueMarker(request: DeviceEnqueue): number {
+    const invalid = request.waitList?.length ? 0 : CLK_FAILURES.CLK_INVALID_EVENT_WAIT_LIST;
+    const marker = this.enqueue('marker', request, 0, invalid);
+    return typeof marker === 'number' ? marker : this.accept(marker, request);
+  }
+
+  createUserEvent(caller: Caller): number {
+    if (this.queues.events.size >= this.queues.maxEvents) return 0;
+    return this.queues.addEvent(this.create('user-event', undefined, caller));
+  }
+
+  setUserEventStatus(caller: Caller, handle: number, status: number): void {
+    const event = this.event(caller, handle, 'sets')?.command;
+    if (!event) return;
+    if (event.queue || !isPending(event) || status > 0) {
+      const message =
+        'set_user_event_status takes a user event that is not yet set, and CL_COMPLETE or a negative status';
+      this.report({ kind: 'api-error', rule: 'DEV-14', message }, caller);
+      return;
+    }
+    event.status = status;
+    this.simulation.listener.deviceEventSet(event, this.command, caller);
+    this.queues.lifecycle.complete(event);
+  }
+
+  retainEvent(caller: Caller, handle: number): void {
+    const event = this.event(caller, handle, 'retains');
+    if (event) event.references++;
+  }
+
+  releaseEvent(caller: Caller, handle: number): void {
+    const event = this.event(caller, handle, 'releases');
+    if (event && --event.references === 0) this.queues.removeEvent(handle);
+  }
+
+  isValidEvent(handle: number): boolean {
+    return this.queues.events.has(handle);
+  }
+
+  captureProfilingInfo(caller: Caller, handle: number, allocation: Allocation, offset: number): void {
+    const event = this.event(caller, handle, 'profiles')?.command;
+    if (!event) return;
+    const capture = (): void => {
+      if (isPending(event) || event.status < 0 || !event.queue) return;
+      const { started, ended, completed } = this.simulation.trace.commands.columns;
+      const durations = [ended, completed].map((times) => BigInt(times[event.row] - started[event.row]));
+      this.simulation.memory.write(allocation, offset, new Uint8Array(BigUint64Array.from(durations).buffer));
+    };
+    event.observe(capture);
+    capture();
+  }
+
+  groupEnded(group: number): void {
+    for (const child of this.family?.afterGroup.get(group) ?? []) this.queues.lifecycle.satisfy(child);
+  }
+
+  keepsRetrying(group: number): boolean {
+    return this.family?.retryingGroups.get(group) === this.queues.refunds;
+  }
+
+  /** The new command, or the code that refuses it. */
+  private enqueue(
+    kind: CommandKind,
+    request: DeviceEnqueue,
+    argumentBytes: number,
+    invalid: number,
+  ): Command | number {
+    const { queues } = this;
+    const { caller } = request;
+    const queue = this.work.deviceQueues.resolve(request.queue);
+    const waitList = request.waitList?.map((handle) => this.event(caller, handle, 'waits for')?.command);
+    const bytes = commandBytes(argumentBytes, waitList?.length ?? 0);
+    let result: Command | number;
+    if (!queue) result = CLK_FAILURES.CLK_INVALID_QUEUE;
+    else if (invalid) result = invalid;
+    else if (!waitList || waitList.includes(undefined)) result = CLK_FAILURES.CLK_INVALID_EVENT_WAIT_LIST;
+    else if (!queues.hasRoom(queue, bytes)) result = CLK_FAILURES.CLK_DEVICE_QUEUE_FULL;
+    else if (request.wantsEvent && queues.events.size >= queues.maxEvents) {
+      result = CLK_FAILURES.CLK_EVENT_ALLOCATION_FAILURE;
+    } else {
+      result = this.create(kind, queue, caller);
+      queues.charge(result, bytes, caller);
+      queues.lifecycle.require(result, waitList as Command[], 'wait-list');
+    }
+    if (typeof result === 'number') this.countRefusal(caller);
+    this.simulation.listener.deviceEnqueue({ parent: this.command, request, queue, result });
+    return result;
+  }
+
+  private accept(child: Command, request: DeviceEnqueue): number {
+    const { queues } = this;
+    child.flushed = child.promised = true;
+    child.observe(() => queues.refundIfDue(child));
+    this.family!.children.push(child);
+    queues.lifecycle.advance(child);
+    return request.wantsEvent ? queues.addEvent(child) : 0;
+  }
+
+  private create(kind: CommandKind, queue: Queue | undefined, { location, item }: Caller): Command {
+    const { occurrences } = (this.family ??= this.foundFamily());
+    const site = this.simulation.trace.site(location);
+    let byItem = occurrences.get(site);
+    if (!byItem) occurrences.set(site, (byItem = new Map()));
+    const occurrence = byItem.get(item) ?? 0;
+    byItem.set(item, occurrence + 1);
+    return this.queues.lifecycle.create(kind, queue, {
+      site,
+      occurrence,
+      parent: this.command,
+      workItem: item,
+    });
+  }
+
+  private foundFamily(): Family {
+    const family: Family = {
+      children: [],
+      afterKernel: [],
+      afterGroup: new Map(),
+      occurrences: new Map(),
+      retry: { item: NONE, count: 0, refunds: 0 },
+      retryingGroups: new Map(),
+    };
+    this.command.observe(() => {
+      if (this.command.state !== State.ended) return;
+      for (const child of family.children) this.queues.refundIfDue(child);
+      for (const child of family.afterKernel) this.queues.lifecycle.satisfy(child);
+    });
+    return family;
+  }
+
+  private countRefusal({ item, group }: Caller): void {
+    const { retry, retryingGroups } = (this.family ??= this.foundFamily());
+    const { refunds } = this.queues;
+    this.simulation.trace.commands.columns.refused[this.command.row]++;
+    if (retry.item !== item || retry.refunds !== refunds) Object.assign(retry, { item, count: 0, refunds });
+    if (++retry.count === MAX_RETRIES) retryingGroups.set(group, refunds);
+  }
+
+  private isValidRange({ dimensions, global, local }: NDRange, { kernel }: Invocation): boolean {
+    if (dimensions < 1 || dimensions > 3) return false;
+    if (!local) return true;
+    const fits = volume(local) > 0 && volume(local) <= this.model.maxGroupSize;
+    return (
+      fits && (!kernel.uniformGroups || global.every((size, dimension) => size % local[dimension] === 0))
+    );
+  }
+
+  private event(caller: Caller, handle: number, verb: string): DeviceEvent | undefined {
+    const event = this.queues.events.get(handle);
+    if (!event) {
+      const message = `this ${verb} a device event that is not valid: it was released, or no enqueue ever made it`;
+      const fix =
+        'use an event only after its enqueue returned CLK_SUCCESS, and release it once, after its last use';
+      this.report({ kind: 'use-after-release', rule: 'DEV-13', message, fix }, caller);
+    }
+    return event;
+  }
+
+  private report(finding: Pick<Finding, 'kind' | 'rule' | 'message' | 'fix'>, { location }: Caller): void {
+    const commands = [this.command.row];
+    this.simulation.listener.report({
+      ...finding,
+      severity: 'error',
+      blame: 'program',
+      locations: [location],
+      count: 1,
+      commands,
+    });
+  }
+}

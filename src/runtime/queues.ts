@@ -1,0 +1,162 @@
+// Host queues: what each new command must wait for, and when commands are flushed.
+//
+// Two flushes are kept apart. `promise` records that OpenCL obliges the driver to submit; `submit` is the driver doing so.
+
+import { NONE } from '../trace/table.ts';
+import { FLUSH_CAUSES, type FlushCause } from '../trace/trace.ts';
+import {
+  pendingClosure,
+  Queue,
+  State,
+  type Command,
+  type CommandRequest,
+  type QueueOptions,
+} from './command.ts';
+import { describeRange } from './device/ndrange.ts';
+import type { Lifecycle } from './lifecycle.ts';
+import { chooseFor, type Simulation } from './simulation.ts';
+
+/** What becomes of a pending command if the host does nothing more. */
+export type Prospect =
+  | 'completes'
+  /** Only a driver that flushes unasked completes it. */
+  | 'may-complete'
+  /** It waits for a user event that is not set. */
+  | 'gated';
+
+export class Queues {
+  private readonly occurrences: number[] = [];
+  private readonly prospects = new Map<Command, Prospect>();
+
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly lifecycle: Lifecycle,
+  ) {}
+
+  create(options: QueueOptions): Queue {
+    const { object, ...rest } = options;
+    return new Queue(this.simulation.trace.queues.push({ object: object.row, ...rest }) - 1, options);
+  }
+
+  enqueue(queue: Queue, request: CommandRequest, site: number, call: number): Command {
+    const { trace, driver } = this.simulation;
+    const { work } = request;
+    const command = this.createCommand(request.kind, queue, site, call);
+    const { columns } = trace.commands;
+    command.work = work;
+    command.retire = request.retire;
+    columns.object[command.row] = request.object?.row ?? NONE;
+    if (work?.kind === 'kernel') {
+      columns.kernel[command.row] = trace.string(work.invocation.kernel.name);
+      columns.detail[command.row] = trace.string(describeRange(work.range));
+    } else columns.detail[command.row] = trace.string(request.detail);
+
+    this.addPrerequisites(command, queue, request.waitList);
+    queue.unsubmitted.push(command);
+    queue.unpromised.push(command);
+    if (
+      queue.unsubmitted.length >= driver.batchSize ||
+      chooseFor(this.simulation, 'submit', command, 2) === 1
+    ) {
+      this.submit(queue, 'driver', call);
+    }
+    return command;
+  }
+
+  createUserEvent(site: number, call: number): Command {
+    return this.createCommand('user-event', undefined, site, call);
+  }
+
+  setUserEvent(event: Command, status: number, call: number): void {
+    this.simulation.trace.commands.columns.promised[event.row] = call;
+    this.prospects.clear();
+    event.status = status;
+    this.lifecycle.complete(event);
+  }
+
+  promise(queue: Queue, call: number): void {
+    if (queue.unpromised.length === 0) return;
+    const { promised } = this.simulation.trace.commands.columns;
+    for (const command of queue.unpromised) {
+      command.promised = true;
+      promised[command.row] = call;
+    }
+    queue.unpromised = [];
+    this.prospects.clear();
+  }
+
+  submit(queue: Queue, cause: FlushCause, call: number): void {
+    const { trace, clock, devices } = this.simulation;
+    const batch = queue.unsubmitted;
+    if (batch.length === 0 && cause !== 'explicit') return;
+    const flush = trace.flushes.add();
+    trace.flushes.columns.queue[flush] = queue.row;
+    trace.flushes.columns.time[flush] = clock.now;
+    trace.flushes.columns.cause[flush] = FLUSH_CAUSES.indexOf(cause);
+    trace.flushes.columns.call[flush] = call;
+    if (batch.length === 0) return;
+
+    queue.unsubmitted = [];
+    for (const command of batch) {
+      trace.commands.columns.flush[command.row] = flush;
+      command.flushed = true;
+      command.unmet++;
+      this.lifecycle.advance(command);
+    }
+    clock.after(devices[queue.options.device].submitNs, () => {
+      for (const command of batch) this.lifecycle.satisfy(command);
+    });
+  }
+
+  /** The driver chooses to bring a command to `state`, flushing whatever that takes (OPEN-1). */
+  hurry(command: Command, state: State): void {
+    for (const { queue, flushed } of state >= State.running ? pendingClosure([command]) : [command]) {
+      if (queue && !flushed) this.submit(queue, 'driver', NONE);
+    }
+    this.lifecycle.demand([command], state);
+  }
+
+  prospect(command: Command): Prospect {
+    let prospect = this.prospects.get(command);
+    if (!prospect) {
+      const closure = pendingClosure([command]);
+      if (closure.some(({ queue }) => !queue)) prospect = 'gated';
+      else prospect = closure.every(({ promised }) => promised) ? 'completes' : 'may-complete';
+      this.prospects.set(command, prospect);
+      this.simulation.heartbeat(closure.length);
+    }
+    return prospect;
+  }
+
+  private createCommand(
+    kind: Command['kind'],
+    queue: Queue | undefined,
+    site: number,
+    call: number,
+  ): Command {
+    const occurrence = this.occurrences[site] ?? 0;
+    this.occurrences[site] = occurrence + 1;
+    const command = this.lifecycle.create(kind, queue, { site, occurrence });
+    const { commands, calls } = this.simulation.trace;
+    commands.columns.call[command.row] = call;
+    calls.columns.command[call] = command.row;
+    return command;
+  }
+
+  /** STATE-3, MARK-1 and MARK-3. */
+  private addPrerequisites(command: Command, queue: Queue, waitList: readonly Command[]): void {
+    const { lifecycle } = this;
+    const { outOfOrder } = queue.options;
+    const waitsForAll = (command.kind === 'marker' || command.kind === 'barrier') && waitList.length === 0;
+    lifecycle.require(command, waitList, 'wait-list');
+    if (!outOfOrder || waitsForAll) {
+      lifecycle.require(command, queue.frontier, outOfOrder ? 'earlier-command' : 'queue-order');
+      queue.frontier = [command];
+      queue.finished = 0;
+    } else {
+      if (queue.barrier) lifecycle.require(command, [queue.barrier], 'barrier');
+      queue.frontier.push(command);
+    }
+    if (command.kind === 'barrier') queue.barrier = command;
+  }
+}

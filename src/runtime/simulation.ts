@@ -1,0 +1,42 @@
+import type { DeviceMemory } from '../machine/machine.ts';
+import { commandKey } from '../trace/query/keys.ts';
+import type { Recorder } from '../trace/recorder.ts';
+import type { OutputChunk } from '../trace/result.ts';
+import type { ChoiceKind, Choices } from './choices.ts';
+import type { Clock } from './clock.ts';
+import type { Command } from './command.ts';
+import type { DeviceModel } from './devices.ts';
+import type { Driver } from './drivers/driver.ts';
+import type { Listener } from './listener.ts';
+
+/** What every part of one run shares. */
+export interface Simulation {
+  clock: Clock;
+  trace: Recorder;
+  choices: Choices;
+  driver: Driver;
+  devices: readonly DeviceModel[];
+  memory: DeviceMemory;
+  listener: Listener;
+  print(stream: OutputChunk['stream'], text: string): void;
+  /** Called often, with a rough measure of the work done since the last call. */
+  heartbeat(work: number): void;
+}
+
+export function keyOf({ trace }: Simulation, command: Command): string {
+  return commandKey({ sites: trace.sites, commands: trace.commands.columns }, command.row);
+}
+
+export function chooseFor(
+  simulation: Simulation,
+  kind: ChoiceKind,
+  command: Command,
+  options: number,
+): number {
+  return simulation.choices.choose(kind, () => keyOf(simulation, command), options);
+}
+
+/** `file:line`, for the list of what a search left uncovered. */
+export function lineOf({ trace }: Simulation, site: number): string {
+  return `${trace.sites[site].file}:${trace.sites[site].line}`;
+}

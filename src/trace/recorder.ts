@@ -1,0 +1,63 @@
+// Builds a Trace while the run goes on.
+
+import type { Location } from './location.ts';
+import { NEVER, NONE, TableBuilder } from './table.ts';
+import { SCHEMAS, type Trace, type TraceDevice, type TraceQueue } from './trace.ts';
+
+export class Recorder {
+  readonly objects = new TableBuilder(SCHEMAS.objects);
+  readonly calls = new TableBuilder(SCHEMAS.calls);
+  readonly commands = new TableBuilder(SCHEMAS.commands);
+  readonly dependencies = new TableBuilder(SCHEMAS.dependencies);
+  readonly waits = new TableBuilder(SCHEMAS.waits);
+  readonly handoffs = new TableBuilder(SCHEMAS.handoffs);
+  readonly flushes = new TableBuilder(SCHEMAS.flushes);
+  readonly groups = new TableBuilder(SCHEMAS.groups);
+  readonly barriers = new TableBuilder(SCHEMAS.barriers);
+  readonly callbacks = new TableBuilder(SCHEMAS.callbacks);
+  readonly strings: string[] = [];
+  readonly sites: Location[] = [];
+  readonly devices: TraceDevice[] = [];
+  readonly queues: TraceQueue[] = [];
+  hostEnd = NEVER;
+
+  private readonly stringIds = new Map<string, number>();
+  private readonly siteIds = new Map<string, Map<number, number>>();
+
+  string(text: string | undefined): number {
+    if (text === undefined) return NONE;
+    let id = this.stringIds.get(text);
+    if (id === undefined) this.stringIds.set(text, (id = this.strings.push(text) - 1));
+    return id;
+  }
+
+  /** A site is a line: commands are named by it, and must keep their names when the line is indented. */
+  site({ file, line }: Location): number {
+    let lines = this.siteIds.get(file);
+    if (!lines) this.siteIds.set(file, (lines = new Map()));
+    let id = lines.get(line);
+    if (id === undefined) lines.set(line, (id = this.sites.push({ file, line }) - 1));
+    return id;
+  }
+
+  snapshot(now: number): Trace {
+    return {
+      objects: this.objects.snapshot(),
+      calls: this.calls.snapshot(),
+      commands: this.commands.snapshot(),
+      dependencies: this.dependencies.snapshot(),
+      waits: this.waits.snapshot(),
+      handoffs: this.handoffs.snapshot(),
+      flushes: this.flushes.snapshot(),
+      groups: this.groups.snapshot(),
+      barriers: this.barriers.snapshot(),
+      callbacks: this.callbacks.snapshot(),
+      strings: [...this.strings],
+      sites: [...this.sites],
+      devices: [...this.devices],
+      queues: [...this.queues],
+      hostEnd: Math.min(this.hostEnd, now),
+      end: now,
+    };
+  }
+}
