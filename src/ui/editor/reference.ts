@@ -3,9 +3,7 @@
 import { cPrototype } from '../../spec/api/c-signature.ts';
 import { API_DOCS } from '../../spec/api/docs.ts';
 import { API, API_NAMES } from '../../spec/api/index.ts';
-import { ENUMERATORS } from '../../spec/builtins/constants.ts';
-import { builtinNames, familiesOf } from '../../spec/builtins/functions.ts';
-import { predefinedMacros } from '../../spec/builtins/macros.ts';
+import { describe, predefinedNames } from '../../spec/builtins/describe.ts';
 import { CL } from '../../spec/constants.ts';
 import { monaco } from './monaco.ts';
 
@@ -17,27 +15,20 @@ interface Entry {
 
 const { Constant, Function } = monaco.languages.CompletionItemKind;
 
-function constants(values: Record<string, number>): [string, Entry][] {
-  return Object.entries(values).map(([name, value]) => [
-    name,
-    { kind: Constant, code: `${name} = ${value}` },
-  ]);
-}
-
-function builtin(name: string): [string, Entry] {
-  const families = familiesOf(name);
-  const signatures = families.flatMap(({ signatures }) =>
-    signatures.map((each) => each.replace('(', ` ${name}(`)),
-  );
-  return [name, { kind: Function, code: [...new Set(signatures)].join('\n') }];
-}
-
 function kernelEntries(): Map<string, Entry> {
-  const macros = [...predefinedMacros(300)].map(([name, { body }]): [string, Entry] => [
-    name,
-    { kind: Constant, code: `#define ${name} ${body}` },
-  ]);
-  return new Map([...macros, ...constants(ENUMERATORS), ...builtinNames().map(builtin)]);
+  return new Map(
+    predefinedNames().map((name) => {
+      const { kind, declarations, documentation } = describe(name)!;
+      return [
+        name,
+        {
+          kind: kind === 'function' ? Function : Constant,
+          code: declarations.join('\n'),
+          summary: documentation,
+        },
+      ];
+    }),
+  );
 }
 
 function hostEntries(): Map<string, Entry> {
@@ -46,7 +37,11 @@ function hostEntries(): Map<string, Entry> {
     const cited = rules.length > 0 ? `${summary} (${rules.join(', ')})` : summary;
     return [name, { kind: Function, code: cPrototype(name, API[name]), summary: cited }];
   });
-  return new Map([...constants(CL), ...functions]);
+  const constants = Object.entries(CL).map(([name, value]): [string, Entry] => [
+    name,
+    { kind: Constant, code: `${name} = ${value}` },
+  ]);
+  return new Map([...constants, ...functions]);
 }
 
 function provide(language: string, entries: Map<string, Entry>): void {

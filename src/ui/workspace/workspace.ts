@@ -76,7 +76,8 @@ export function editScenario(scenario: Partial<Scenario>): void {
 /** Trying another driver, device or seed survives a reload, but is not worth a draft of its own. */
 export function chooseSettings(chosen: Partial<Settings>): void {
   const { scenario, draftId } = useWorkspace.getState();
-  const settings = { ...scenario.settings, ...chosen };
+  // A schedule overrides the driver's choices, so it would hide the new one.
+  const settings = { ...scenario.settings, schedule: undefined, ...chosen };
   change({ settings });
   if (draftId) keepAsDraft();
   else history.replaceState({ settings } satisfies PlaceState, '');

@@ -1,0 +1,124 @@
+import { expect, test } from './playground.ts';
+
+const SPIN = `const queue = clCreateCommandQueue(context, device, 0);
+const spin = kernel('spin');
+clSetKernelArg(spin, 0, clCreateBuffer(context, CL_MEM_READ_WRITE, 4));
+clEnqueueNDRangeKernel(queue, spin, null, [1], [1]);
+clFinish(queue);
+console.log('done');`;
+const spinKernel = (body) => `kernel void spin(global float *x) { *x = 1; ${body} }`;
+
+const timelinePixels = (page) =>
+  page
+    .locator('.timeline-pane canvas')
+    .last()
+    .evaluate((canvas) => canvas.toDataURL());
+
+test('the first visit shows a broken example that has run, and an edit mends it and its timeline', async ({
+  page,
+  playground,
+}) => {
+  await playground.open();
+  await expect(playground.verdict).toContainText('The program is faulty');
+  await expect(playground.findings.first()).toContainText('command-race');
+  await expect(playground.output).toContainText('256 squared is 256');
+  await expect(page.locator('.squiggly-error').first()).toBeVisible();
+  const before = await timelinePixels(page);
+
+  const { scenario } = await playground.share();
+  await playground.replaceText(
+    scenario.files[0].content.replace('size, output)', 'size, output, [squared])'),
+  );
+  await expect(playground.output).toContainText('256 squared is 65536');
+  await expect(playground.verdict).toHaveClass(/ok/);
+  await expect(page.locator('.squiggly-error')).toHaveCount(0);
+  await expect.poll(() => timelinePixels(page)).not.toBe(before);
+});
+
+test('a finding leads to its lines and selects its command', async ({ page, playground }) => {
+  await playground.open();
+  await playground.findings.first().locator('.finding-message').click();
+  expect((await playground.share()).selection).toContain('host.ts');
+  await playground.button('kernel.cl').click();
+  await playground.findings.first().locator('.source-link').last().click();
+  await expect(page.locator('.file-tab[aria-current=true]')).toHaveText('host.ts');
+  await expect(page.locator('.revealed-line')).toBeVisible();
+});
+
+test('a kernel that does not build is marked, and the last timeline stays, dimmed', async ({
+  page,
+  playground,
+}) => {
+  await playground.open();
+  await playground.button('kernel.cl').click();
+  await playground.appendText('int f() { return missing; }');
+  await expect(playground.verdict).toContainText(/does not build.*missing/);
+  await expect(page.locator('.squiggly-error')).toHaveCount(1);
+  await expect(page.locator('.timeline-pane .stale canvas').last()).toBeVisible();
+  await page.keyboard.press('ControlOrMeta+Z');
+  await expect(page.locator('.timeline-pane .stale')).toHaveCount(0);
+});
+
+for (const [file, endless, mended] of [
+  ['host.ts', 'for (let i = 0; ; i++) Math.sqrt(i);', SPIN],
+  ['spin.cl', spinKernel('for (;;) *x = sin(*x) + 1;'), spinKernel('')],
+]) {
+  test(`an endless loop in ${file} is stopped with the text intact`, async ({ playground }) => {
+    await playground.openFiles({ 'host.ts': SPIN, 'spin.cl': spinKernel('') });
+    await playground.button(file).click();
+    await playground.replaceText(endless);
+    await playground.button('Stop').click();
+    await expect(playground.verdict).toContainText('Stopped');
+    expect((await playground.share()).scenario.files).toContainEqual({ path: file, content: endless });
+
+    await playground.replaceText(mended);
+    await expect(playground.output).toHaveText('done');
+  });
+}
+
+test('files are added, renamed and deleted', async ({ page, playground }) => {
+  await playground.openFiles({ 'host.ts': SPIN });
+  const name = page.getByRole('textbox', { name: 'Name' });
+  await playground.button('Add a file').click();
+  await name.fill('host.ts');
+  await expect(page.getByRole('alert').filter({ hasText: 'already' })).toBeVisible();
+  await name.fill('a.cl');
+  await name.press('Enter');
+  await playground.replaceText(spinKernel(''));
+  await expect(playground.output).toHaveText('done');
+
+  await playground.chooseFromMenu('File actions', 'Rename');
+  await name.fill('kernels/b.cl');
+  await name.press('Enter');
+  expect((await playground.share()).scenario.files[1]).toEqual({
+    path: 'kernels/b.cl',
+    content: spinKernel(''),
+  });
+
+  await playground.chooseFromMenu('File actions', 'Delete');
+  await playground.button('Delete').click();
+  await expect(page.locator('.file-tab')).toHaveText(['host.ts']);
+  await expect(playground.verdict).toContainText('spin');
+});
+
+test('the editor completes the host API and the built-ins', async ({ page, playground }) => {
+  await playground.open();
+  for (const [file, typed, offered] of [
+    ['kernel.cl', 'get_local_s', 'get_local_size'],
+    ['host.ts', 'clEnqueueBarrierW', 'clEnqueueBarrierWithWaitList'],
+  ]) {
+    await page.locator('.file-tab', { hasText: file }).click();
+    await playground.appendText(typed);
+    await page.keyboard.press('Control+Space');
+    await expect(page.locator('.suggest-widget .monaco-list-row').first()).toContainText(offered);
+    await page.keyboard.press('Escape');
+  }
+});
+
+test('output and messages stay text', async ({ page, playground }) => {
+  const markup = '<img src="https://example.org/x"><b>bold</b>';
+  await playground.openFiles({ 'host.ts': `console.log('${markup}'); throw new Error('${markup}');` });
+  await expect(playground.output).toContainText(markup);
+  await expect(playground.verdict).toContainText(markup);
+  await expect(page.locator('main img, main b')).toHaveCount(0);
+});
