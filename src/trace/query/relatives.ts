@@ -1,0 +1,41 @@
+// A command's direct neighbours: what it waits for, what waits for it, and its children.
+
+import { bisectLeft, greatest } from 'd3-array';
+import { NONE } from '../table.ts';
+import { DEPENDENCY_KINDS, type DependencyKind, type Trace } from '../trace.ts';
+
+export interface Dependency {
+  command: number;
+  kind: DependencyKind;
+}
+
+export function prerequisitesOf({ dependencies }: Trace, command: number): Dependency[] {
+  const found: Dependency[] = [];
+  for (let row = bisectLeft(dependencies.command, command); dependencies.command[row] === command; row++) {
+    found.push({ command: dependencies.prerequisite[row], kind: DEPENDENCY_KINDS[dependencies.kind[row]] });
+  }
+  return found;
+}
+
+export function dependentsOf({ dependencies }: Trace, command: number): Dependency[] {
+  return rowsHolding(dependencies.prerequisite, command).map((row) => ({
+    command: dependencies.command[row],
+    kind: DEPENDENCY_KINDS[dependencies.kind[row]],
+  }));
+}
+
+export function childrenOf(trace: Trace, command: number): number[] {
+  return rowsHolding(trace.commands.parent, command);
+}
+
+/** NONE if there are no commands. One that never completes counts as last. */
+export function lastToComplete(trace: Trace, commands: Iterable<number>): number {
+  return greatest(commands, (row) => trace.commands.completed[row]) ?? NONE;
+}
+
+/** The rows at which a column holds the value. */
+export function rowsHolding(column: Int32Array, value: number): number[] {
+  const rows: number[] = [];
+  for (let row = column.indexOf(value); row !== -1; row = column.indexOf(value, row + 1)) rows.push(row);
+  return rows;
+}

@@ -1,0 +1,66 @@
+import { useDeferredValue, useMemo, type ReactNode } from 'react';
+import { describeTiming } from '../../trace/query/describe.ts';
+import { summarize } from '../../trace/query/summary.ts';
+import { counted, formatCount, formatTime } from '../../trace/query/units.ts';
+import type { Trace } from '../../trace/trace.ts';
+import { CallLink, CommandLink, Fact, Some } from './parts.tsx';
+
+export function RunSummary({ trace: latest }: { trace: Trace }): ReactNode {
+  // The timeline's first frame does not wait for these sums.
+  const trace = useDeferredValue<Trace | null>(latest, null);
+  const summary = useMemo(() => trace && summarize(trace), [trace]);
+  if (!trace || !summary) return null;
+  const { hostCommands, children, refused, unfinished, peakPending, longestWaits } = summary;
+  const shares = [
+    { name: 'Host blocked', time: summary.blocked, style: 'blocked' },
+    { name: 'Kernels', time: summary.computing, style: 'kernel' },
+    { name: 'Transfers', time: summary.copying, style: 'transfer' },
+    ...(summary.computing > 0 && summary.copying > 0
+      ? [{ name: 'Both at once', time: summary.overlapping, style: 'both' }]
+      : []),
+  ];
+  return (
+    <>
+      <p className="inspector-lead">
+        {counted(hostCommands, 'command')} in {formatTime(trace.end)} of simulated time
+        {peakPending > 1 && `, up to ${formatCount(peakPending)} pending`}.
+      </p>
+      <dl className="facts">
+        <Fact name="Unfinished">
+          {unfinished.length > 0 && (
+            <Some items={unfinished}>{(row) => <CommandLink trace={trace} row={row} />}</Some>
+          )}
+        </Fact>
+        <Fact name="Children">
+          {children + refused > 0 && `${formatCount(children)} accepted, ${formatCount(refused)} refused`}
+        </Fact>
+        {shares.map(({ name, time, style }) => (
+          <Fact key={name} name={name}>
+            {hostCommands > 0 && (
+              <span className="share">
+                <span className="share-track">
+                  <span className={style} style={{ width: `${(100 * time) / Math.max(1, trace.end)}%` }} />
+                </span>
+                {formatTime(time)}
+              </span>
+            )}
+          </Fact>
+        ))}
+        <Fact name={longestWaits.length > 1 ? 'Longest waits' : 'Wait'}>
+          {longestWaits.length > 0 &&
+            longestWaits.map((row) => (
+              <p key={row}>
+                <CallLink trace={trace} row={row} />{' '}
+                <span className="muted">{describeTiming(trace, { table: 'calls', row })}</span>
+              </p>
+            ))}
+        </Fact>
+      </dl>
+      <p className="muted">
+        {hostCommands > 0
+          ? 'Select a command to see why it waited, and what is ordered with it.'
+          : 'Enqueue a command to see it here.'}
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+// What the buttons and keys do. Each reads the store as it is when called.
+
+import { least } from 'd3-array';
+import { subjectOfKey, type Subject } from '../../trace/query/keys.ts';
+import { stretchesOf } from '../../trace/query/life.ts';
+import { childrenOf, dependentsOf, prerequisitesOf } from '../../trace/query/relatives.ts';
+import { NONE } from '../../trace/table.ts';
+import type { Trace } from '../../trace/trace.ts';
+import { setView, useStore } from '../store.ts';
+import { axisOf, type AxisKind } from './model/axis.ts';
+import { spanOf } from './model/layout.ts';
+import { convertWindow, frameWindow, panWindow, WHOLE_RUN, zoomWindow } from './model/viewport.ts';
+import { selectSubject } from './selection.ts';
+
+export function zoomBy(factor: number, pivot?: number): void {
+  setView({ window: zoomWindow(useStore.getState().view.window, factor, pivot) });
+}
+
+export function panBy(widths: number): void {
+  setView({ window: panWindow(useStore.getState().view.window, widths) });
+}
+
+export function showWholeRun(): void {
+  setView({ window: WHOLE_RUN });
+}
+
+export function switchAxis(trace: Trace, axis: AxisKind): void {
+  const { view } = useStore.getState();
+  setView({ axis, window: convertWindow(view.window, axisOf(trace, view.axis), axisOf(trace, axis)) });
+}
+
+export function toggleLane(id: string): void {
+  const { collapsed } = useStore.getState().view;
+  setView({
+    collapsed: collapsed.includes(id) ? collapsed.filter((other) => other !== id) : [...collapsed, id],
+  });
+}
+
+/** With nothing selected, the whole run. */
+export function frameSelection(trace: Trace): void {
+  const { view } = useStore.getState();
+  const subject = selectedIn(trace);
+  if (!subject) return showWholeRun();
+  setView({ window: frameWindow(axisOf(trace, view.axis), view.window, ...spanOf(trace, subject)) });
+}
+
+/** The next or previous row of the selection's table. */
+export function selectNeighbour(trace: Trace, step: 1 | -1): void {
+  const table = trace.commands.length > 0 ? 'commands' : 'calls';
+  const from = selectedIn(trace) ?? { table, row: step === 1 ? -1 : trace[table].length };
+  const row = from.row + step;
+  if (row >= 0 && row < trace[from.table].length) selectSubject(trace, { table: from.table, row });
+}
+
+/** What last held the selection back. */
+export function selectCause(trace: Trace): void {
+  const subject = selectedIn(trace);
+  if (!subject) return;
+  const waits = stretchesOf(trace, subject).filter(({ state }) => state !== 'ended');
+  const prerequisite = subject.table === 'commands' ? prerequisitesOf(trace, subject.row).at(-1) : undefined;
+  const cause = waits.findLast((stretch) => stretch.cause)?.cause;
+  if (cause) selectSubject(trace, cause);
+  else if (prerequisite) selectSubject(trace, { table: 'commands', row: prerequisite.command });
+}
+
+/** The first command that the selection let start, or that it made. */
+export function selectEffect(trace: Trace): void {
+  const subject = selectedIn(trace);
+  if (!subject) return;
+  const { table, row } = subject;
+  const followers =
+    table === 'commands'
+      ? [...dependentsOf(trace, row).map(({ command }) => command), ...childrenOf(trace, row)]
+      : [trace[table].command[row]];
+  const first = least(followers, (command) => trace.commands.ready[command] ?? 0) ?? NONE;
+  if (first !== NONE) selectSubject(trace, { table: 'commands', row: first });
+}
+
+function selectedIn(trace: Trace): Subject | null {
+  const { selection } = useStore.getState();
+  return selection === null ? null : subjectOfKey(trace, selection);
+}

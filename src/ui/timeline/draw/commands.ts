@@ -1,0 +1,177 @@
+// Commands in their queues: their lives, the flushes that released them, barriers and events.
+
+import { STATES, stateTimes } from '../../../trace/query/life.ts';
+import { commandName, kindOf, stringAt } from '../../../trace/query/names.ts';
+import { NEVER, NONE } from '../../../trace/table.ts';
+import { FLUSH_CAUSES } from '../../../trace/trace.ts';
+import { HEIGHTS } from '../model/lanes.ts';
+import { middleOf, type Band } from '../model/layout.ts';
+import type { Shade } from '../model/shading.ts';
+import { reduceToPixels, type Slices } from '../model/slices.ts';
+import { LEAST_ROOM, type Spot } from './labels.ts';
+import { cross, diamond, flag, flushTriangle, PALE, solid, STATE_MARKS, wall, type Bar } from './marks.ts';
+import { FONTS, type Palette } from './palette.ts';
+import { colourOf, type Frame } from './scene.ts';
+
+/** Narrower than this, a life's five states cannot be told apart. */
+const LIFE_GRAIN = 8;
+const MARK_GRAIN = 10;
+/** A track with more lives than this in view is drawn as a crowd throughout, which bounds a frame's cost. */
+const THIN_GRAIN = 40;
+
+export const SHADES: Record<Shade, { colour: keyof Palette; opacity: number }> = {
+  before: { colour: 'host', opacity: 0.2 },
+  after: { colour: 'accent', opacity: 0.16 },
+  unordered: { colour: 'fault', opacity: 0.22 },
+};
+
+/** Returns the commands that had room to be drawn in full. */
+export function drawLives(frame: Frame, slices: Slices, band: Band): number[] {
+  const { viewport } = frame;
+  const { rows, start, end } = slices;
+  const drawn: number[] = [];
+  const [y, height] = [middleOf(band), barHeight(band)];
+  reduceToPixels(slices, viewport, band.height < HEIGHTS.row && rows.length > 16 ? THIN_GRAIN : LIFE_GRAIN, {
+    crowd: (row, x0, x1) => solid(frame, { x0, x1, y, height }, colourOf(frame, row), PALE * 1.6),
+    single(row, index) {
+      const roomFrom = index > 0 ? viewport.x(end[rows[index - 1]]) : -Infinity;
+      const roomTo = index + 1 < rows.length ? viewport.x(start[rows[index + 1]]) : Infinity;
+      drawLife(frame, row, band, [roomFrom, roomTo]);
+      drawn.push(row);
+    },
+  });
+  return drawn;
+}
+
+export function drawLife(frame: Frame, row: number, band: Band, room: [number, number], remark = ''): void {
+  const { trace, viewport, palette, labels } = frame;
+  const { status, completed } = trace.commands;
+  const [y, height, colour, kind] = [
+    middleOf(band),
+    barHeight(band),
+    colourOf(frame, row),
+    kindOf(trace, row),
+  ];
+  const times = stateTimes(trace, row);
+  const xs = times.map((time) => viewport.x(time));
+  const [first, last] = [xs[0], xs[5]];
+
+  const shade = frame.shading?.(row);
+  if (shade) {
+    const backing = { x0: first - 3, x1: last + 3, y, height: band.height };
+    solid(frame, backing, palette[SHADES[shade].colour], SHADES[shade].opacity);
+  }
+  STATES.forEach((state, index) => {
+    if (times[index] === times[index + 1] || (state === 'ended' && xs[5] - xs[4] < 3)) return;
+    const x1 = state === 'running' ? Math.max(xs[index + 1], xs[index] + 2) : xs[index + 1];
+    STATE_MARKS[kind === 'user-event' ? 'submitted' : state](frame, { x0: xs[index], x1, y, height }, colour);
+  });
+
+  let markWidth = kind === 'barrier' ? 3 : 0;
+  if (completed[row] !== NEVER && status[row] < 0) {
+    cross(frame, last, y);
+    markWidth = 6;
+  } else if (kind === 'marker' && completed[row] !== NEVER) {
+    flag(frame, last, y, height);
+    markWidth = height * 0.6;
+  } else if (kind === 'user-event') {
+    diamond(frame, last, y, colour, completed[row] !== NEVER);
+    markWidth = 6;
+  }
+
+  if (band.height < HEIGHTS.row || room[1] - room[0] < LEAST_ROOM) return;
+  const name = commandName(trace, row);
+  const beside = { y, colour: palette.text, backdrop: !shade };
+  const waitEnd = Math.min(xs[3], last - Math.min(markWidth, 6));
+  const spots: Spot[] = [
+    { x0: xs[3], x1: xs[4], y, align: 'middle', colour: palette.onCommand },
+    { ...beside, x0: last + markWidth + 2, x1: room[1], align: 'start', backdrop: true },
+    { ...beside, x0: first + 2, x1: waitEnd - 2, align: 'middle', backdrop: true },
+    { ...beside, x0: room[0] + 8, x1: first - 3, align: 'end', backdrop: true },
+  ];
+  const remarks = [remark, shade].filter(Boolean).join(', ');
+  labels.add({ texts: remarks ? [`${name} (${remarks})`, name] : [name], spots });
+}
+
+/** From the triangle down to a command that it released. */
+export function drawFlushTie(frame: Frame, row: number): void {
+  const { trace, viewport, layout, surface, palette } = frame;
+  const flush = trace.commands.flush[row];
+  const [flushes] = layout.laneOf(row).tracks;
+  if (flush === NONE || flushes?.track.kind !== 'flushes') return;
+  const [x, top, band] = [
+    viewport.x(trace.flushes.time[flush]),
+    flushes.top + flushes.height - 2,
+    layout.bandOf({ table: 'commands', row }),
+  ];
+  const byDriver = FLUSH_CAUSES[trace.flushes.cause[flush]] === 'driver';
+  surface.rect(
+    x - 0.5,
+    top,
+    1,
+    middleOf(band) + barHeight(band) / 2 - top,
+    byDriver ? palette.host : palette.text,
+  );
+}
+
+export function drawFlushes(frame: Frame, slices: Slices, band: Band): void {
+  drawInstants(frame, slices, (row, x) =>
+    flushTriangle(frame, x, middleOf(band) - 1, FLUSH_CAUSES[frame.trace.flushes.cause[row]]),
+  );
+}
+
+export function drawWalls(frame: Frame, slices: Slices, lane: Band): void {
+  const [top, height] = [lane.top + 3, lane.height - 6];
+  drawInstants(frame, slices, (_, x) => {
+    wall(frame, x, top, height);
+    frame.labels.reserve({ x: x - 2, y: top, width: 4, height });
+  });
+}
+
+export function drawEvents(frame: Frame, slices: Slices, band: Band): void {
+  const { trace, viewport, palette, labels } = frame;
+  const { rows, start } = slices;
+  const y = middleOf(band);
+  drawInstants(frame, slices, (row, x, index) => {
+    diamond(
+      frame,
+      x,
+      y,
+      trace.commands.status[row] < 0 && start[row] !== NEVER ? palette.fault : colourOf(frame, row),
+      start[row] !== NEVER,
+    );
+    if (index === undefined) return;
+    const before = index > 0 ? viewport.x(start[rows[index - 1]]) : -Infinity;
+    const after = index + 1 < rows.length ? viewport.x(start[rows[index + 1]]) : Infinity;
+    if (after - before < 2 * LEAST_ROOM) return;
+    const beside = { y, colour: palette.text, backdrop: true };
+    labels.add({
+      texts: [stringAt(trace, trace.commands.name[row]) || commandName(trace, row)],
+      font: FONTS.small,
+      spots: [
+        { ...beside, x0: x + 6, x1: after - 8, align: 'start' },
+        { ...beside, x0: before + 8, x1: x - 6, align: 'end' },
+      ],
+    });
+  });
+}
+
+/** A crowd of instants is drawn as a row of marks that do not touch, and those have no index. */
+function drawInstants(
+  frame: Frame,
+  slices: Slices,
+  draw: (row: number, x: number, index?: number) => void,
+): void {
+  const { viewport } = frame;
+  reduceToPixels(slices, viewport, MARK_GRAIN, {
+    single: (row, index) => draw(row, viewport.x(slices.start[row]), index),
+    crowd(row, x0, x1) {
+      const first = Math.max(x0, viewport.x(slices.start[row]));
+      for (let x = first; x <= Math.max(first, x1); x += MARK_GRAIN + 2) draw(row, x);
+    },
+  });
+}
+
+export function barHeight({ height }: Band): Bar['height'] {
+  return height < HEIGHTS.row ? Math.max(2, height - 2) : HEIGHTS.row - 6;
+}

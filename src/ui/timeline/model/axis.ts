@@ -1,0 +1,94 @@
+// The timeline has three spaces. A *time* is simulated nanoseconds. A *position* is a fraction of the whole run's
+// width, and an axis maps times to positions. An *x* is a pixel, and a viewport maps positions to those.
+
+import { bisectCenter, bisectRight, ticks } from 'd3-array';
+import { scaleLinear } from 'd3-scale';
+import { formatTime } from '../../../trace/query/units.ts';
+import { NEVER } from '../../../trace/table.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { spaceSteps } from './steps.ts';
+
+export type AxisKind = 'time' | 'steps';
+
+export interface Tick {
+  time: number;
+  label: string;
+}
+
+/** The share of the width that stands for "never", in a run where something never happens. */
+const TAIL = 0.2;
+
+/** Linear between knots: two for simulated time, one for each moment of the run for steps. */
+export class Axis {
+  /** The position of the end of the trace. Only NEVER lies beyond it. */
+  readonly end: number;
+  private readonly times: Float64Array;
+  private readonly positions: Float64Array;
+
+  constructor(
+    trace: Trace,
+    readonly kind: AxisKind,
+  ) {
+    const last = Math.max(trace.end, 1);
+    const { times, offsets } =
+      kind === 'steps'
+        ? spaceSteps(trace, last)
+        : { times: Float64Array.of(0, last), offsets: Float64Array.of(0, 1) };
+    const unfinished = trace.commands.completed.includes(NEVER) || trace.calls.end.includes(NEVER);
+    this.end = unfinished ? 1 - TAIL : 1;
+    this.times = times;
+    this.positions = offsets.map((offset) => (offset / offsets[offsets.length - 1]) * this.end);
+  }
+
+  position(time: number): number {
+    return time === NEVER ? 1 : interpolate(this.times, this.positions, time);
+  }
+
+  /** The tail has no times of its own: all of it is the end of the trace. */
+  time(position: number): number {
+    return interpolate(this.positions, this.times, position);
+  }
+
+  ticks(from: number, to: number, count: number): Tick[] {
+    const last = Math.min(to, this.end);
+    const wanted = (count * (last - from)) / (to - from);
+    if (last <= from) return [];
+    const times =
+      this.kind === 'time'
+        ? scaleLinear([this.time(from), this.time(last)], [from, last])
+            .ticks(wanted)
+            .filter(Number.isInteger)
+        : [
+            ...new Set(
+              ticks(from, last, wanted).map((position) => this.momentNear(position, (to - from) / count / 3)),
+            ),
+          ];
+    return times.map((time, index) => {
+      const gap = Math.min(time - (times[index - 1] ?? -NEVER), (times[index + 1] ?? NEVER) - time);
+      return { time, label: formatTime(time, gap) };
+    });
+  }
+
+  private momentNear(position: number, reach: number): number {
+    const knot = bisectCenter(this.positions, position);
+    return Math.abs(this.positions[knot] - position) <= reach
+      ? this.times[knot]
+      : Math.round(this.time(position));
+  }
+}
+
+function interpolate(domain: Float64Array, range: Float64Array, value: number): number {
+  const next = bisectRight(domain, value);
+  if (next === 0) return range[0];
+  if (next === domain.length) return range[next - 1];
+  const share = (value - domain[next - 1]) / (domain[next] - domain[next - 1]);
+  return range[next - 1] + share * (range[next] - range[next - 1]);
+}
+
+const axes = new WeakMap<Trace, Partial<Record<AxisKind, Axis>>>();
+
+export function axisOf(trace: Trace, kind: AxisKind): Axis {
+  const known = axes.get(trace) ?? {};
+  axes.set(trace, known);
+  return (known[kind] ??= new Axis(trace, kind));
+}

@@ -1,0 +1,144 @@
+// Spaces the moments of a run by what must be read between them, whatever their durations.
+//
+// Each call and each state of a command asks for a width, in nominal pixels, and every gap between two moments gets
+// the most that anything spanning it asks. A source line has a budget, so a loop of 20,000 writes leaves room for
+// the one clFinish after it.
+
+import { bisectLeft } from 'd3-array';
+import { stateTimes } from '../../../trace/query/life.ts';
+import { commandName, kindOf } from '../../../trace/query/names.ts';
+import { NEVER, NONE } from '../../../trace/table.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import { callLabels, isSetUp } from './wording.ts';
+
+const CHARACTER = 7;
+const PADDING = 14;
+const WIDTHS = {
+  setUp: 4,
+  betweenCalls: 2,
+  waiting: 14,
+  kernel: 96,
+  children: 150,
+  callback: 70,
+  longest: 250,
+};
+/** A source line gets as much room as this many of its rows would. */
+const ROWS_A_LINE = 6;
+/** Past this many rows of one line, only so many are moments, and time is linear between them. */
+const SAMPLES_A_LINE = 1024;
+/** Keeps the axis strictly increasing where nothing asks for room. */
+const LEAST_GAP = 1e-3;
+
+interface Requests {
+  starts: number[];
+  ends: number[];
+  widths: number[];
+}
+
+export function spaceSteps(trace: Trace, end: number): { times: Float64Array; offsets: Float64Array } {
+  const requests = gatherRequests(trace, end);
+  const times = distinct(Float64Array.from([0, end].concat(requests.starts, requests.ends)).sort());
+  const gaps = widestRequests(times, requests);
+  const offsets = new Float64Array(times.length);
+  for (let gap = 0; gap < gaps.length; gap++)
+    offsets[gap + 1] = offsets[gap] + Math.max(gaps[gap], LEAST_GAP);
+  return { times, offsets };
+}
+
+function gatherRequests(trace: Trace, runEnd: number): Requests {
+  const { calls, commands, callbacks } = trace;
+  const requests: Requests = { starts: [], ends: [], widths: [] };
+  const ask = (start: number, end: number, width: number): void => {
+    // What never ends has the tail to itself.
+    if (start >= end || end > runEnd) return;
+    requests.starts.push(start);
+    requests.ends.push(end);
+    requests.widths.push(width);
+  };
+  const askBetween = (rows: number[], column: Float64Array, width: number): void => {
+    const times = Float64Array.from(rows, (row) => column[row]).sort();
+    for (let index = 1; index < times.length; index++) ask(times[index - 1], times[index], width);
+  };
+
+  for (const { rows, share, sampled } of rowsByLine(calls.site)) {
+    const widthOf = (row: number): number => callWidth(trace, row) * share;
+    if (sampled) askBetween(rows, calls.start, widthOf(rows[0]));
+    for (const row of sampled ? [] : rows) {
+      ask(calls.start[row], calls.end[row], widthOf(row));
+      ask(calls.end[row], calls.start[row + 1] ?? runEnd, WIDTHS.betweenCalls * share);
+      if (!isSetUp(trace, row)) ask(calls.start[row], calls.blocked[row], WIDTHS.setUp * share);
+    }
+  }
+
+  const parents = new Set<number>();
+  for (const parent of commands.parent) if (parent !== NONE) parents.add(parent);
+  for (const { rows, share, sampled } of rowsByLine(commands.site)) {
+    if (sampled) askBetween(rows, commands.completed, runningWidth(trace, rows[0]) * share);
+    for (const row of sampled ? [] : rows) {
+      const [queued, submitted, ready, started, ended, completed] = stateTimes(trace, row);
+      ask(queued, submitted, WIDTHS.waiting * share);
+      ask(submitted, ready, WIDTHS.waiting * share);
+      ask(ready, started, WIDTHS.waiting * share);
+      ask(started, ended, runningWidth(trace, row) * share);
+      ask(ended, completed, (parents.has(row) ? WIDTHS.children : WIDTHS.betweenCalls) * share);
+    }
+  }
+
+  for (const { rows, share } of rowsByLine(callbacks.site)) {
+    for (const row of rows) ask(callbacks.start[row], callbacks.end[row], WIDTHS.callback * share);
+  }
+  return requests;
+}
+
+/** `share` is the part of its full width that each of `rows` may ask for. */
+function rowsByLine(sites: Int32Array): { rows: number[]; share: number; sampled: boolean }[] {
+  const lines: { count: number; seen: number; rows: number[] }[] = [];
+  for (const site of sites) (lines[site - NONE] ??= { count: 0, seen: 0, rows: [] }).count++;
+  for (let row = 0; row < sites.length; row++) {
+    const line = lines[sites[row] - NONE];
+    const stride = Math.ceil(line.count / SAMPLES_A_LINE);
+    if (line.seen++ % stride === 0 || line.seen === line.count) line.rows.push(row);
+  }
+  return Object.values(lines).map(({ rows, count }) => ({
+    rows,
+    share: Math.min(1, ROWS_A_LINE / rows.length),
+    sampled: count > SAMPLES_A_LINE,
+  }));
+}
+
+function callWidth(trace: Trace, row: number): number {
+  if (isSetUp(trace, row)) return WIDTHS.setUp;
+  const labels = callLabels(trace, row);
+  return labelWidth(trace.calls.blocked[row] === NEVER ? labels[labels.length - 1] : labels[0]);
+}
+
+function runningWidth(trace: Trace, row: number): number {
+  const kind = kindOf(trace, row);
+  if (kind === 'marker' || kind === 'barrier') return WIDTHS.waiting;
+  return Math.max(labelWidth(commandName(trace, row)), kind === 'kernel' ? WIDTHS.kernel : 0);
+}
+
+function labelWidth(label: string): number {
+  return Math.min(label.length * CHARACTER + PADDING, WIDTHS.longest);
+}
+
+function distinct(sorted: Float64Array): Float64Array {
+  return sorted.filter((time, index) => time !== sorted[index - 1]);
+}
+
+/** Spreads each request evenly over its gaps. A segment tree keeps a long request from costing a pass over them. */
+function widestRequests(times: Float64Array, { starts, ends, widths }: Requests): Float64Array {
+  const gaps = times.length - 1;
+  const tree = new Float64Array(gaps * 2);
+  widths.forEach((width, index) => {
+    let low = bisectLeft(times, starts[index]) + gaps;
+    let high = bisectLeft(times, ends[index]) + gaps;
+    const each = width / (high - low);
+    for (; low < high; low >>= 1, high >>= 1) {
+      if (low & 1) tree[low] = Math.max(tree[low++], each);
+      if (high & 1) tree[--high] = Math.max(tree[high], each);
+    }
+  });
+  for (let node = 2; node < tree.length; node++) tree[node] = Math.max(tree[node], tree[node >> 1]);
+  return tree.subarray(gaps);
+}

@@ -1,0 +1,202 @@
+// The canvas, and the pointer on it. The canvas is only as tall as the pane and stays put while the lanes scroll.
+
+import {
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+  type MouseEvent,
+  type ReactNode,
+} from 'react';
+import type { Subject } from '../../trace/query/keys.ts';
+import { subjectLocation } from '../../trace/query/names.ts';
+import type { RunResult } from '../../trace/result.ts';
+import type { Trace } from '../../trace/trace.ts';
+import { hoverLine, setView, useStore } from '../store.ts';
+import { frameSelection, selectNeighbour, toggleLane } from './actions.ts';
+import { canvasSurface } from './draw/canvas-surface.ts';
+import { drawTimeline } from './draw/draw-timeline.ts';
+import { axisOf } from './model/axis.ts';
+import type { Lanes } from './model/lanes.ts';
+import { Layout, RULER_HEIGHT, spanOf } from './model/layout.ts';
+import { metricsOf } from './model/metrics.ts';
+import { pick, type Hit } from './model/pick.ts';
+import type { Shading } from './model/shading.ts';
+import { centreWindow, Viewport } from './model/viewport.ts';
+import { selectSubject } from './selection.ts';
+import { Tooltip } from './tooltip.tsx';
+import { usePalette, useSize } from './use-canvas.ts';
+import { useZoom } from './use-zoom.ts';
+
+interface PlotProps {
+  trace: Trace;
+  lanes: Lanes;
+  selected: Subject | null;
+  shading: Shading | null;
+  /** Told the position under the pointer. */
+  onPoint: (position: number | undefined) => void;
+}
+
+interface Hover {
+  hit: Hit;
+  trace: Trace;
+  clientX: number;
+  clientY: number;
+}
+
+export function Plot({ trace, lanes, selected, shading, onPoint }: PlotProps): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const area = useRef<HTMLDivElement>(null);
+  const size = useSize(scroller);
+  const palette = usePalette();
+  const { axis, window, collapsed } = useStore((state) => state.view);
+  const findings = useStore((state) => state.findings);
+  const selectedFinding = useStore((state) => state.selectedFinding);
+  const tailLabel = useStore((state) => describeTail(state.result));
+  const [scrollTop, setScrollTop] = useState(0);
+  const [lastHover, setHover] = useState<Hover | null>(null);
+
+  const hover = lastHover?.trace === trace ? lastHover : null;
+  const hovered = hover?.hit.subject ?? null;
+  const { scale, width, gutter, plotLeft, plotWidth } = metricsOf(size.width);
+  const layout = useMemo(
+    () => new Layout(trace, lanes, collapsed, selected),
+    [trace, lanes, collapsed, selected],
+  );
+  const viewport = useMemo(
+    () => new Viewport(axisOf(trace, axis), window, plotLeft, plotWidth),
+    [trace, axis, window, plotLeft, plotWidth],
+  );
+  useZoom(area, scroller, (plotLeft - gutter) * scale, plotWidth * scale);
+
+  useLayoutEffect(() => {
+    if (size.width === 0) return;
+    const surface = canvasSurface(canvas.current!, size, palette.fontFamily, scale);
+    const geometry = {
+      layout,
+      viewport,
+      gutter,
+      width,
+      height: size.height / scale,
+      scrollTop: scrollTop / scale,
+    };
+    drawTimeline(
+      { surface, palette },
+      { ...geometry, trace, findings, selectedFinding, selected, hovered, shading, tailLabel },
+    );
+  }, [
+    size,
+    palette,
+    scale,
+    layout,
+    viewport,
+    gutter,
+    width,
+    scrollTop,
+    trace,
+    findings,
+    selectedFinding,
+    selected,
+    hovered,
+    shading,
+    tailLabel,
+  ]);
+
+  useNewSelection(() => {
+    if (!selected) return;
+    const [from, to] = spanOf(trace, selected).map((time) => viewport.axis.position(time));
+    if (to < window[0] || from > window[1]) setView({ window: centreWindow(window, from) });
+    const { top, height } = layout.bandOf(selected);
+    const [least, most] = [(top + height) * scale - size.height, (top - RULER_HEIGHT) * scale];
+    scroller.current!.scrollTop = Math.min(most, Math.max(least, scroller.current!.scrollTop));
+  });
+
+  const pointOf = (event: MouseEvent): [x: number, y: number] => {
+    const box = scroller.current!.getBoundingClientRect();
+    return [(event.clientX - box.left) / scale, (event.clientY - box.top) / scale];
+  };
+  const hitOf = (event: MouseEvent): Hit | null => {
+    const [x, y] = pointOf(event);
+    return y < RULER_HEIGHT ? null : pick(trace, layout, viewport, x, y + scrollTop / scale);
+  };
+  const showHover = (next: Hover | null): void => {
+    const subject = next?.hit.subject;
+    const same = subject && subject.table === hovered?.table && subject.row === hovered.row;
+    // The same subject must stay the same object, or every move of the pointer would redraw.
+    setHover(next && same ? { ...next, hit: { ...next.hit, subject: hovered } } : next);
+    hoverLine((subject && subjectLocation(trace, subject)) ?? null);
+  };
+
+  return (
+    <div
+      ref={scroller}
+      className="plot"
+      role="group"
+      aria-label="Lanes. The left and right arrows select a command, and the table holds the same as text."
+      tabIndex={0}
+      onScroll={(event) => setScrollTop(event.currentTarget.scrollTop)}
+      onKeyDown={(event) => {
+        if (event.key === 'ArrowLeft' || event.key === 'ArrowRight')
+          selectNeighbour(trace, event.key === 'ArrowLeft' ? -1 : 1);
+      }}
+    >
+      <div className="plot-content" style={{ height: layout.height * scale }}>
+        <canvas ref={canvas} style={size} aria-hidden />
+        {layout.lanes.map(({ lane, top, height, collapsed: isCollapsed }) => (
+          <button
+            key={lane.id}
+            className="lane-title"
+            style={{ top: top * scale, width: gutter * scale, height: height * scale }}
+            aria-label={`${lane.title} lane`}
+            aria-expanded={!isCollapsed}
+            title={[lane.title, lane.subtitle].filter(Boolean).join(': ')}
+            onClick={() => toggleLane(lane.id)}
+          />
+        ))}
+        <div
+          ref={area}
+          className="plot-area"
+          style={{ left: gutter * scale, cursor: hovered ? 'pointer' : undefined }}
+          onPointerMove={(event) => {
+            const hit = event.buttons === 0 && event.pointerType !== 'touch' ? hitOf(event) : null;
+            showHover(hit && { hit, trace, clientX: event.clientX, clientY: event.clientY });
+            onPoint(viewport.position(pointOf(event)[0]));
+          }}
+          onPointerLeave={() => {
+            showHover(null);
+            onPoint(undefined);
+          }}
+          onPointerDown={() => scroller.current!.focus({ preventScroll: true, focusVisible: false })}
+          onWheelCapture={() => showHover(null)}
+          onClick={(event) => selectSubject(trace, hitOf(event)?.subject)}
+          onDoubleClick={() => frameSelection(trace)}
+        />
+      </div>
+      {hover && <Tooltip {...hover} shading={shading} />}
+    </div>
+  );
+}
+
+/** Runs after the user selects something, but not when a link or a rerun brings a selection along with its view. */
+function useNewSelection(effect: () => void): void {
+  const [count, setCount] = useState(0);
+  const run = useEffectEvent(effect);
+  useEffect(
+    () =>
+      useStore.subscribe((now, before) => {
+        if (now.selection !== before.selection && now.view === before.view) setCount((old) => old + 1);
+      }),
+    [],
+  );
+  useEffect(() => {
+    if (count > 0) run();
+  }, [count]);
+}
+
+function describeTail(result: RunResult | null): string {
+  if (result?.outcome === 'hung') return 'hangs';
+  return result?.outcome === 'exited' ? 'never' : result ? 'cut short' : 'not yet';
+}
