@@ -17,7 +17,7 @@ const mapping = clEnqueueMapBuffer(
   size,
 );
 
-const longest = Math.max(...new Uint32Array(mapping.buffer));
+const longest = Math.max(...new Uint32Array(mapping));
 console.log(`the longest sequence takes ${longest} steps`);
 
-clEnqueueUnmapMemObject(queue, steps, mapping.buffer);
+clEnqueueUnmapMemObject(queue, steps, mapping);

@@ -29,7 +29,7 @@ const fenced = clEnqueueBarrierWithWaitList(queue);
 clWaitForEvents([mapping.event, fenced]);
 
 // The kernel writes no zeros, so a slice that holds one is stale.
-const voxels = new Int32Array(mapping.buffer);
+const voxels = new Int32Array(mapping);
 let slices = '';
 for (let z = 0; z < SIDE; z++) {
   const slice = voxels.subarray(z * SLICE, (z + 1) * SLICE);
@@ -38,5 +38,5 @@ for (let z = 0; z < SIDE; z++) {
 console.log(`slices: ${slices}`);
 console.log(slices.includes('.') ? 'some are stale' : 'all are right');
 
-clEnqueueUnmapMemObject(queue, volume, mapping.buffer);
+clEnqueueUnmapMemObject(queue, volume, mapping);
 clFinish(queue);
