@@ -39,7 +39,7 @@ function Warnings(): ReactNode {
   return (
     <>
       {saveFailure && (
-        <p className="warning" role="alert">
+        <p className="banner" role="alert">
           <span>
             <strong>Your edits are not being saved:</strong> this browser’s storage is blocked or full, so
             they last only while this tab is open. ({saveFailure})
@@ -50,7 +50,7 @@ function Warnings(): ReactNode {
         </p>
       )}
       {replayDiffers && (
-        <p className="warning" role="alert">
+        <p className="banner" role="alert">
           <span>
             <strong>This run differs from the one that was shared.</strong> The files and settings are the
             same, so the link was probably made by another release of Syncpoint.

@@ -61,7 +61,7 @@ function Split({ name, size, orientation, children: [first, second] }: SplitProp
       <Panel defaultSize={size} minSize={minSize}>
         {first}
       </Panel>
-      <Separator className="separator" aria-label={`Resize the ${name}`} />
+      <Separator className="splitter" aria-label={`Resize the ${name}`} />
       <Panel minSize={minSize}>{second}</Panel>
     </Group>
   );

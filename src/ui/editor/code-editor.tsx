@@ -24,13 +24,12 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   wordWrap: 'on',
   wrappingIndent: 'indent',
   minimap: { enabled: false },
-  bracketPairColorization: { enabled: false },
   renderLineHighlight: 'none',
   overviewRulerBorder: false,
+  hideCursorInOverviewRuler: true,
   scrollBeyondLastLine: false,
   scrollbar: { useShadows: false, alwaysConsumeMouseWheel: false },
   fixedOverflowWidgets: true,
-  tabSize: 2,
 };
 
 defineLanguages();

@@ -25,6 +25,9 @@ let adopting = false;
 function openFile({ path, content }: ScenarioFile): void {
   const text = textOf(content);
   const model = monaco.editor.createModel(text, languageOf(path, text), monaco.Uri.file(path));
+  model.updateOptions({
+    bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
+  });
   const file: OpenFile = { path, model, content, viewState: null };
   openFiles.set(path, file);
   model.onDidChangeContent(() => {
