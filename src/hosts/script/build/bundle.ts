@@ -1,0 +1,119 @@
+// Collects a script and the files that it imports, ready for QuickJS.
+
+import { textOf } from '../../../scenario/content.ts';
+import type { ScenarioFile } from '../../../scenario/scenario.ts';
+import { LIMITS } from '../../../spec/limits.ts';
+import type { Location } from '../../../trace/location.ts';
+import { LineIndex } from '../../line-index.ts';
+import { findFile } from '../../scenario-files.ts';
+import { instrument, type Site, type Tables } from './instrument.ts';
+import { parseFile } from './parse.ts';
+import { ScriptError } from './script-error.ts';
+
+export interface Module {
+  /** What QuickJS calls it in a stack trace. */
+  name: string;
+  code: string;
+  /** Where a line and column of `code`, as QuickJS counts them, lie in the user's file. */
+  locate(line: number, column: number): Location;
+}
+
+export interface Bundle {
+  /** The main one is first. */
+  modules: Module[];
+  sites: Site[];
+  /** The variables that objects and arrays may be named after. */
+  names: string[];
+}
+
+/** Throws ScriptError. */
+export function bundleScript(files: readonly ScenarioFile[], main: string): Bundle {
+  const queue = [findFile(files, main)!];
+  const sites = new Numbered<Site>();
+  const names = new Numbered<string>();
+  const site: Tables['site'] = (added) =>
+    sites.add(`${added.location.file}:${added.location.line}:${added.isLoop}:${added.ignores}`, added);
+  site({ location: { file: main, line: 1 } });
+
+  const modules: Module[] = [];
+  let characters = 0;
+  for (const { path, content } of queue) {
+    if ((characters += content.length) > LIMITS.scriptCharacters) {
+      const limit = LIMITS.scriptCharacters.toLocaleString('en-US');
+      throw new ScriptError(`the script is longer than its limit of ${limit} characters`, {
+        file: path,
+        line: 1,
+      });
+    }
+    const module: Tables['module'] = (specifier, locate) => {
+      const file = resolveImport(files, path, specifier, locate);
+      return queue.includes(file) ? queue.indexOf(file) : queue.push(file) - 1;
+    };
+    modules.push(
+      buildModule(path, textOf(content), modules.length, {
+        site,
+        module,
+        name: (name) => names.add(name, name),
+      }),
+    );
+  }
+  return { modules, sites: sites.items, names: names.items };
+}
+
+/** The innermost frame of a QuickJS stack trace that is in the user's files. */
+export function locateStack({ modules }: Bundle, stack: string): Location | undefined {
+  const frame = /module#(\d+):(\d+):(\d+)/.exec(stack);
+  return frame ? modules[Number(frame[1])]?.locate(Number(frame[2]), Number(frame[3])) : undefined;
+}
+
+function buildModule(path: string, text: string, index: number, tables: Tables): Module {
+  const file = parseFile(path, text);
+  try {
+    const edits = instrument(file, tables);
+    const code = edits.apply();
+    const locate: Module['locate'] = (line, column) => {
+      const start = new LineIndex(code).offsetOf(line, 1);
+      // QuickJS counts columns in code points.
+      const before = Array.from(code.slice(start, start + 2 * column)).slice(0, column - 1);
+      return file.locate(Math.min(file.code.length, edits.originalOffset(start + before.join('').length)));
+    };
+    return { name: `module#${index}`, code, locate };
+  } catch (error) {
+    if (error instanceof RangeError)
+      throw new ScriptError('the script is nested too deeply', { file: path, line: 1 });
+    throw error;
+  }
+}
+
+function resolveImport(
+  files: readonly ScenarioFile[],
+  from: string,
+  specifier: string,
+  locate: () => Location,
+): ScenarioFile {
+  if (!/^\.\.?\//.test(specifier)) {
+    throw new ScriptError(
+      `cannot import '${specifier}': only the scenario's own files can be imported, by a path that starts with ./ or ../`,
+      locate(),
+    );
+  }
+  const path = `${from}/../${specifier}`;
+  const candidates = [path, `${path}.ts`, `${path}.js`, path.replace(/\.js$/, '.ts')];
+  const file = candidates.map((candidate) => findFile(files, candidate)).find(Boolean);
+  if (!file) throw new ScriptError(`cannot import '${specifier}': there is no such file`, locate());
+  if (/\.(ts|m?js)$/.test(file.path)) return file;
+  throw new ScriptError(
+    `cannot import '${specifier}', which is no script: read it with readTextFile`,
+    locate(),
+  );
+}
+
+class Numbered<Item> {
+  readonly items: Item[] = [];
+  private readonly indices = new Map<string, number>();
+
+  add(key: string, item: Item): number {
+    if (!this.indices.has(key)) this.indices.set(key, this.items.push(item) - 1);
+    return this.indices.get(key)!;
+  }
+}

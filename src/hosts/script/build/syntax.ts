@@ -1,0 +1,57 @@
+// Questions about a script's syntax tree.
+
+import type { AnyNode, CallExpression, DoWhileStatement, ForStatement, WhileStatement } from 'acorn';
+
+export function forEachChild(node: AnyNode, visit: (child: AnyNode) => void): void {
+  for (const key in node) {
+    const value = node[key as keyof AnyNode] as unknown;
+    if (typeof value !== 'object' || value === null) continue;
+    if (Array.isArray(value)) for (const item of value as (AnyNode | null)[]) item && visit(item);
+    else if ('type' in value) visit(value as AnyNode);
+  }
+}
+
+export function isFunction(node: AnyNode): boolean {
+  return node.type.includes('Function');
+}
+
+/** Whether evaluating `node` can evaluate a node that passes the test. The bodies of its functions do not run then. */
+function evaluates(node: AnyNode, test: (node: AnyNode) => boolean): boolean {
+  if (test(node)) return true;
+  let found = false;
+  if (!isFunction(node)) forEachChild(node, (child) => (found ||= evaluates(child, test)));
+  return found;
+}
+
+/** Math's functions neither reach OpenCL nor read arrays, and inner loops are full of them. */
+export function isMathCall({ callee }: CallExpression): boolean {
+  return (
+    callee.type === 'MemberExpression' && callee.object.type === 'Identifier' && callee.object.name === 'Math'
+  );
+}
+
+export function isCall(node: AnyNode): boolean {
+  if (node.type === 'CallExpression') return !isMathCall(node);
+  return ['NewExpression', 'TaggedTemplateExpression', 'YieldExpression'].includes(node.type);
+}
+
+/** Whether other code of the script, or the runtime, may run while `node` is evaluated. */
+export function mayCall(node: AnyNode): boolean {
+  return evaluates(node, isCall);
+}
+
+/** A loop such as `while (!done);`: it tests something, and can change nothing itself. */
+export function isIdleLoop(loop: WhileStatement | DoWhileStatement | ForStatement): boolean {
+  const parts = [loop.test, loop.body, 'update' in loop ? loop.update : null].flatMap((part) => part ?? []);
+  const changes = (node: AnyNode): boolean =>
+    /Call|New|Tagged|Yield|Assignment|Update|Spread|Pattern|For|While/.test(node.type) ||
+    (node.type === 'UnaryExpression' && node.operator === 'delete');
+  const reads = (node: AnyNode): boolean => node.type === 'Identifier' || node.type === 'ThisExpression';
+  return parts.some((part) => evaluates(part, reads)) && !parts.some((part) => evaluates(part, changes));
+}
+
+/** What a user would call the target of an assignment: `x`, `this.x` and `a.x` are all x. */
+export function nameOf(node: AnyNode): string | undefined {
+  if (node.type === 'Identifier' || node.type === 'PrivateIdentifier') return node.name;
+  return node.type === 'MemberExpression' && !node.computed ? nameOf(node.property) : undefined;
+}

@@ -1,0 +1,246 @@
+// Sees every way in which a script can reach the bytes of an array.
+//
+// Arrays stay real typed arrays, so they cost nothing while none is watched. Indexing is rewritten in the script's
+// source to pass through `guard`, `load` or `store`. Every other route is a built-in, which is wrapped here.
+
+import type { Guest, View } from './protocol.ts';
+
+type Typed = Uint8Array;
+type Method = (this: never, ...args: never[]) => unknown;
+type Methods = Record<PropertyKey, Method>;
+type Key = never;
+
+export function installAccesses(guest: Guest): void {
+  const { hooks, touch, isWatched } = guest;
+  const { reads: READ, writes: WRITE } = guest.setup.watch;
+  const { apply, construct } = Reflect;
+  const { isView } = ArrayBuffer;
+  const TypedArray = Object.getPrototypeOf(Uint8Array) as Uint8ArrayConstructor;
+  const typedMethods = TypedArray.prototype as unknown as Methods;
+  /** Built-ins work through this many elements in the time of one step of a script. */
+  const ELEMENTS_PER_STEP = 4;
+
+  const isTyped = (value: unknown): value is Typed => isView(value) && 'BYTES_PER_ELEMENT' in value;
+
+  function touchRange(array: Typed, start: number, end: number, kind: number, site: number): void {
+    const size = array.BYTES_PER_ELEMENT;
+    touch(array, start * size, (end - start) * size, kind, site);
+  }
+
+  function touchKey(array: Typed, key: unknown, kind: number, site: number): void {
+    const index = typeof key === 'symbol' ? -1 : Number(key);
+    if (index >= 0 && index < array.length && index % 1 === 0)
+      touchRange(array, index, index + 1, kind, site);
+  }
+
+  function readAll(value: unknown): void {
+    if (guest.watching && isTyped(value)) touch(value, 0, value.byteLength, READ, hooks.site);
+  }
+
+  /** A position as `slice` reads it. */
+  function clamp(position: unknown, length: number, otherwise: number): number {
+    if (position === undefined) return otherwise;
+    const index = Math.trunc(Number(position)) || 0;
+    return index < 0 ? Math.max(0, length + index) : Math.min(length, index);
+  }
+
+  const reporting: ProxyHandler<{ array: Typed; site: number }> = {
+    get({ array, site }, key) {
+      touchKey(array, key, READ, site);
+      const value: unknown = array[key as Key];
+      return typeof value === 'function' && key !== 'constructor' ? value.bind(array) : value;
+    },
+    set({ array, site }, key, value: number) {
+      touchKey(array, key, WRITE, site);
+      array[key as Key] = value;
+      return true;
+    },
+    has: ({ array }, key) => key in array,
+  };
+
+  hooks.guard = (array, site, always) =>
+    isView(array) && (always || isWatched(array)) && isTyped(array)
+      ? new Proxy({ array, site }, reporting)
+      : array;
+
+  hooks.load = (object, key, site) => {
+    if (guest.watching && isTyped(object)) touchKey(object, key, READ, site);
+    return (object as Typed)[key as Key];
+  };
+
+  hooks.store = (made, object, key, value, site, name) => {
+    if (guest.watching && isTyped(object)) touchKey(object, key, WRITE, site);
+    if (typeof value === 'object' && name >= 0) hooks.label(made, value, name, key);
+    return ((object as unknown[])[key as Key] = value);
+  };
+
+  hooks.readAll = (value, site) => {
+    hooks.site = site;
+    readAll(value);
+    return value;
+  };
+
+  /** Calls `before` with the receiver and the arguments of each call of a built-in. */
+  function precede<Self>(owner: object, name: string, before: (self: Self, args: unknown[]) => void): void {
+    const original = (owner as Methods)[name];
+    (owner as Methods)[name] = function (this: Self, ...args: unknown[]): unknown {
+      before(this, args);
+      return apply(original, this, args);
+    };
+  }
+
+  /** For a method that covers one range of its array. */
+  function covers(name: string, kind: number, startAt = -1): void {
+    precede<Typed>(typedMethods, name, (array, args) => {
+      const start = clamp(args[startAt], array.length, 0);
+      const end = startAt < 0 ? array.length : clamp(args[startAt + 1], array.length, array.length);
+      if (guest.watching) touchRange(array, start, end, kind, hooks.site);
+      if (end > start) guest.burn((end - start) / ELEMENTS_PER_STEP);
+    });
+  }
+
+  for (const name of ['join', 'toLocaleString', 'toReversed', 'toSorted', 'with']) covers(name, READ);
+  for (const name of ['reverse', 'sort']) covers(name, WRITE);
+  covers('slice', READ, 0);
+  covers('fill', WRITE, 1);
+
+  precede<Typed>(typedMethods, 'set', (array, [source, offset]) => {
+    const start = Math.trunc(Number(offset)) || 0;
+    const end = start + ((source as Typed | undefined)?.length ?? 0);
+    if (start < 0 || end > array.length) return;
+    readAll(source);
+    if (guest.watching) touchRange(array, start, end, WRITE, hooks.site);
+    guest.burn((end - start) / ELEMENTS_PER_STEP);
+  });
+
+  precede<Typed>(typedMethods, 'copyWithin', (array, [target, start, end]) => {
+    const { length } = array;
+    const [to, from] = [clamp(target, length, 0), clamp(start, length, 0)];
+    const count = Math.max(0, Math.min(clamp(end, length, length) - from, length - to));
+    touchRange(array, from, from + count, READ, hooks.site);
+    touchRange(array, to, to + count, WRITE, hooks.site);
+    guest.burn(count / ELEMENTS_PER_STEP);
+  });
+
+  // A search may stop early, so Array's version of it reads through a guard.
+  for (const name of ['at', 'includes', 'indexOf', 'lastIndexOf']) {
+    const [original, general] = [typedMethods[name], (Array.prototype as unknown as Methods)[name]];
+    typedMethods[name] = function (this: Typed, ...args: unknown[]): unknown {
+      if (name !== 'at') guest.burn(this.length / ELEMENTS_PER_STEP);
+      const array = guest.watching ? hooks.guard(this, hooks.site) : this;
+      return apply(array === this ? original : general, array, args);
+    };
+  }
+
+  // These hand each element to a function, which may itself start or end a watch.
+  const visitors = 'every filter find findIndex findLast findLastIndex forEach map reduce reduceRight some';
+  for (const name of visitors.split(' ')) {
+    const original = typedMethods[name];
+    const folds = name.startsWith('reduce');
+    typedMethods[name] = function (this: Typed, ...args: unknown[]): unknown {
+      const { site } = hooks;
+      const visit = args[0];
+      if (typeof visit !== 'function') return apply(original, this, args);
+      if (folds && args.length < 2) touchKey(this, name === 'reduce' ? 0 : this.length - 1, READ, site);
+      const read = (index: unknown): void => touchKey(this, index, READ, site);
+      args[0] = function (this: unknown, a: unknown, b: unknown, c: unknown, d: unknown): unknown {
+        if (guest.watching) read(folds ? c : b);
+        return apply(visit, this, folds ? [a, b, c, d] : [a, b, c]);
+      };
+      return apply(original, this, args);
+    };
+  }
+
+  function* iterate(array: Typed, site: number, withIndex: boolean): Generator<unknown> {
+    for (let index = 0; index < array.length; index++) {
+      if (guest.watching) touchRange(array, index, index + 1, READ, site);
+      if (index % 256 === 255) guest.burn(4096);
+      yield withIndex ? [index, array[index]] : array[index];
+    }
+  }
+  typedMethods.values = typedMethods[Symbol.iterator] = function (this: Typed): unknown {
+    return iterate(this, hooks.site, false);
+  };
+  typedMethods.entries = function (this: Typed): unknown {
+    return iterate(this, hooks.site, true);
+  };
+
+  const toJSON = function (this: Typed): Typed {
+    readAll(this);
+    return this;
+  };
+  Object.defineProperty(typedMethods, 'toJSON', { value: toJSON, writable: true });
+
+  for (const name of Object.getOwnPropertyNames(DataView.prototype)) {
+    const [, verb, bits] = /^(get|set)\D+(\d+)$/.exec(name) ?? [];
+    if (!verb) continue;
+    const size = Number(bits) / 8;
+    precede<DataView>(DataView.prototype, name, (view, args) => {
+      if (!guest.watching) return;
+      const offset = Math.trunc(Number(args[0])) || 0;
+      if (offset < 0 || offset + size > view.byteLength) return;
+      touch(view, offset, size, verb === 'get' ? READ : WRITE, hooks.site);
+    });
+  }
+
+  precede<View>(ArrayBuffer.prototype, 'slice', (buffer, [start, end]) => {
+    const from = clamp(start, buffer.byteLength, 0);
+    const size = Math.max(0, clamp(end, buffer.byteLength, buffer.byteLength) - from);
+    if (guest.watching) touch(buffer, from, size, READ, hooks.site);
+    guest.burn(size / 4 / ELEMENTS_PER_STEP);
+  });
+  // The runtime holds on to an array's bytes, so they must not move.
+  for (const name of ['resize', 'transfer', 'transferToFixedLength']) {
+    precede(ArrayBuffer.prototype, name, () => {
+      throw new TypeError(`ArrayBuffer's ${name}() is not supported: host memory cannot move`);
+    });
+  }
+
+  const globals = globalThis as unknown as Record<string, Uint8ArrayConstructor>;
+  for (const name of Object.getOwnPropertyNames(globalThis)) {
+    if (!/\d(Clamped)?Array$/.test(name)) continue;
+    const Original = globals[name];
+    const Wrapped: Uint8ArrayConstructor = new Proxy(Original, {
+      construct(_, args: unknown[], target) {
+        readAll(args[0]);
+        const array = construct(Original, args, target === Wrapped ? Original : target) as Typed;
+        if (args[0] !== array.buffer) guest.burn(array.length / ELEMENTS_PER_STEP);
+        return array;
+      },
+    });
+    globals[name] = (Original.prototype as { constructor: unknown }).constructor = Wrapped;
+  }
+
+  for (const name of ['values', 'entries']) precede(Object, name, (_, args) => readAll(args[0]));
+  precede(Object, 'assign', (_, [target, ...sources]) => {
+    sources.forEach(readAll);
+    if (!guest.watching || !isTyped(target)) return;
+    for (const source of sources)
+      for (const key in source as object) touchKey(target, key, WRITE, hooks.site);
+  });
+  precede(Reflect, 'apply', (_, args) => readAll(args[2]));
+  precede(Reflect, 'construct', (_, args) => readAll(args[1]));
+  for (const [owner, name, kind] of [
+    [Reflect, 'get', READ],
+    [Reflect, 'set', WRITE],
+    [Reflect, 'getOwnPropertyDescriptor', READ],
+    [Object, 'getOwnPropertyDescriptor', READ],
+  ] as const) {
+    precede(owner, name, (_, [array, key]) => isTyped(array) && touchKey(array, key, kind, hooks.site));
+  }
+
+  // Array's methods accept a typed array through `call` and `apply`.
+  const arrayMethods = new Set(
+    Object.values(Object.getOwnPropertyDescriptors(Array.prototype)).map((d) => d.value),
+  );
+  const receiver = (method: Method, self: unknown): unknown =>
+    guest.watching && arrayMethods.has(method) ? hooks.guard(self, hooks.site) : self;
+  const functionMethods = Function.prototype as unknown as Methods;
+  functionMethods.call = function (this: Method, self: unknown, ...args: unknown[]): unknown {
+    return apply(this, receiver(this, self), args);
+  };
+  functionMethods.apply = function (this: Method, self: unknown, args?: unknown[]): unknown {
+    readAll(args);
+    return apply(this, receiver(this, self), args ?? []);
+  };
+}
