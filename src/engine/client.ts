@@ -1,8 +1,18 @@
 // The page's only way to the engine.
+//
+// Runs take place in one worker, with a warm spare to stand in when that one has to be ended. C and C++ hosts are
+// compiled in a third, which is started on first need and outlives the runs, since clang is slow to load.
 
+import type { NativeBuild } from '../hosts/native/artifact.ts';
+import { findHost } from '../scenario/host-files.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import type { RunResult, RunSnapshot } from '../trace/result.ts';
 import type { Progress } from './progress.ts';
+import compileWorkerUrl from './workers/compile-worker.ts?worker&url';
+import type { Notice, RunRequest } from './workers/messages.ts';
+import { Remote } from './workers/remote.ts';
+import runWorkerUrl from './workers/run-worker.ts?worker&url';
+import { WARM_UP } from './workers/warm-up.ts';
 
 export type { Progress };
 
@@ -28,4 +38,113 @@ export interface Engine {
   dispose(): void;
 }
 
-export declare function createEngine(): Engine;
+interface Run {
+  listener: RunListener;
+  snapshot?: RunSnapshot;
+  resolve(end: RunEnd): void;
+}
+
+/** A superseded run gets this long to end by itself: its worker is warmer than the spare. */
+const GRACE_MS = 25;
+/** The spare starts this long after a run, so as not to compete with the drawing of its result. */
+const SPARE_DELAY_MS = 500;
+
+/** Starts a worker at once. */
+export function createEngine(): Engine {
+  return new WorkerEngine();
+}
+
+class WorkerEngine implements Engine {
+  private runner = new Remote<RunRequest, RunResult>(runWorkerUrl);
+  private spare?: Remote<RunRequest, RunResult>;
+  private spareTimer?: ReturnType<typeof setTimeout>;
+  private compiler?: Remote<Scenario, NativeBuild>;
+  private current?: Run;
+  /** Hears of the build in progress, which an earlier run may have asked for. */
+  private waitsForCompiler?: Run;
+
+  run(scenario: Scenario, listener: RunListener = {}): Promise<RunEnd> {
+    this.end(this.current, { kind: 'superseded' });
+    return new Promise((resolve) => {
+      const run: Run = (this.current = { listener, resolve });
+      this.perform(run, scenario).catch((error: Error) => this.fail(run, error.message));
+    });
+  }
+
+  stop(): void {
+    this.end(this.current, { kind: 'stopped', snapshot: this.current?.snapshot });
+    if (this.runner.isBusy) this.runner.end();
+    if (this.compiler?.isBusy) this.compiler.end();
+  }
+
+  dispose(): void {
+    this.stop();
+    clearTimeout(this.spareTimer);
+    for (const remote of [this.runner, this.spare, this.compiler]) remote?.end();
+  }
+
+  private async perform(run: Run, scenario: Scenario): Promise<void> {
+    const isNative = findHost(scenario).kind === 'native';
+    if (this.runner.isBusy)
+      await Promise.race([this.runner.idle(), new Promise((done) => setTimeout(done, GRACE_MS))]);
+    if (run !== this.current) return;
+    if (this.runner.isBusy) this.runner.end();
+
+    const native = isNative ? await this.compile(run, scenario) : undefined;
+    if (run !== this.current) return;
+    if (!this.runner.isAlive) {
+      this.runner = this.spare?.isAlive ? this.spare : new Remote(runWorkerUrl);
+      this.spare = undefined;
+      // The spare may still be warming up, and may then fail to load.
+      await this.runner.idle();
+      if (run !== this.current) return;
+      if (!this.runner.isAlive) this.runner = new Remote(runWorkerUrl);
+    }
+
+    const answer = await this.runner.ask({ scenario, native }, (notice) => this.hear(run, notice));
+    if (answer.kind === 'failed') this.fail(run, answer.message);
+    else this.end(run, { kind: 'finished', result: answer.value });
+  }
+
+  /** A build in progress is left to finish: it fills the cache, and ending it would mean loading clang again. */
+  private async compile(run: Run, scenario: Scenario): Promise<NativeBuild | undefined> {
+    this.waitsForCompiler = run;
+    await this.compiler?.idle();
+    if (run !== this.current) return undefined;
+    if (!this.compiler?.isAlive) this.compiler = new Remote(compileWorkerUrl);
+    const answer = await this.compiler.ask(scenario, (notice) => this.hear(this.waitsForCompiler!, notice));
+    if (answer.kind === 'failed') throw new Error(answer.message);
+    return answer.value;
+  }
+
+  private hear(run: Run, notice: Notice): void {
+    if (run !== this.current) return;
+    if (notice.kind === 'progress') {
+      this.keepSpare();
+      run.listener.onProgress?.(notice.progress);
+    } else if (notice.kind === 'snapshot') {
+      run.snapshot = notice.snapshot;
+      run.listener.onSnapshot?.(notice.snapshot);
+    }
+  }
+
+  private fail(run: Run, message: string): void {
+    this.end(run, { kind: 'failed', message, snapshot: run.snapshot });
+  }
+
+  private end(run: Run | undefined, end: RunEnd): void {
+    if (!run || run !== this.current) return;
+    this.current = undefined;
+    run.resolve(end);
+    this.keepSpare();
+  }
+
+  private keepSpare(): void {
+    if (this.spare?.isAlive) return;
+    this.spareTimer ??= setTimeout(() => {
+      this.spareTimer = undefined;
+      this.spare = new Remote(runWorkerUrl);
+      void this.spare.ask({ scenario: WARM_UP });
+    }, SPARE_DELAY_MS);
+  }
+}

@@ -1,0 +1,20 @@
+// What the page and its workers say to each other. A worker gets one request at a time.
+
+import type { NativeBuild } from '../../hosts/native/artifact.ts';
+import type { Scenario } from '../../scenario/scenario.ts';
+import type { RunSnapshot } from '../../trace/result.ts';
+import type { Progress } from '../progress.ts';
+
+export interface RunRequest {
+  scenario: Scenario;
+  /** For a C or C++ host. */
+  native?: NativeBuild;
+}
+
+export type Notice =
+  /** All that had to be downloaded is there. From now on, a long silence means that the worker is stuck. */
+  | { kind: 'started' }
+  | { kind: 'progress'; progress: Progress }
+  | { kind: 'snapshot'; snapshot: RunSnapshot };
+
+export type Answer<Value> = { kind: 'done'; value: Value } | { kind: 'failed'; message: string };

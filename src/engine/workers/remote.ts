@@ -1,0 +1,84 @@
+// The page's side of one worker. A busy worker hears no messages, so the only way to interrupt it is to end it.
+
+import type { Answer, Notice } from './messages.ts';
+
+/** Counted in ticks of a timer, not by the clock, so that a computer's sleep is not taken for silence. */
+const SILENT_SECONDS = 20;
+
+export class Remote<Request, Value> {
+  isAlive = true;
+  private readonly worker: Worker;
+  private readonly blobUrl: string;
+  private job?: {
+    listen(notice: Notice): void;
+    settle(answer: Answer<Value>): void;
+    answer: Promise<unknown>;
+  };
+  private watchdog?: ReturnType<typeof setInterval>;
+  private silence = 0;
+
+  constructor(moduleUrl: string) {
+    // A worker made from a blob inherits the page's Content-Security-Policy. One loaded by its URL would escape it.
+    const source = `import ${JSON.stringify(new URL(moduleUrl, import.meta.url).href)};`;
+    this.blobUrl = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
+    this.worker = new Worker(this.blobUrl, { type: 'module' });
+    this.worker.onmessage = ({ data }: MessageEvent<Notice | Answer<Value>>) => this.receive(data);
+    this.worker.onmessageerror = () => this.end('The result was too large for the browser to show.');
+    this.worker.onerror = ({ message }) =>
+      this.end(
+        message
+          ? `The simulator stopped: ${message}`
+          : 'The simulator could not be loaded. Check the connection, and reload the page.',
+      );
+  }
+
+  get isBusy(): boolean {
+    return this.job !== undefined;
+  }
+
+  /** Resolves when the request in progress, if any, has ended. */
+  async idle(): Promise<void> {
+    await this.job?.answer;
+  }
+
+  /** For a worker that is alive and not busy. Never rejects. */
+  ask(request: Request, listen: (notice: Notice) => void = () => {}): Promise<Answer<Value>> {
+    let settle!: (answer: Answer<Value>) => void;
+    const answer = new Promise<Answer<Value>>((resolve) => (settle = resolve));
+    this.job = { listen, settle, answer };
+    this.worker.postMessage(request);
+    return answer;
+  }
+
+  end(message = 'The run was stopped.'): void {
+    this.isAlive = false;
+    this.worker.terminate();
+    URL.revokeObjectURL(this.blobUrl);
+    this.finish({ kind: 'failed', message });
+  }
+
+  private receive(message: Notice | Answer<Value>): void {
+    this.silence = 0;
+    if (message.kind === 'done') return this.finish(message);
+    // Whatever went wrong may have left the worker's state broken, or a download failed for good.
+    if (message.kind === 'failed') return this.end(message.message);
+    if (message.kind === 'started') this.watchdog ??= setInterval(() => this.checkSilence(), 1000);
+    this.job?.listen(message);
+  }
+
+  private checkSilence(): void {
+    if (++this.silence < SILENT_SECONDS) return;
+    this.end(
+      `The run made no progress for ${SILENT_SECONDS} seconds and was stopped. ` +
+        'It may have run out of memory, or be stuck in one very long call of a built-in function.',
+    );
+  }
+
+  private finish(answer: Answer<Value>): void {
+    clearInterval(this.watchdog);
+    this.watchdog = undefined;
+    const { job } = this;
+    this.job = undefined;
+    job?.settle(answer);
+  }
+}

@@ -1,0 +1,34 @@
+// A worker's side of the conversation.
+
+import { ScenarioError } from '../../scenario/scenario.ts';
+import type { Trace } from '../../trace/trace.ts';
+import type { Answer, Notice } from './messages.ts';
+
+export function notify(notice: Notice): void {
+  postMessage(notice, { transfer: notice.kind === 'snapshot' ? buffersOf(notice.snapshot.trace) : [] });
+}
+
+export function serve<Request, Value>(
+  work: (request: Request) => Promise<Value>,
+  transferred: (value: Value) => Transferable[] = () => [],
+): void {
+  onmessage = async ({ data }: MessageEvent<Request>) => {
+    try {
+      const value = await work(data);
+      postMessage({ kind: 'done', value } satisfies Answer<Value>, { transfer: transferred(value) });
+    } catch (error) {
+      const isUsers = error instanceof ScenarioError;
+      if (!isUsers) console.error(error);
+      const message = isUsers ? error.message : `Syncpoint could not finish this run: ${String(error)}`;
+      postMessage({ kind: 'failed', message } satisfies Answer<Value>);
+    }
+  };
+}
+
+/** The columns of a trace are copies made for the page, so they can be handed over whole. */
+export function buffersOf(trace: Trace): ArrayBuffer[] {
+  const columns = Object.values(trace).flatMap((part: object) =>
+    Array.isArray(part) ? [] : Object.values(part),
+  );
+  return [...new Set(columns.filter(ArrayBuffer.isView).map(({ buffer }) => buffer as ArrayBuffer))];
+}
