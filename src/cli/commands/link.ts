@@ -1,0 +1,27 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { findHost, mainCandidates } from '../../scenario/host-files.ts';
+import { encodeLink } from '../../scenario/link.ts';
+import { loadScenario } from '../load-scenario.ts';
+import { SCENARIO_HELP, withScenarioOptions, type ScenarioOptions } from '../scenario-options.ts';
+import { DEFAULT_PORT, siteAddress } from '../site.ts';
+
+export function addLinkCommand(program: Command): void {
+  withScenarioOptions(program.command('link'))
+    .description('print a link that opens a scenario in the site')
+    .usage('<scenario> [options] [-- program arguments]')
+    .argument('<scenario>', SCENARIO_HELP)
+    .argument('[arguments...]', "the program's arguments")
+    .option('--base <url>', 'where the site is', parseAddress, siteAddress(DEFAULT_PORT))
+    .action(async (source: string, args: string[], options: ScenarioOptions & { base: string }) => {
+      const scenario = await loadScenario(source, options, args);
+      // Better refused here than by whoever opens it. Among several hosts, the page asks.
+      if (scenario.settings.main !== undefined || mainCandidates(scenario.files).length < 2)
+        findHost(scenario);
+      process.stdout.write(`${await encodeLink({ scenario }, options.base)}\n`);
+    });
+}
+
+function parseAddress(text: string): string {
+  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text).href;
+  throw new InvalidArgumentError('It must be a whole address, starting with http:// or https://.');
+}

@@ -1,0 +1,30 @@
+// The shapes that --json prints. They are a contract: add fields freely, and never rename one.
+
+import type { Finding } from '../trace/finding.ts';
+import type { OutputChunk, RunResult } from '../trace/result.ts';
+
+export function findingJson({
+  kind,
+  severity,
+  blame,
+  rule,
+  message,
+  fix,
+  locations,
+  count,
+}: Finding): object {
+  return { kind, severity, blame, rule, message, fix, locations, count };
+}
+
+export function runJson({ outcome, exitCode, reason, output, findings }: Omit<RunResult, 'trace'>): object {
+  const printed = (wanted: OutputChunk['stream']): string =>
+    output.map(({ stream, text }) => (stream === wanted ? text : '')).join('');
+  return {
+    outcome,
+    exitCode,
+    reason,
+    stdout: printed('stdout'),
+    stderr: printed('stderr'),
+    findings: findings.map(findingJson),
+  };
+}

@@ -1,0 +1,14 @@
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  publicDir: false,
+  // One bundle starts faster than many modules. These two find their WebAssembly files beside themselves.
+  ssr: { noExternal: true, external: ['@jitl/quickjs-wasmfile-release-sync', '@yowasp/clang'] },
+  build: {
+    ssr: 'src/cli/main.ts',
+    outDir: 'dist/cli',
+    target: 'node20',
+    reportCompressedSize: false,
+    rolldownOptions: { output: { entryFileNames: 'syncpoint.js', chunkFileNames: '[name]-[hash].js' } },
+  },
+});
