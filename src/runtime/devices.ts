@@ -69,7 +69,6 @@ const CPU: DeviceModel = {
   type: 'cpu',
   copyEngines: 1,
   sharedMemory: true,
-  maxGroupSize: 4096,
   subGroupSize: 8,
   localMemoryBytes: 256 * 1024,
   deviceQueues: null,

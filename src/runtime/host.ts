@@ -7,7 +7,8 @@ import type { Location } from '../trace/location.ts';
 import type { OutputChunk } from '../trace/result.ts';
 
 export type HostAccessKind = 'read' | 'write' | 'free';
-export type HostSynchronization = 'acquire' | 'release' | 'acq-rel' | 'volatile-read' | 'volatile-write';
+export type HostSynchronization =
+  'acquire' | 'release' | 'acq-rel' | 'relaxed' | 'volatile-read' | 'volatile-write';
 
 /** The host's flat 32-bit memory, below 2 GiB. A script's arrays are given addresses; 0 is the null pointer. */
 export interface HostMemory {

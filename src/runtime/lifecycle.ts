@@ -1,5 +1,6 @@
 // Moves each command through the states of STATE-1, as far as its prerequisites and the driver allow.
 
+import type { Caller } from '../machine/machine.ts';
 import { CL } from '../spec/constants.ts';
 import { LimitExceeded, LIMITS } from '../spec/limits.ts';
 import { COMMAND_KINDS, DEPENDENCY_KINDS, type CommandKind, type DependencyKind } from '../trace/trace.ts';
@@ -15,7 +16,7 @@ export interface Origin {
   site: number;
   occurrence: number;
   parent?: Command;
-  workItem?: number;
+  caller?: Caller;
 }
 
 export class Lifecycle {
@@ -46,7 +47,8 @@ export class Lifecycle {
     columns.refused[row] = 0;
     if (parent) {
       columns.parent[row] = parent.row;
-      columns.workItem[row] = origin.workItem!;
+      columns.workItem[row] = origin.caller!.item;
+      columns.workGroup[row] = origin.caller!.group;
     }
     this.changes++;
     if (!queue) {

@@ -60,8 +60,8 @@ export interface Listener {
   kernelRan(command: Command, report: LaunchReport): void;
   deviceEnqueue(outcome: DeviceEnqueueOutcome): void;
   deviceEventSet(event: Command, setter: Command, caller: Caller): void;
-  /** A status query with a new answer. */
-  polled(command: Command, position: HostPosition): void;
+  /** A volatile flag stood in for an atomic: written by one thread at `write`, and seen by another at `read`. */
+  volatileHandoff(write: number, read: number): void;
   /** The main thread is now ordered after this command. */
   hostWaited(command: Command): void;
   hostAccess(kind: HostAccessKind, address: number, size: number, site: number, position: HostPosition): void;

@@ -14,3 +14,30 @@ export function intersect(a: Ranges, b: Ranges): number[] {
   }
   return shared;
 }
+
+/** The bytes of `a` that are not in `b`. */
+export function subtract(a: Ranges, b: Ranges): number[] {
+  return intersect(a, [-Infinity, ...b, Infinity]);
+}
+
+/** Makes a set from ranges that may overlap and come in any order. */
+export function normalize(ranges: readonly number[]): number[] {
+  const starts = Array.from({ length: ranges.length / 2 }, (_, i) => 2 * i).sort(
+    (i, j) => ranges[i] - ranges[j],
+  );
+  const merged: number[] = [];
+  for (const i of starts) {
+    const last = merged.length - 1;
+    if (last > 0 && ranges[i] <= merged[last]) merged[last] = Math.max(merged[last], ranges[i + 1]);
+    else merged.push(ranges[i], ranges[i + 1]);
+  }
+  return merged;
+}
+
+export function union(a: Ranges, b: Ranges): number[] {
+  return normalize(a.concat(b));
+}
+
+export function shift(ranges: Ranges, distance: number): number[] {
+  return ranges.map((bound) => bound + distance);
+}

@@ -93,9 +93,10 @@ export const SCHEMAS = {
     flush: Int32Array,
     /** The first call that OpenCL obliges to submit it; for a user event, the call that set it. */
     promised: Int32Array,
-    /** For a child: the kernel that enqueued it, the linear id of the work-item, and an index into ENQUEUE_FLAGS. */
+    /** For a child: the kernel that enqueued it, the linear ids of the work-item and its group, and an index into ENQUEUE_FLAGS. */
     parent: Int32Array,
     workItem: Int32Array,
+    workGroup: Int32Array,
     enqueueFlag: Uint8Array,
     /** How many of this kernel's own device enqueues were refused. */
     refused: Int32Array,

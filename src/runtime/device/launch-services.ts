@@ -185,7 +185,8 @@ export class LaunchServices implements DeviceServices {
     return request.wantsEvent ? queues.addEvent(child) : 0;
   }
 
-  private create(kind: CommandKind, queue: Queue | undefined, { location, item }: Caller): Command {
+  private create(kind: CommandKind, queue: Queue | undefined, caller: Caller): Command {
+    const { location, item } = caller;
     const { occurrences } = (this.family ??= this.foundFamily());
     const site = this.simulation.trace.site(location);
     let byItem = occurrences.get(site);
@@ -196,7 +197,7 @@ export class LaunchServices implements DeviceServices {
       site,
       occurrence,
       parent: this.command,
-      workItem: item,
+      caller,
     });
   }
 

@@ -42,7 +42,7 @@ export class Polls {
 
   poll(command: Command): number {
     const { calls, waiting } = this;
-    const { trace, choices, listener } = this.simulation;
+    const { trace, choices } = this.simulation;
     if (choices.stepped && isPending(command)) this.chooseProgress(command);
     const status = command.executionStatus;
     const last = this.lastCalls.get(command);
@@ -51,7 +51,6 @@ export class Polls {
     if (call !== last) {
       this.lastCalls.set(command, call);
       if (!isPending(command)) calls.waited(command, true);
-      listener.polled(command, calls.position);
     }
     if (!isPending(command)) return status;
     this.any = choices.metVisible = true;

@@ -32,8 +32,7 @@ export class Hung extends RunEnded {
 
 export class Waiting {
   readonly callbacks: Callbacks;
-  /** Steps that the host has taken since anything else happened. */
-  private idleSteps = 0;
+  private steps = 0;
   private idleCost = 0;
   private seenChanges = NONE;
 
@@ -101,13 +100,18 @@ export class Waiting {
   idle(site: number, cost: number): number {
     if (this.changes !== this.seenChanges || this.simulation.clock.nextTime < Infinity) {
       this.seenChanges = this.changes;
-      this.idleSteps = this.idleCost = 0;
+      this.steps = this.idleCost = 0;
     }
     this.idleCost += cost;
-    if (++this.idleSteps > PATIENCE && !this.callbacks.force(site) && !this.simulation.choices.stepped) {
+    if (++this.steps > PATIENCE && !this.callbacks.force(site) && !this.simulation.choices.stepped) {
       this.lifecycle.releaseOne();
     }
-    return this.idleSteps;
+    return this.steps;
+  }
+
+  /** Steps that the host has taken since anything else happened. */
+  get idleSteps(): number {
+    return this.changes === this.seenChanges ? this.steps : 0;
   }
 
   get idleForEver(): boolean {

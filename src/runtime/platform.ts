@@ -1,0 +1,139 @@
+// The runtime as a host program sees it. Each entry is a moment at which time passes and callbacks may run.
+
+import type { ApiArguments, ApiName, ApiResult } from '../spec/api/index.ts';
+import type { Location } from '../trace/location.ts';
+import type { OutputChunk } from '../trace/result.ts';
+import { createApi, type ProgramCache } from './api/index.ts';
+import { ClError } from './cl-error.ts';
+import type { HostAccessKind, HostSynchronization, Platform } from './host.ts';
+import type { Runtime } from './runtime.ts';
+import type { Simulation } from './simulation.ts';
+import type { Repeatable } from './threads/calls.ts';
+import { Handoffs } from './threads/handoffs.ts';
+import { PATIENCE } from './threads/waiting.ts';
+
+const CALL_NS = 200;
+const CLOCK_READ_NS = 20;
+/** How many status queries a sleep weighs, towards the limit of a loop that waits for nothing. */
+const SLEEP_COST = { script: 0, native: 20 } as const;
+/** A callback that makes only these calls has the same effect whenever it runs. */
+const COMMUTING_CALLS: ReadonlySet<string> = new Set<ApiName>([
+  'clSetUserEventStatus',
+  'clGetEventInfo',
+  'clGetEventProfilingInfo',
+]);
+/** Of a loop's ticks and sleeps, this many are offered as moments for a callback. The rest are no different. */
+const OFFERED_TICKS = 2;
+
+export class HostPlatform implements Platform {
+  readsClock = false;
+  private readonly api: ReturnType<typeof createApi>;
+  private readonly handoffs: Handoffs;
+  private readonly noticeableCallbacks = new Set<number>();
+  private lastSleep: Repeatable | undefined;
+
+  constructor(
+    private readonly simulation: Simulation,
+    readonly runtime: Runtime,
+    cache: ProgramCache,
+  ) {
+    this.api = createApi(runtime, cache);
+    this.handoffs = new Handoffs(simulation, runtime.calls);
+  }
+
+  site(location: Location): number {
+    return this.simulation.trace.site(location);
+  }
+
+  call<Name extends ApiName>(name: Name, args: ApiArguments<Name>, site: number): ApiResult<Name> {
+    const { calls, waiting } = this.runtime;
+    const isQuery = name === 'clGetEventInfo' || name === 'clGetEventProfilingInfo';
+    const offers = !isQuery || waiting.idleSteps < OFFERED_TICKS;
+    this.simulation.heartbeat(1);
+    if (offers) waiting.callbacks.offer(site);
+    if (calls.inCallback && !COMMUTING_CALLS.has(name)) this.noticeableCallbacks.add(calls.position.callback);
+    waiting.pass(CALL_NS / 2);
+    const row = calls.begin(name, site);
+    this.runtime.spend(CALL_NS / 2);
+    let result: ApiResult<Name>;
+    try {
+      result = this.api.call(name, args);
+    } catch (error) {
+      if (error instanceof ClError) calls.end(row, error.code);
+      throw error;
+    }
+    calls.end(row, 0);
+    // A script's own code up to its next call may read what a callback has written.
+    if (offers && this.runtime.host.kind === 'script') waiting.callbacks.offer(site);
+    return result;
+  }
+
+  label(handle: number, name: string): void {
+    this.api.label(handle, name);
+  }
+
+  compute(nanoseconds: number, site: number): void {
+    this.tick(site, 0);
+    this.runtime.waiting.pass(nanoseconds);
+  }
+
+  sleep(nanoseconds: number, site: number): void {
+    const { calls, waiting, host } = this.runtime;
+    this.tick(site, SLEEP_COST[host.kind]);
+    const row = calls.begin('sleep', site);
+    this.lastSleep = calls.repeat(this.lastSleep, 0);
+    waiting.pass(Math.max(0, Math.round(nanoseconds)));
+    calls.end(row, 0);
+  }
+
+  spin(site: number): void {
+    this.runtime.waiting.spin(site);
+  }
+
+  now(): number {
+    const { waiting } = this.runtime;
+    this.readsClock = true;
+    // A loop that waits for a deadline must reach it before it is taken for a hang.
+    this.runtime.spend(waiting.idleSteps > PATIENCE ? waiting.idleSteps * 1000 : CLOCK_READ_NS);
+    return this.simulation.clock.now;
+  }
+
+  print(stream: OutputChunk['stream'], text: string): void {
+    this.simulation.print(stream, text);
+  }
+
+  access(kind: HostAccessKind, address: number, size: number, site: number): void {
+    this.simulation.listener.hostAccess(kind, address, size, site, this.runtime.calls.position);
+  }
+
+  synchronize(operation: HostSynchronization, address: number, site: number): void {
+    this.tick(site, 0);
+    this.handoffs.synchronize(operation, address, site);
+  }
+
+  /** The host has returned. */
+  exit(): void {
+    const { trace, clock } = this.simulation;
+    trace.hostEnd = clock.now;
+    this.runtime.waiting.drain();
+    this.api.finish();
+  }
+
+  /** After the run, however it ended. */
+  finish(): void {
+    const { runtime, handoffs, noticeableCallbacks } = this;
+    runtime.abandonKernels();
+    runtime.polls.finish();
+    handoffs.finish();
+    const seesAll = runtime.host.kind === 'script' || runtime.polls.any;
+    runtime.waiting.callbacks.narrow(
+      (callback) => seesAll || noticeableCallbacks.has(callback) || handoffs.participants.has(callback),
+    );
+  }
+
+  private tick(site: number, cost: number): void {
+    const { waiting } = this.runtime;
+    this.simulation.heartbeat(1);
+    if (waiting.idle(site, cost) <= OFFERED_TICKS) waiting.callbacks.offer(site);
+  }
+}
