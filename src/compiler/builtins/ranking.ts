@@ -27,7 +27,7 @@ const PROMOTION = 1;
 const CONVERSION = 2;
 const SPLAT = 3;
 /** C lets these through with a warning. */
-const OTHER_POINTER = 4;
+export const OTHER_POINTER = 4;
 export const NO_FIT = Infinity;
 
 const NAMED_TYPES: Record<string, Type | undefined> = {
