@@ -8,9 +8,11 @@ import { findHost } from '../scenario/host-files.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import type { RunResult, RunSnapshot } from '../trace/result.ts';
 import type { Progress } from './progress.ts';
+// oxlint-disable-next-line import/default -- Vite bundles the worker and supplies its URL.
 import compileWorkerUrl from './workers/compile-worker.ts?worker&url';
 import type { Notice, RunRequest } from './workers/messages.ts';
 import { Remote } from './workers/remote.ts';
+// oxlint-disable-next-line import/default -- As above.
 import runWorkerUrl from './workers/run-worker.ts?worker&url';
 import { WARM_UP } from './workers/warm-up.ts';
 

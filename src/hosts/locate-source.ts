@@ -5,7 +5,7 @@
 // by the longest pieces that some file, or some file's string literals, hold. What lies between two pieces was computed,
 // and is placed at the end of the piece before it.
 
-import type { ProgramSource } from '../compiler/program.ts';
+import type { Host } from '../runtime/host.ts';
 import { isBinary, textOf } from '../scenario/content.ts';
 import type { ScenarioFile } from '../scenario/scenario.ts';
 import type { Location } from '../trace/location.ts';
@@ -40,7 +40,8 @@ interface Piece {
   originStart: number;
 }
 
-export type SourceLocator = (text: string, call: Location) => ProgramSource;
+export type SourceLocator = Host['locateSource'];
+type ProgramSource = ReturnType<SourceLocator>;
 
 /** Keep the locator for as long as the files: it remembers its answers. */
 export function createSourceLocator(files: readonly ScenarioFile[]): SourceLocator {

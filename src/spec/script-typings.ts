@@ -6,7 +6,7 @@ import type { ApiFunction, Parameter } from './api/parameters.ts';
 import { QUERIES, type QueryGroup, type QueryType } from './api/queries.ts';
 import { scriptSignature } from './api/script-signature.ts';
 import { HANDLE_TYPES, isHandleType, STRUCTS } from './api/types.ts';
-import { CL } from './constants.ts';
+import { CL, type ConstantName } from './constants.ts';
 import { unreachable } from './unreachable.ts';
 
 const ENVIRONMENT = `
@@ -61,7 +61,9 @@ export function scriptTypings(): string {
       return `interface ${name} { ${members.join('; ')} }`;
     }),
     ...Object.entries(QUERIES).map(([group, queries]) => {
-      const members = Object.entries(queries).map(([name, type]) => `[${name}]: ${answer(type)}`);
+      // By value, since some queries have two names.
+      const types = new Map(Object.entries(queries).map(([name, type]) => [CL[name as ConstantName], type]));
+      const members = [...types].map(([value, type]) => `${value}: ${answer(type)}`);
       return `interface ${group}_answers { ${members.join('; ')} }`;
     }),
     ...Object.entries(CL).map(([name, value]) => `declare const ${name}: ${value};`),

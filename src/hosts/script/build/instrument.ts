@@ -2,7 +2,8 @@
 //
 //   a call      f(x)           f((H.site = 7, x))                      its line, set last so that no inner call undoes it
 //   a name      const b = f()  const b = H.label(H.made, f(), 3)
-//   an index    a[i]           (W ? H.guard(a, 7) : a)[i]              W: is any array watched?
+//   an index    a[i]           a[W && H.read(a, i, 7), i]              W: is any array watched?
+//               f().a[i]       (T = f().a, W ? H.guard(T, 7) : T)[i]   a guard reports what is done through it
 //   a loop      while (x) y    while (x) { (F -= 5) < 0 && …; y }      F: the fuel left until the next tick
 
 import type * as Syntax from 'acorn';
@@ -12,7 +13,17 @@ import { STEPS_PER_TICK } from '../fuel.ts';
 import { Edits } from './edits.ts';
 import type { ParsedFile } from './parse.ts';
 import { ScriptError } from './script-error.ts';
-import { forEachChild, isCall, isIdleLoop, isMathCall, mayCall, nameOf } from './syntax.ts';
+import {
+  forEachChild,
+  isCall,
+  isIdleLoop,
+  isMathCall,
+  mayCall,
+  nameOf,
+  useOf,
+  continuesChain,
+  isText,
+} from './syntax.ts';
 
 export interface Site {
   location: Location;
@@ -48,9 +59,6 @@ const F = '__syncpointFuel';
 const T = '__syncpointValue';
 
 const READY_MADE = ['context', 'device', 'devices', 'platform'];
-/** Parents that only read a child which is not their left side or callee. */
-const READERS =
-  /^(Binary|Logical|Conditional|Member|Array|Assignment|Call|New)Expression|VariableDeclarator|ReturnStatement|TemplateLiteral/;
 const NO_ASYNC = 'async and await are not supported: events are not promises. Wait with clWaitForEvents';
 
 export function instrument(file: ParsedFile, tables: Tables): Edits {
@@ -180,38 +188,25 @@ class Instrumenter {
     if (member.object.type !== 'Super' && !continuesChain(member.object)) this.mark(member.object, site);
   }
 
-  private index(node: Syntax.MemberExpression, parent: AnyNode): boolean | void {
+  private index(node: Syntax.MemberExpression, parent: AnyNode): void {
     const { object, property } = node;
     if (!node.computed || object.type === 'Super') return;
     const site = this.site(property);
-    const isChained = continuesChain(node);
-    const isRead =
-      READERS.test(parent.type) &&
-      !('callee' in parent && parent.callee === node) &&
-      !(parent.type === 'AssignmentExpression' && parent.left === node);
-    // A call in the key, or in what is assigned, may start a watch after the guard has been passed.
-    const mayChange =
-      mayCall(property) || (parent.type === 'AssignmentExpression' && !isRead && mayCall(parent.right));
+    const use = useOf(node, parent);
+    // A call in what is assigned may start a watch after the key has been looked at.
+    const callsLater =
+      parent.type === 'AssignmentExpression' && parent.left === node && mayCall(parent.right);
 
-    if (mayChange && isRead && !isChained) {
-      this.edits.insert(node.start, ` ${H}.load(`);
-      this.visitObjectAndKey(node);
-      this.edits.replace(property.end, node.end, `),${site})`);
-      return true;
+    if (use && !callsLater && object.type === 'Identifier') {
+      const report = (key: string): string => `${W}&&${H}.${use}(${object.name},${key},${site})`;
+      if (property.type === 'Identifier') this.wrap(property, `(${report(property.name)},`, ')');
+      else this.wrap(property, `(${T}=`, `,${W}?${H}.${use}(${object.name},${T},${site}):${T})`);
+      return;
     }
-    if (mayChange) this.wrap(object, `(${H}.guard(`, `,${site},1))`);
-    else if (object.type === 'Identifier')
-      this.wrap(object, `(${W}?${H}.guard(${object.name},${site}):`, ')');
+    if (callsLater || mayCall(property)) this.wrap(object, `(${H}.guard(`, `,${site},1))`);
     else this.wrap(object, `(${T}=`, `,${W}?${H}.guard(${T},${site}):${T})`);
     // The parentheses end an optional chain, so begin it anew.
-    if (isChained && !node.optional) this.wrappers.get(object)!.unshift(['', '?.']);
-    return undefined;
-  }
-
-  private visitObjectAndKey(node: Syntax.MemberExpression): void {
-    this.visit(node.object, node);
-    this.edits.replace(node.object.end, node.property.start, ',(');
-    this.visit(node.property, node);
+    if (continuesChain(node) && !node.optional) this.wrappers.get(object)!.unshift(['', '?.']);
   }
 
   private assignment(node: Syntax.AssignmentExpression): boolean | void {
@@ -221,7 +216,9 @@ class Instrumenter {
         return;
       const name = nameOf(left.object);
       this.edits.insert(node.start, ` ${H}.store(${H}.made,`);
-      this.visitObjectAndKey(left);
+      this.visit(left.object, left);
+      this.edits.replace(left.object.end, left.property.start, ',(');
+      this.visit(left.property, left);
       this.edits.replace(left.property.end, right.start, '),');
       this.visit(right, node);
       this.edits.insert(node.end, `,${this.site(left.property)},${name ? this.tables.name(name) : -1})`);
@@ -321,14 +318,4 @@ const CALL_STEPS = 16;
 
 function burn(steps: number, site: number): string {
   return `(${F}-=${steps})<0&&(${F}=${H}.tick(${F},${site}))`;
-}
-
-function isText(node: AnyNode): boolean {
-  return node.type === 'TemplateLiteral' || (node.type === 'Literal' && typeof node.value === 'string');
-}
-
-/** Whether a `?.` in this run of members and calls could skip what follows it. */
-function continuesChain(node: AnyNode): boolean {
-  if (node.type === 'MemberExpression') return node.optional || continuesChain(node.object);
-  return node.type === 'CallExpression' && (node.optional || continuesChain(node.callee));
 }

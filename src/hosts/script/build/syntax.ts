@@ -5,13 +5,16 @@ import type { AnyNode, CallExpression, DoWhileStatement, ForStatement, WhileStat
 export function forEachChild(node: AnyNode, visit: (child: AnyNode) => void): void {
   for (const key in node) {
     const value = node[key as keyof AnyNode] as unknown;
-    if (typeof value !== 'object' || value === null) continue;
-    if (Array.isArray(value)) for (const item of value as (AnyNode | null)[]) item && visit(item);
-    else if ('type' in value) visit(value as AnyNode);
+    if (Array.isArray(value)) value.filter(isNode).forEach((item) => visit(item));
+    else if (isNode(value)) visit(value);
   }
 }
 
-export function isFunction(node: AnyNode): boolean {
+function isNode(value: unknown): value is AnyNode {
+  return typeof value === 'object' && value !== null && 'type' in value;
+}
+
+function isFunction(node: AnyNode): boolean {
   return node.type.includes('Function');
 }
 
@@ -54,4 +57,24 @@ export function isIdleLoop(loop: WhileStatement | DoWhileStatement | ForStatemen
 export function nameOf(node: AnyNode): string | undefined {
   if (node.type === 'Identifier' || node.type === 'PrivateIdentifier') return node.name;
   return node.type === 'MemberExpression' && !node.computed ? nameOf(node.property) : undefined;
+}
+
+export function isText(node: AnyNode): boolean {
+  return node.type === 'TemplateLiteral' || (node.type === 'Literal' && typeof node.value === 'string');
+}
+
+/** Whether a `?.` in this run of members and calls could skip what follows it. */
+export function continuesChain(node: AnyNode): boolean {
+  if (node.type === 'MemberExpression') return node.optional || continuesChain(node.object);
+  return node.type === 'CallExpression' && (node.optional || continuesChain(node.callee));
+}
+
+/** What a parent does with an element, where the parent alone tells. */
+export function useOf(element: AnyNode, parent: AnyNode): 'read' | 'write' | 'update' | undefined {
+  if (parent.type === 'UpdateExpression') return 'update';
+  if (parent.type === 'AssignmentExpression' && parent.left === element) {
+    if (['&&=', '||=', '??='].includes(parent.operator)) return undefined;
+    return parent.operator === '=' ? 'write' : 'update';
+  }
+  return /Pattern|Property|Rest|Parenthesized|ForIn|ForOf/.test(parent.type) ? undefined : 'read';
 }

@@ -1,7 +1,7 @@
 // Sees every way in which a script can reach the bytes of an array.
 //
 // Arrays stay real typed arrays, so they cost nothing while none is watched. Indexing is rewritten in the script's
-// source to pass through `guard`, `load` or `store`. Every other route is a built-in, which is wrapped here.
+// source to pass through the hooks. Every other route is a built-in, which is wrapped here.
 
 import type { Guest, View } from './protocol.ts';
 
@@ -28,9 +28,9 @@ export function installAccesses(guest: Guest): void {
   }
 
   function touchKey(array: Typed, key: unknown, kind: number, site: number): void {
-    const index = typeof key === 'symbol' ? -1 : Number(key);
-    if (index >= 0 && index < array.length && index % 1 === 0)
-      touchRange(array, index, index + 1, kind, site);
+    const index = typeof key === 'number' ? key : typeof key === 'symbol' ? -1 : Number(key);
+    const size = array.BYTES_PER_ELEMENT;
+    if (index >= 0 && index < array.length && index % 1 === 0) touch(array, index * size, size, kind, site);
   }
 
   function readAll(value: unknown): void {
@@ -63,13 +63,16 @@ export function installAccesses(guest: Guest): void {
       ? new Proxy({ array, site }, reporting)
       : array;
 
-  hooks.load = (object, key, site) => {
-    if (guest.watching && isTyped(object)) touchKey(object, key, READ, site);
-    return (object as Typed)[key as Key];
+  const reporter = (kind: number) => (array: unknown, key: unknown, site: number) => {
+    if (isView(array) && isWatched(array)) touchKey(array as Typed, key, kind, site);
+    return key;
   };
+  hooks.read = reporter(READ);
+  hooks.write = reporter(WRITE);
+  hooks.update = (array, key, site) => hooks.write(array, hooks.read(array, key, site), site);
 
   hooks.store = (made, object, key, value, site, name) => {
-    if (guest.watching && isTyped(object)) touchKey(object, key, WRITE, site);
+    if (guest.watching) hooks.write(object, key, site);
     if (typeof value === 'object' && name >= 0) hooks.label(made, value, name, key);
     return ((object as unknown[])[key as Key] = value);
   };

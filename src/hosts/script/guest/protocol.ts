@@ -107,7 +107,10 @@ export interface Hooks {
   /** The listener hears whether any array is watched. */
   onWatching(listener: (watching: boolean) => void): boolean;
   guard(object: unknown, site: number, always?: 1): unknown;
-  load(object: unknown, key: unknown, site: number): unknown;
+  /** These three report an access that is about to be made, and return the key. */
+  read(object: unknown, key: unknown, site: number): unknown;
+  write(object: unknown, key: unknown, site: number): unknown;
+  update(object: unknown, key: unknown, site: number): unknown;
   store(made: number, object: unknown, key: unknown, value: unknown, site: number, name: number): unknown;
   label(made: number, value: unknown, name: number, element?: unknown): unknown;
   /** For `const [a, b] = …`. */
