@@ -50,6 +50,8 @@ export interface KernelInfo {
   uniformGroups: boolean;
   /** The kernel or something it calls can tell one work-group size from another (OPEN-15). */
   noticesGroupSize: boolean;
+  /** It reaches a sub-group function, so it can tell one sub-group size from another. */
+  usesSubGroups: boolean;
 }
 
 /** What a function does, itself or through its calls. */
