@@ -64,9 +64,10 @@ export function parameterType(spelling: string, argument: Type): Type {
   if (parts.at(-1) !== '*') return typeNamed(spelling);
   const qualifiers = { const: parts.includes('const'), volatile: parts.includes('volatile') };
   const given = argument.kind === 'pointer' ? argument.space : 'private';
-  const named = parts.find((part) => part === 'global' || part === 'local') as AddressSpace | undefined;
-  const space = named ?? (given === 'constant' && !qualifiers.const ? 'generic' : given);
-  return pointerTo(typeNamed(parts.at(-2)!), space, qualifiers);
+  const named = parts.find((part) => /^(global|local|private)$/.test(part)) as AddressSpace | undefined;
+  const target = typeNamed(parts.at(-2)!);
+  const readsNumbers = qualifiers.const && target.kind === 'scalar';
+  return pointerTo(target, named ?? (given === 'constant' && !readsNumbers ? 'generic' : given), qualifiers);
 }
 
 function rankPointer(from: PointerType, to: PointerType): number {

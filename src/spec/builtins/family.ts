@@ -5,7 +5,7 @@
 //   gentype   short4     ugentype  ushort4    wgentype  int4, twice as wide      floatn, intn...  float4, int4
 //   sgentype  short      igentype  short4     rgentype  igentype, or int for a scalar
 //
-// A pointer that names no address space takes any that can be written, and `constant` too if it is `const`.
+// A pointer that names no address space takes any that can be written, and `constant` too if it only reads numbers.
 
 /** As `__OPENCL_C_VERSION__` gives it: 100, 110, 120, 200 or 300. */
 export type Version = number;

@@ -122,6 +122,10 @@ export const MEMORY: readonly Family[] = [
   ...ASYNC_COPIES,
   ...IMAGES,
   ...ADDRESS_SPACES,
-  { names: ['get_fence'], signatures: ['cl_mem_fence_flags(const void *ptr)'], since: 200 },
+  {
+    names: ['get_fence'],
+    signatures: ['cl_mem_fence_flags(void *ptr)', 'cl_mem_fence_flags(const void *ptr)'],
+    since: 200,
+  },
   { names: ['printf'], signatures: ['int(constant char *format, ...)'], special: true },
 ];
