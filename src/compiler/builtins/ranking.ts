@@ -23,6 +23,7 @@ import {
 } from '../types.ts';
 
 const EXACT = 0;
+const ADDS_CONST = 0.5;
 const PROMOTION = 1;
 const CONVERSION = 2;
 const SPLAT = 3;
@@ -73,8 +74,9 @@ export function parameterType(spelling: string, argument: Type): Type {
 function rankPointer(from: PointerType, to: PointerType): number {
   if (from.space !== to.space) return NO_FIT;
   if ((from.const && !to.const) || (from.volatile && !to.volatile)) return OTHER_POINTER;
-  if (sameType(from.target, to.target)) return EXACT;
-  return from.target === VOID || to.target === VOID ? CONVERSION : OTHER_POINTER;
+  const qualifies = to.const && !from.const ? ADDS_CONST : 0;
+  if (sameType(from.target, to.target)) return EXACT + qualifies;
+  return from.target === VOID || to.target === VOID ? CONVERSION + qualifies : OTHER_POINTER;
 }
 
 /** `isNull` says that the argument is a literal 0 or NULL. */
