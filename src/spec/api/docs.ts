@@ -1,17 +1,13 @@
 // What the editor says about each host function. Kept apart from the table, so that a run never loads it.
 
 import type { ApiFunction } from './parameters.ts';
-import { API, API_NAMES, type ApiName } from './index.ts';
+import { API, API_NAMES, type ApiName, type SupportedName } from './index.ts';
 
 export interface ApiDoc {
   summary: string;
   /** Ids from docs/rules.md. */
   rules: string[];
 }
-
-type SupportedName = {
-  [Name in ApiName]: (typeof API)[Name] extends { refused: string } ? never : Name;
-}[ApiName];
 
 const SUPPORTED: Record<SupportedName, [summary: string, ...rules: string[]]> = {
   clGetPlatformIDs: ['Lists the platforms. Syncpoint has one.'],

@@ -8,4 +8,8 @@ export type ApiName = keyof typeof API;
 export type ApiArguments<Name extends ApiName> = ArgumentsOf<(typeof API)[Name]['parameters']>;
 export type ApiResult<Name extends ApiName> = ResultOf<(typeof API)[Name]['result']>;
 
+export type SupportedName = {
+  [Name in ApiName]: (typeof API)[Name] extends { refused: string } ? never : Name;
+}[ApiName];
+
 export const API_NAMES = Object.keys(API) as ApiName[];

@@ -1,0 +1,119 @@
+// What every enqueue call does: check its queue and wait list, keep its objects alive, and make its event.
+//
+// All checks come before `Enqueue.command`, so that a rejected call leaves nothing behind (STATE-5).
+
+import type { List } from '../../spec/api/parameters.ts';
+import { ClError } from '../cl-error.ts';
+import { isPending, NO_COMMANDS, type Command, type CommandRequest } from '../command.ts';
+import { ClEvent, type ClQueue } from '../objects/context.ts';
+import { ClMemory } from '../objects/memory.ts';
+import type { ClObject } from '../objects/object.ts';
+import type { Api } from './api.ts';
+import { checkSameContext, items } from './checks.ts';
+
+export function hostQueue(api: Api, handle: number): ClQueue {
+  const queue = api.handles.get('cl_command_queue', handle);
+  if (queue.onDevice) {
+    throw new ClError(
+      'CL_INVALID_COMMAND_QUEUE',
+      `${queue} is a device queue, which only kernels can use; finishing the host queue waits for their children too`,
+      'DEV-4',
+    );
+  }
+  return queue;
+}
+
+export interface Work extends Omit<CommandRequest, 'waitList' | 'retire'> {
+  /** A CL_COMMAND_* value. */
+  type: number;
+  /** Kept alive until the command is over (LIFE-1). */
+  uses?: readonly ClObject[];
+  /** Runs when the command completes or fails. */
+  done?: () => void;
+}
+
+/** One enqueue call, with its queue and wait list checked. */
+export class Enqueue {
+  readonly queue: ClQueue;
+  private readonly waitList: readonly Command[] = NO_COMMANDS;
+  private gates: ClEvent[] | undefined = undefined;
+
+  constructor(
+    readonly api: Api,
+    queue: number,
+    waitList: List,
+    private readonly wantsEvent: boolean,
+  ) {
+    this.queue = hostQueue(api, queue);
+    const handles = items(waitList, 'the wait list', 'CL_INVALID_EVENT_WAIT_LIST', 'LIST-3');
+    if (handles.length === 0) return;
+    this.waitList = handles.map((handle) => {
+      const event = api.handles.get('cl_event', handle, 'CL_INVALID_EVENT_WAIT_LIST', 'LIST-3');
+      checkSameContext(event, this.queue, 'LIST-3');
+      if (!event.queue && isPending(event.command)) (this.gates ??= []).push(event);
+      return event.command;
+    });
+  }
+
+  /** Enqueues the work, and returns the event's handle if it is wanted. */
+  run(work: Work): number {
+    return this.event(this.command(work), work.type);
+  }
+
+  command({ kind, work, object, detail, blocking, uses, done }: Work): Command {
+    const { api, queue, waitList } = this;
+    let { retire } = queue;
+    queue.hold();
+    if (uses) {
+      for (const used of uses) {
+        used.hold();
+        if (used instanceof ClMemory && used.hostAddress !== undefined) checkAlias(api, used.root);
+      }
+      retire = () => {
+        done?.();
+        for (const used of uses) used.letGo();
+        queue.letGo();
+      };
+    }
+    if (this.gates) for (const gate of this.gates) api.gates.add(gate);
+    const command = api.runtime.enqueue(queue.queue, {
+      kind,
+      waitList,
+      work,
+      object,
+      detail,
+      blocking,
+      retire,
+    });
+    if (blocking && command.status < 0) {
+      throw new ClError(
+        'CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST',
+        `the ${kind} never ran, because an event or command that it waits for failed`,
+        'ERR-1',
+      );
+    }
+    return command;
+  }
+
+  event(command: Command, type: number): number {
+    const { api, queue } = this;
+    return this.wantsEvent
+      ? api.handles.add(new ClEvent(api.runtime, command, type, queue.context, queue)).handle
+      : 0;
+  }
+}
+
+function checkAlias({ runtime }: Api, memory: ClMemory): void {
+  const { alias } = memory;
+  memory.used = true;
+  if (!alias?.used || alias.references === 0) return;
+  const onlyRead = memory.kernelsOnlyRead && alias.kernelsOnlyRead;
+  runtime.report({
+    kind: onlyRead ? 'portability' : 'shared-buffer',
+    severity: onlyRead ? 'note' : 'error',
+    rule: 'HPTR-3',
+    message: `${memory} and ${alias} were made over the same host memory, and the device may keep a separate copy of each`,
+    fix: 'make one buffer over the array, and sub-buffers of it where you need parts',
+    locations: [memory.createdAt, alias.createdAt].sort((a, b) => b.line - a.line),
+  });
+}

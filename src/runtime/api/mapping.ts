@@ -1,0 +1,208 @@
+// A mapping is a copy: filled when the map runs, and written back when the unmap runs (OPEN-6).
+//
+// The host's memory has no notion of undefined bytes. So in a write mapping they are given a marker value,
+// and words that still hold it at the unmap stay undefined in the buffer (MAP-3).
+
+import type { Mapping as MapResult } from '../../spec/api/parameters.ts';
+import { CL } from '../../spec/constants.ts';
+import { intersect, type Ranges } from '../../trace/ranges.ts';
+import { ClError } from '../cl-error.ts';
+import type { Transfer } from '../command.ts';
+import type { Mapping } from '../listener.ts';
+import { byteCount } from '../objects/box.ts';
+import type { ClMemory, OpenMapping } from '../objects/memory.ts';
+import type { Runtime } from '../runtime.ts';
+import { checkBits, invalidValue } from './checks.ts';
+import type { Enqueue } from './enqueue.ts';
+import { describeBytes, moveBytes, type DeviceRegion, type Region } from './regions.ts';
+import { access, checkHostAccess } from './transfer.ts';
+
+const GUARD_BYTES = 128;
+/** As a float it is a signalling NaN, which no arithmetic produces. */
+const UNWRITTEN = 0x7fa5_c3e1;
+
+interface MapMode {
+  reads: boolean;
+  writes: boolean;
+  invalidates: boolean;
+}
+
+function mapMode(flags: number): MapMode {
+  const readWrite = CL.CL_MAP_READ | CL.CL_MAP_WRITE;
+  checkBits(flags, readWrite | CL.CL_MAP_WRITE_INVALIDATE_REGION, 'map flags');
+  const invalidates = (flags & CL.CL_MAP_WRITE_INVALIDATE_REGION) !== 0;
+  if (invalidates && flags & readWrite) {
+    throw invalidValue(
+      'CL_MAP_WRITE_INVALIDATE_REGION cannot be combined with CL_MAP_READ or CL_MAP_WRITE',
+      'MAP-3',
+    );
+  }
+  // Drivers take no flags to mean both.
+  return {
+    reads: flags === 0 || (flags & CL.CL_MAP_READ) !== 0,
+    writes: flags !== CL.CL_MAP_READ,
+    invalidates,
+  };
+}
+
+/** Returns whether the region overlaps an open mapping, which is legal only if both just read. */
+function checkOverlap({ memory, ranges }: DeviceRegion, writes: boolean): boolean {
+  let overlaps = false;
+  for (const open of memory.mappings) {
+    if (intersect(open.deviceRanges, ranges).length === 0) continue;
+    overlaps = true;
+    if (writes || open.mapping.writes) {
+      const purpose = open.mapping.writes ? 'writing' : 'reading';
+      throw new ClError(
+        'CL_INVALID_OPERATION',
+        `some of these bytes are still mapped for ${purpose} through ${open.memory}, and a write mapping may overlap no other`,
+        'MAP-6',
+      );
+    }
+  }
+  return overlaps;
+}
+
+export function enqueueMap(
+  enqueue: Enqueue,
+  type: number,
+  region: DeviceRegion,
+  flags: number,
+  blocking: boolean,
+): MapResult {
+  const { runtime, quarantine } = enqueue.api;
+  const { memory, ranges } = region;
+  const { reads, writes, invalidates } = mapMode(flags);
+  const size = ranges.at(-1)! - ranges[0];
+  if (size === 0) throw invalidValue('the size is 0');
+  if (reads) checkHostAccess(memory, false);
+  if (writes) checkHostAccess(memory, true);
+  const overlaps = checkOverlap(region, writes);
+
+  const offset = ranges[0] - memory.allocation.origin;
+  const guardBytes = memory.hostAddress === undefined ? GUARD_BYTES : 0;
+  quarantine.trim();
+  const address =
+    memory.hostAddress === undefined
+      ? runtime.host.memory.allocate(size + 2 * guardBytes) + guardBytes
+      : memory.hostAddress + offset;
+  const shift = address - ranges[0];
+  const host: Region = { memory: null, ranges: ranges.map((bound) => bound + shift) };
+  let undefinedRanges: Ranges = [];
+  let mapping: Mapping | undefined = undefined;
+  let unsettled = 2;
+  const settle = (): void => {
+    if (--unsettled > 0 || guardBytes === 0) return;
+    quarantine.add(size, () => {
+      if (mapping) runtime.listener.mappingRecycled(mapping);
+      runtime.host.memory.free(address - guardBytes);
+    });
+  };
+
+  const accesses = invalidates ? [] : [access(region, false)];
+  // A second read mapping of the host's own array stores nothing that the first did not.
+  if (!overlaps || guardBytes > 0) accesses.push(access(host, true));
+  const perform = (): void => {
+    if (!invalidates) moveBytes(runtime, region, host);
+    if (!writes) return;
+    undefinedRanges = invalidates ? ranges : intersect(ranges, undefinedIn(runtime, region));
+    forEachWordRun(undefinedRanges, (start, words) =>
+      runtime.host.memory.write(start + shift, new Uint8Array(new Int32Array(words).fill(UNWRITTEN).buffer)),
+    );
+  };
+  const work: Transfer = {
+    kind: 'transfer',
+    bytes: invalidates ? 0 : byteCount(ranges),
+    crossesBus: true,
+    accesses,
+    perform,
+  };
+  const map = enqueue.command({
+    kind: 'map',
+    type,
+    work,
+    blocking,
+    uses: [memory],
+    done: settle,
+    object: memory.traced,
+    detail: describeBytes(region),
+  });
+
+  mapping = { allocation: memory.allocation, offset, size, address, guardBytes, writes, map };
+  const writeBack = (): void => {
+    moveBytes(runtime, host, region);
+    undefineUnwritten(runtime, memory, undefinedRanges, shift);
+  };
+  memory.mappings.add({ memory, mapping, deviceRanges: ranges, hostRanges: host.ranges, writeBack, settle });
+  runtime.listener.mapped(mapping);
+  return { address, size, event: enqueue.event(map, type), image_row_pitch: 0, image_slice_pitch: 0 };
+}
+
+export function enqueueUnmap(enqueue: Enqueue, type: number, memory: ClMemory, address: number): number {
+  const open = findMapping(memory, address);
+  const { mapping, writeBack, settle } = open;
+  const region = { memory, ranges: open.deviceRanges };
+  const work: Transfer = mapping.writes
+    ? {
+        kind: 'transfer',
+        bytes: byteCount(region.ranges),
+        crossesBus: true,
+        accesses: [access({ memory: null, ranges: open.hostRanges }, false), access(region, true)],
+        perform: writeBack,
+      }
+    : { kind: 'transfer', bytes: 0, crossesBus: false, accesses: [], perform() {} };
+  memory.mappings.delete(open);
+  const unmap = enqueue.command({
+    kind: 'unmap',
+    type,
+    work,
+    uses: [memory],
+    done: settle,
+    object: memory.traced,
+    detail: describeBytes(region),
+  });
+  enqueue.api.runtime.listener.unmapped(mapping, unmap);
+  return enqueue.event(unmap, type);
+}
+
+function findMapping(memory: ClMemory, address: number): OpenMapping {
+  let isMapped = false;
+  for (const open of memory.mappings) {
+    if (open.memory === memory && open.mapping.address === address) return open;
+    isMapped ||= open.memory === memory;
+  }
+  throw invalidValue(
+    isMapped ? `this is not the pointer that a map of ${memory} returned` : `${memory} is not mapped`,
+    'MAP-6',
+  );
+}
+
+function undefinedIn({ machine }: Runtime, { memory, ranges }: DeviceRegion): Ranges {
+  return machine.memory.undefinedRanges(memory.allocation.storage, ranges[0], ranges.at(-1)! - ranges[0]);
+}
+
+/** Visits the whole, aligned words of each range. */
+function forEachWordRun(ranges: Ranges, visit: (start: number, words: number) => void): void {
+  for (let i = 0; i < ranges.length; i += 2) {
+    const start = Math.ceil(ranges[i] / 4) * 4;
+    const words = Math.floor((ranges[i + 1] - start) / 4);
+    if (words > 0) visit(start, words);
+  }
+}
+
+function undefineUnwritten(
+  { machine, host }: Runtime,
+  memory: ClMemory,
+  ranges: Ranges,
+  shift: number,
+): void {
+  forEachWordRun(ranges, (start, count) => {
+    const words = new Int32Array(host.memory.read(start + shift, count * 4).slice().buffer);
+    for (let first = words.indexOf(UNWRITTEN); first >= 0;) {
+      let end = first;
+      while (words[end] === UNWRITTEN) end++;
+      machine.memory.undefine(memory.allocation.storage, start + first * 4, (end - first) * 4);
+      first = words.indexOf(UNWRITTEN, end);
+    }
+  });
+}

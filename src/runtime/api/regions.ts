@@ -1,0 +1,105 @@
+// The bytes at one end of a transfer, and moving bytes between two ends.
+
+import type { Ranges } from '../../trace/ranges.ts';
+import { HostCrash } from '../host.ts';
+import { boxEnd, boxRanges, byteCount, zipRanges, type Box } from '../objects/box.ts';
+import type { ClMemory } from '../objects/memory.ts';
+import type { Runtime } from '../runtime.ts';
+import type { Api } from './api.ts';
+import { invalidValue, requiredPointer } from './checks.ts';
+
+/** Offsets in the storage of `memory` or, where that is null, the host's addresses. */
+export interface Region {
+  memory: ClMemory | null;
+  ranges: Ranges;
+}
+
+export interface DeviceRegion extends Region {
+  memory: ClMemory;
+}
+
+function checkBounds(memory: ClMemory, start: number, end: number): void {
+  if (!(start >= 0 && start <= end && end <= memory.size)) {
+    throw invalidValue(`bytes ${start} to ${end} do not lie within ${memory}, which has ${memory.size}`);
+  }
+}
+
+export function deviceSpan(memory: ClMemory, offset: number, size: number): DeviceRegion {
+  checkBounds(memory, offset, offset + size);
+  const start = memory.allocation.origin + offset;
+  return { memory, ranges: [start, start + size] };
+}
+
+export function deviceBox(memory: ClMemory, box: Box): DeviceRegion {
+  checkBounds(memory, box.offset, boxEnd(box));
+  return { memory, ranges: boxRanges(box, memory.allocation.origin) };
+}
+
+/** No driver can see this mistake. A C program goes on as it would; a script has no memory to overrun. */
+export function checkHostArray({ runtime }: Api, address: number, size: number): void {
+  requiredPointer(address, 'the host pointer');
+  const { memory, kind } = runtime.host;
+  const extent = memory.extent(address);
+  if (size <= extent) return;
+  const name = memory.nameOf(address);
+  const message = `this call uses ${size} bytes of ${name === undefined ? 'the host array' : `'${name}'`}, which has only ${extent}`;
+  runtime.report({
+    kind: 'out-of-bounds',
+    message,
+    fix: 'make the array larger or the size smaller; sizes count bytes, not elements',
+  });
+  if (kind === 'script') throw new HostCrash(message, undefined, true);
+}
+
+export function hostSpan(api: Api, address: number, size: number): Region {
+  checkHostArray(api, address, size);
+  return { memory: null, ranges: [address, address + size] };
+}
+
+export function hostBox(api: Api, address: number, box: Box): Region {
+  checkHostArray(api, address, boxEnd(box));
+  return { memory: null, ranges: boxRanges(box, address) };
+}
+
+export function moveBytes({ machine, host }: Runtime, from: Region, to: Region): void {
+  const source = from.memory?.allocation.storage;
+  const target = to.memory?.allocation.storage;
+  zipRanges(from.ranges, to.ranges, (start, destination, size) => {
+    if (source && target) return machine.memory.copy(source, start, target, destination, size);
+    const bytes = source ? machine.memory.read(source, start, size) : host.memory.read(start, size);
+    if (target) machine.memory.write(target, destination, bytes);
+    else host.memory.write(destination, bytes);
+  });
+}
+
+/** Copies a host region now, and returns what writes that copy to a device region later (OPEN-5). */
+export function stageBytes({ machine, host }: Runtime, from: Region, to: DeviceRegion): () => void {
+  const copy = new Uint8Array(byteCount(from.ranges));
+  const whole = [0, copy.length];
+  zipRanges(from.ranges, whole, (start, offset, size) => copy.set(host.memory.read(start, size), offset));
+  return () =>
+    zipRanges(whole, to.ranges, (offset, destination, size) =>
+      machine.memory.write(to.memory.allocation.storage, destination, copy.subarray(offset, offset + size)),
+    );
+}
+
+/** The runtime reads host memory during the call, as the calling thread would. */
+export function noteHostRead({ runtime }: Api, { ranges }: Region): void {
+  for (let i = 0; i < ranges.length; i += 2) {
+    runtime.listener.hostAccess(
+      'read',
+      ranges[i],
+      ranges[i + 1] - ranges[i],
+      runtime.calls.site,
+      runtime.calls.position,
+    );
+  }
+}
+
+/** For the timeline. */
+export function describeBytes({ memory, ranges }: Region): string {
+  const offset = memory ? ranges[0] - memory.allocation.origin : 0;
+  const size = byteCount(ranges);
+  const rows = ranges.length > 2 ? ` in ${ranges.length / 2} rows` : '';
+  return `${size} ${size === 1 ? 'byte' : 'bytes'}${rows}${offset === 0 ? '' : ` from offset ${offset}`}`;
+}

@@ -1,0 +1,56 @@
+// Rows of bytes at regular distances: the shape of every rectangle and image transfer.
+
+import type { Ranges } from '../../trace/ranges.ts';
+
+/** All in bytes. A pitch is at least as large as what it steps over. */
+export interface Box {
+  offset: number;
+  width: number;
+  rows: number;
+  slices: number;
+  rowPitch: number;
+  slicePitch: number;
+}
+
+/** One past the last byte. */
+export function boxEnd({ offset, width, rows, slices, rowPitch, slicePitch }: Box): number {
+  return offset + (slices - 1) * slicePitch + (rows - 1) * rowPitch + width;
+}
+
+export function boxRanges(box: Box, base: number): Ranges {
+  const start = base + box.offset;
+  const bytes = box.width * box.rows * box.slices;
+  if (boxEnd(box) - box.offset === bytes) return [start, start + bytes];
+  const ranges: number[] = [];
+  for (let slice = 0; slice < box.slices; slice++) {
+    for (let row = 0; row < box.rows; row++) {
+      const rowStart = start + slice * box.slicePitch + row * box.rowPitch;
+      if (ranges.at(-1) === rowStart) ranges[ranges.length - 1] += box.width;
+      else ranges.push(rowStart, rowStart + box.width);
+    }
+  }
+  return ranges;
+}
+
+export function byteCount(ranges: Ranges): number {
+  let count = 0;
+  for (let i = 0; i < ranges.length; i += 2) count += ranges[i + 1] - ranges[i];
+  return count;
+}
+
+/** Walks two equally large sets of bytes in step, in the longest pieces that are unbroken in both. */
+export function zipRanges(
+  from: Ranges,
+  to: Ranges,
+  visit: (from: number, to: number, size: number) => void,
+): void {
+  let [source, target] = [from[0], to[0]];
+  for (let i = 0, j = 0; i < from.length;) {
+    const size = Math.min(from[i + 1] - source, to[j + 1] - target);
+    visit(source, target, size);
+    source += size;
+    target += size;
+    if (source === from[i + 1]) source = from[(i += 2)];
+    if (target === to[j + 1]) target = to[(j += 2)];
+  }
+}

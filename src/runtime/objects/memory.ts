@@ -1,0 +1,125 @@
+// Buffers, images, SVM allocations and samplers.
+
+import type { Allocation, ImageLayout, KernelAccess, Sampler } from '../../machine/machine.ts';
+import { CL } from '../../spec/constants.ts';
+import type { Ranges } from '../../trace/ranges.ts';
+import type { Mapping, MemoryObject } from '../listener.ts';
+import type { Runtime } from '../runtime.ts';
+import type { ClContext } from './context.ts';
+import { TracedClObject } from './object.ts';
+
+export interface MemorySettings {
+  kind: MemoryObject['kind'];
+  /** CL_MEM_* bits, with those inherited from `parent`. */
+  flags: number;
+  size: number;
+  /** The object whose bytes this one shares, from `origin` on. */
+  parent?: ClMemory;
+  origin?: number;
+  /** The array of CL_MEM_USE_HOST_PTR, or the SVM address. */
+  hostAddress?: number;
+  layout?: ImageLayout;
+  properties?: readonly number[] | null;
+}
+
+/** A mapping that has not been unmapped. */
+export interface OpenMapping {
+  memory: ClMemory;
+  mapping: Mapping;
+  /** The mapped bytes as offsets in the storage, and as the host's addresses. */
+  deviceRanges: Ranges;
+  hostRanges: Ranges;
+  writeBack(): void;
+  /** Call once when the map is over, and once when the mapping is closed and written back. */
+  settle(): void;
+}
+
+export class ClMemory extends TracedClObject {
+  readonly type = 'cl_mem';
+  readonly allocation: Allocation;
+  readonly flags: number;
+  readonly size: number;
+  readonly parent: ClMemory | undefined;
+  readonly hostAddress: number | undefined;
+  /** Shared with its parent and sub-buffers (MAP-6). */
+  readonly mappings: Set<OpenMapping>;
+  /** Another object made over some of the same host memory (HPTR-3). */
+  alias: ClMemory | undefined = undefined;
+  /** Some command has used its storage. */
+  used = false;
+  /** Runs once the storage is freed. */
+  onDeleted: (() => void) | undefined = undefined;
+
+  constructor(
+    runtime: Runtime,
+    name: string,
+    readonly context: ClContext,
+    readonly settings: MemorySettings,
+  ) {
+    super(runtime, name, settings.parent ?? context);
+    const { kind, flags, size, parent, origin = 0 } = settings;
+    const { memory } = runtime.machine;
+    this.flags = flags;
+    this.size = size;
+    this.parent = parent;
+    this.hostAddress = parent?.hostAddress === undefined ? settings.hostAddress : parent.hostAddress + origin;
+    this.mappings = parent?.mappings ?? new Set();
+    this.allocation = parent
+      ? memory.window(
+          this,
+          parent.allocation.storage,
+          parent.allocation.origin + origin,
+          size,
+          kernelAccess(flags),
+        )
+      : memory.allocate(this, size, kernelAccess(flags), kind === 'svm' ? this.hostAddress : undefined);
+    runtime.listener.memoryCreated({ kind, allocation: this.allocation, hostAddress: this.hostAddress });
+  }
+
+  get noun(): string {
+    return this.settings.kind === 'svm' ? 'SVM allocation' : this.settings.kind;
+  }
+
+  get kernelsOnlyRead(): boolean {
+    return kernelAccess(this.flags) === 'read-only';
+  }
+
+  get root(): ClMemory {
+    return this.parent?.root ?? this;
+  }
+
+  protected override released(): void {
+    this.runtime.listener.memoryReleased(this.allocation);
+  }
+
+  protected override delete(): void {
+    for (const open of this.mappings) {
+      if (open.memory === this && this.mappings.delete(open)) open.settle();
+    }
+    // SVM is gone for the program as soon as it is freed, which its calls report.
+    if (this.settings.kind !== 'svm') this.runtime.listener.memoryDeleted(this.allocation, true);
+    this.runtime.machine.memory.free(this.allocation);
+    this.onDeleted?.();
+    super.delete();
+  }
+}
+
+function kernelAccess(flags: number): KernelAccess {
+  if (flags & CL.CL_MEM_READ_ONLY) return 'read-only';
+  return flags & CL.CL_MEM_WRITE_ONLY ? 'write-only' : 'read-write';
+}
+
+export class ClSampler extends TracedClObject {
+  readonly type = 'cl_sampler';
+  readonly noun = 'sampler';
+
+  constructor(
+    runtime: Runtime,
+    name: string,
+    readonly context: ClContext,
+    readonly sampler: Sampler,
+    readonly properties: readonly number[] | null,
+  ) {
+    super(runtime, name, context);
+  }
+}
