@@ -36,6 +36,8 @@ export interface Host {
   memory: HostMemory;
   /** A script's variables are out of sight, so any of its callbacks may share state with the main thread. */
   kind: 'script' | 'native';
+  /** While true no callback starts, since one that met the main thread's mutex could not be suspended. */
+  holdsLock?(): boolean;
   /** Finds program text in the user's files: a whole file, or string literals of the host. */
   locateSource(text: string, call: Location): ProgramSource;
   /** Reads a file relative to the program's working folder, for `#include` in kernels. */
@@ -64,6 +66,8 @@ export interface Platform {
   access(kind: HostAccessKind, address: number, size: number, site: number): void;
   /** Under `watchShared`, just before an atomic, volatile or mutex operation. Callbacks may run here. */
   synchronize(operation: HostSynchronization, address: number, site: number): void;
+  /** The program has returned or called exit. Flushed work still runs, and with it callbacks, so the host stays alive. */
+  exit(): void;
 }
 
 /** Unwinds a host whose run is over: it can never finish, or the explorer has seen enough. */

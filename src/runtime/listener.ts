@@ -2,7 +2,7 @@
 
 import type { Allocation, Caller, DeviceEnqueue, LaunchReport } from '../machine/machine.ts';
 import type { Finding } from '../trace/finding.ts';
-import type { Command, Queue, Transfer } from './command.ts';
+import type { Command, Queue, TracedObject, Transfer } from './command.ts';
 import type { HostAccessKind } from './host.ts';
 
 export interface MemoryObject {
@@ -44,8 +44,6 @@ export interface Listener {
   report(finding: Finding): void;
 
   memoryCreated(memory: MemoryObject): void;
-  /** The program gave up its last reference; commands may still hold the object (LIFE-1). */
-  memoryReleased(allocation: Allocation): void;
   /** The memory is gone. `ordered` is false for clSVMFree, which waits for nothing (SVM-4). */
   memoryDeleted(allocation: Allocation, ordered: boolean): void;
   /** Called after the map's enqueue returns. */
@@ -62,6 +60,7 @@ export interface Listener {
   deviceEventSet(event: Command, setter: Command, caller: Caller): void;
   /** A volatile flag stood in for an atomic: written by one thread at `write`, and seen by another at `read`. */
   volatileHandoff(write: number, read: number): void;
+  kernelUsed(kernel: TracedObject, writes: boolean, site: number, position: HostPosition): void;
   /** The main thread is now ordered after this command. */
   hostWaited(command: Command): void;
   hostAccess(kind: HostAccessKind, address: number, size: number, site: number, position: HostPosition): void;

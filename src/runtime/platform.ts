@@ -22,6 +22,11 @@ const COMMUTING_CALLS: ReadonlySet<string> = new Set<ApiName>([
   'clGetEventInfo',
   'clGetEventProfilingInfo',
 ]);
+const CLOCK_CALLS: ReadonlySet<string> = new Set<ApiName>([
+  'clGetEventProfilingInfo',
+  'clGetHostTimer',
+  'clGetDeviceAndHostTimer',
+]);
 /** Of a loop's ticks and sleeps, this many are offered as moments for a callback. The rest are no different. */
 const OFFERED_TICKS = 2;
 
@@ -50,6 +55,7 @@ export class HostPlatform implements Platform {
     const isQuery = name === 'clGetEventInfo' || name === 'clGetEventProfilingInfo';
     const offers = !isQuery || waiting.idleSteps < OFFERED_TICKS;
     this.simulation.heartbeat(1);
+    if (CLOCK_CALLS.has(name)) this.readsClock = true;
     if (offers) waiting.callbacks.offer(site);
     if (calls.inCallback && !COMMUTING_CALLS.has(name)) this.noticeableCallbacks.add(calls.position.callback);
     waiting.pass(CALL_NS / 2);
@@ -111,7 +117,6 @@ export class HostPlatform implements Platform {
     this.handoffs.synchronize(operation, address, site);
   }
 
-  /** The host has returned. */
   exit(): void {
     const { trace, clock } = this.simulation;
     trace.hostEnd = clock.now;

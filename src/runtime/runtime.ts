@@ -184,6 +184,12 @@ export class Runtime {
     this.waiting.callbacks.register(undefined, 0, call, body);
   }
 
+  /** The current call sets a kernel object's arguments, or launches it with them (ARG-2). */
+  useKernel(kernel: TracedObject, writes: boolean): void {
+    if (this.waiting.callbacks.watching)
+      this.listener.kernelUsed(kernel, writes, this.calls.site, this.calls.position);
+  }
+
   stuckGroups(): StuckGroup[] {
     return this.engines.flatMap(({ compute }) => compute.stuckGroups());
   }

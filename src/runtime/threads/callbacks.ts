@@ -34,7 +34,8 @@ export class Callbacks {
   private readonly due = new Backlog<Registration>();
   private readonly offers: { point: ChoicePoint; options: (Registration | undefined)[] }[] = [];
   private readonly moments: number[] = [];
-  private watching = false;
+  /** An event callback has been registered, so there is more than one thread. */
+  watching = false;
   /** How many have run. */
   count = 0;
 
@@ -75,8 +76,9 @@ export class Callbacks {
   }
 
   /** Runs those whose time has come. Returns whether there were any. */
-  runDue(): boolean {
+  runDue(blocked: boolean): boolean {
     if (this.due.first === undefined || this.calls.inCallback) return false;
+    if (!blocked && this.host.holdsLock?.()) return false;
     for (let next = this.due.shift(); next; next = this.due.shift()) this.run(next);
     return true;
   }
@@ -84,6 +86,7 @@ export class Callbacks {
   /** A moment at which a stepped driver may run any callback whose event could have happened. */
   offer(site: number): void {
     if (this.pending.size === 0 || !this.simulation.choices.stepped || this.calls.inCallback) return;
+    if (this.host.holdsLock?.()) return;
     while (this.runChosen(site, [undefined, ...this.runnable('may-complete')]));
   }
 

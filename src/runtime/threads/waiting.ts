@@ -78,7 +78,7 @@ export class Waiting {
     const end = clock.now + duration;
     do {
       if (clock.nextTime <= end) clock.fireNext();
-      this.callbacks.runDue();
+      this.callbacks.runDue(false);
     } while (clock.nextTime <= end);
     clock.now = Math.max(clock.now, end);
   }
@@ -131,7 +131,7 @@ export class Waiting {
   /** Makes one thing happen for a host that cannot go on. Returns false if nothing can. */
   private step(awaited: readonly Command[]): boolean {
     const { clock } = this.simulation;
-    if (this.callbacks.runDue()) return true;
+    if (this.callbacks.runDue(true)) return true;
     if (clock.nextTime < Infinity) {
       clock.fireNext();
       return true;

@@ -1,0 +1,266 @@
+// Listens to a run and judges it. It never steers the run, and knows nothing of the driver.
+
+import type { KernelFault } from '../machine/fault.ts';
+import type { Allocation, Caller, LaunchReport } from '../machine/machine.ts';
+import type { Command, TracedObject, Transfer } from '../runtime/command.ts';
+import type { HostAccessKind, HostMemory } from '../runtime/host.ts';
+import type {
+  DeviceEnqueueOutcome,
+  HostPosition,
+  Listener,
+  Mapping,
+  MemoryObject,
+} from '../runtime/listener.ts';
+import type { Finding } from '../trace/finding.ts';
+import type { Location } from '../trace/location.ts';
+import type { Recorder } from '../trace/recorder.ts';
+import type { RunResult } from '../trace/result.ts';
+import { NONE } from '../trace/table.ts';
+import type { Trace } from '../trace/trace.ts';
+import { DeviceEnqueues } from './device-enqueues.ts';
+import { driverViolations } from './driver-violations.ts';
+import { FindingList } from './finding-list.ts';
+import { checkFlushes, noteNeverFlushed } from './flushes.ts';
+import { explainHang, type HangState } from './hangs.ts';
+import { HostViews } from './host-views.ts';
+import type { Judgement } from './judgement.ts';
+import { kernelFinding } from './kernel-findings.ts';
+import { PendingTransfers } from './pending-transfers.ts';
+import { readingsOf, rootsOf } from './promises.ts';
+import { Races } from './races.ts';
+import { KERNEL_OBJECTS, Uses } from './uses.ts';
+import { WholeObjects, type MappedSpell } from './whole-objects.ts';
+import { place } from './wording.ts';
+
+/** What the analysis may look at while the run goes on. */
+export interface Observed {
+  trace: Recorder;
+  memory: HostMemory;
+  now(): number;
+  position(): HostPosition;
+}
+
+export interface Assessment {
+  findings: Finding[];
+  hang: RunResult['reason'];
+  /** What the run could not settle, in words. */
+  uncovered: string[];
+  /** The host saw a command complete that nobody had flushed. Whether it depends on that shows on a lazy driver. */
+  sawUnflushed: boolean;
+}
+
+export class Analysis implements Listener {
+  readonly faults: KernelFault[] = [];
+  private readonly findings = new FindingList();
+  private readonly uses = new Uses();
+  private readonly memories = new Map<Allocation, MemoryObject & { id: number }>();
+  private readonly spells = new Map<Mapping, MappedSpell>();
+  private readonly unrun = new Map<number, Transfer>();
+  private readonly deviceEnqueues = new DeviceEnqueues();
+  private readonly deviceEventsSetBy: Judgement['deviceEventsSetBy'] = new Map();
+  /** The names of host arrays, taken while the host still knows them, by the site that used them. */
+  private readonly hostNames = new Map<number, string | undefined>();
+  private readonly pending: PendingTransfers;
+  private readonly views: HostViews;
+
+  constructor(private readonly observed: Observed) {
+    this.pending = new PendingTransfers(observed.trace, observed.memory);
+    this.views = new HostViews(observed.memory, (draft) => this.findings.add(draft));
+  }
+
+  get hasErrors(): boolean {
+    return this.findings.list()[0]?.severity === 'error';
+  }
+
+  report(finding: Finding): void {
+    this.findings.add(finding);
+  }
+
+  memoryCreated(memory: MemoryObject): void {
+    this.memories.set(memory.allocation, { ...memory, id: this.memories.size + 1 });
+    this.views.created(memory);
+  }
+
+  memoryDeleted(allocation: Allocation, ordered: boolean): void {
+    this.views.deleted(allocation);
+    if (ordered) return;
+    const position = this.observed.position();
+    const site = this.observed.trace.calls.columns.site[position.call];
+    const use = {
+      kind: 'free',
+      allocation,
+      ranges: [0, allocation.size],
+      site,
+      position,
+      time: this.observed.now(),
+    } as const;
+    this.uses.addHost(use, this.memories.get(allocation)!.id);
+  }
+
+  mapped(mapping: Mapping): void {
+    const { allocation, writes, map } = mapping;
+    this.spells.set(mapping, { allocation, writes, map: map.row, unmap: NONE });
+    this.views.mapped(mapping, this.locationOf(map));
+  }
+
+  unmapped(mapping: Mapping, unmap: Command): void {
+    this.spells.get(mapping)!.unmap = unmap.row;
+    this.views.unmapped(mapping, this.locationOf(unmap));
+  }
+
+  mappingRecycled(mapping: Mapping): void {
+    this.views.recycled(mapping);
+  }
+
+  transferEnqueued(command: Command, transfer: Transfer, blocking: boolean): void {
+    this.unrun.set(command.row, transfer);
+    if (!blocking) this.pending.watch(command, transfer);
+  }
+
+  transferRan(command: Command, transfer: Transfer): void {
+    this.unrun.delete(command.row);
+    this.uses.addTransfer(command.row, transfer);
+    const { accesses } = transfer;
+    for (const { allocation, ranges, writes } of accesses) {
+      const address = allocation ? this.views.addressOf(allocation.storage) : undefined;
+      if (!allocation || address === undefined) continue;
+      const synchronizes = accesses.some(
+        (other) => !other.allocation && other.ranges[0] === address + ranges[0],
+      );
+      this.views.commandTouched({
+        command: command.row,
+        location: this.locationOf(command),
+        allocation,
+        ranges,
+        writes,
+        synchronizes,
+      });
+    }
+  }
+
+  kernelRan(command: Command, report: LaunchReport): void {
+    this.uses.addKernel(command.row, report);
+    this.deviceEnqueues.kernelRan(command, report);
+    for (const { allocation, ranges, kind } of report.touches) {
+      if (this.views.addressOf(allocation.storage) === undefined) continue;
+      const writes = kind.endsWith('write');
+      this.views.commandTouched({
+        command: command.row,
+        location: this.locationOf(command),
+        allocation,
+        ranges,
+        writes,
+        synchronizes: false,
+      });
+    }
+  }
+
+  deviceEnqueue(outcome: DeviceEnqueueOutcome): void {
+    this.deviceEnqueues.record(outcome);
+  }
+
+  deviceEventSet(event: Command, setter: Command, { group }: Caller): void {
+    const set = { event: event.row, group };
+    if (!this.deviceEventsSetBy.get(setter.row)?.push(set)) this.deviceEventsSetBy.set(setter.row, [set]);
+  }
+
+  volatileHandoff(write: number, read: number): void {
+    const { sites } = this.observed.trace;
+    this.findings.add({
+      kind: 'portability',
+      severity: 'note',
+      rule: 'CB-3',
+      message: `a volatile flag, written at ${place(sites[write])}, stands in for synchronization between a callback and the host. It usually works, but C promises that only of an atomic`,
+      fix: 'make the flag atomic, or have the callback set a user event and wait for that',
+      locations: [sites[read], sites[write]],
+      commands: [],
+    });
+  }
+
+  kernelUsed(kernel: TracedObject, writes: boolean, site: number, position: HostPosition): void {
+    const ranges = [KERNEL_OBJECTS + kernel.row, KERNEL_OBJECTS + kernel.row + 1];
+    const time = this.observed.now();
+    this.uses.addHost(
+      { kind: writes ? 'write' : 'read', allocation: null, ranges, site, position, time },
+      -1,
+    );
+  }
+
+  hostWaited(command: Command): void {
+    this.pending.hostWaited(command);
+  }
+
+  hostAccess(
+    kind: HostAccessKind,
+    address: number,
+    size: number,
+    site: number,
+    position: HostPosition,
+  ): void {
+    const { trace, memory, now } = this.observed;
+    // A destructor callback runs once the object's commands are over, which no edge of the order records.
+    if (position.callback !== NONE && trace.callbacks.columns.command[position.callback] === NONE) return;
+    const ranges = [address, address + size];
+    const time = now();
+    if (this.uses.addHost({ kind, allocation: null, ranges, site, position, time }, 0)) {
+      this.hostNames.set(site, memory.nameOf(address));
+    }
+    this.views.hostTouched({ kind, location: trace.sites[site], time }, ranges, (allocation, ranges) =>
+      this.uses.addHost(
+        { kind, allocation, ranges, site, position, time },
+        this.memories.get(allocation)!.id,
+      ),
+    );
+  }
+
+  /** `settled` says that the run went on until nothing more could happen. */
+  assess(trace: Trace, settled: boolean, hang: HangState | undefined): Assessment {
+    const { findings, uses, memories } = this;
+    const uncovered = new Set<string>();
+    const judgement: Judgement = {
+      trace,
+      findings,
+      readings: readingsOf(trace),
+      roots: rootsOf(trace),
+      deviceEventsSetBy: this.deviceEventsSetBy,
+      isMemoryObject: (allocation) => ['buffer', 'image'].includes(memories.get(allocation!)?.kind ?? ''),
+      leaveUncovered: (what) => void uncovered.add(what),
+    };
+    for (const fault of this.faults) findings.add(kernelFinding(fault));
+    // A transfer that never ran here may run on another driver.
+    for (const [command, transfer] of this.unrun) uses.addTransfer(command, transfer);
+    uses.close();
+    this.judgeMemory(judgement);
+    this.deviceEnqueues.judge(judgement);
+    const sawUnflushed = checkFlushes(judgement);
+    const reason = hang && explainHang(judgement, hang);
+    if (settled && !hang) noteNeverFlushed(judgement);
+    for (const violation of driverViolations(trace, settled)) findings.add(violation);
+    return { findings: findings.list(), hang: reason, uncovered: [...uncovered], sawUnflushed };
+  }
+
+  private judgeMemory(judgement: Judgement): void {
+    const races = new Races(judgement, {
+      trace: judgement.trace,
+      roots: judgement.roots,
+      isSvm: ({ allocation }) => this.memories.get(allocation!)?.kind === 'svm',
+      hostName: (use, address) =>
+        use.by === 'host' ? this.hostNames.get(use.site) : this.observed.memory.nameOf(address),
+    });
+    for (const uses of this.uses.byStorage.values()) races.check(uses);
+
+    const spells = new Map<Allocation, MappedSpell[]>();
+    for (const spell of this.spells.values()) {
+      if (!spells.get(spell.allocation.storage)?.push(spell)) spells.set(spell.allocation.storage, [spell]);
+    }
+    const wholeObjects = new WholeObjects(judgement, races);
+    for (const [storage, uses] of this.uses.byStorage) {
+      if (storage) wholeObjects.check(storage, uses, spells.get(storage) ?? []);
+    }
+  }
+
+  private locationOf({ row }: Command): Location {
+    const { sites, commands } = this.observed.trace;
+    return sites[commands.columns.site[row]];
+  }
+}

@@ -1,0 +1,116 @@
+// Missing flushes, judged on what OpenCL guarantees, so that they show on a driver that flushes unasked too.
+
+import { completionOf } from '../trace/moments.ts';
+import { commandPhrase } from '../trace/query/names.ts';
+import { NEVER, NONE } from '../trace/table.ts';
+import type { Trace } from '../trace/trace.ts';
+import type { Draft } from './finding-list.ts';
+import type { Judgement } from './judgement.ts';
+import { callLocation, callName, commandAt, commandLocation, place, queueOf } from './wording.ts';
+
+/** Returns whether a poll or a flag saw a command that nobody had flushed: only a lazy driver can tell if it waited. */
+export function checkFlushes(judgement: Judgement): boolean {
+  const { trace, readings, findings } = judgement;
+  const { commands, calls, waits } = trace;
+  const isHostCommand = (row: number): boolean =>
+    commands.parent[row] === NONE && commands.queue[row] !== NONE;
+  const flushedBy = (command: number, call: number): boolean => {
+    const flush = commands.promised[command];
+    return flush !== NONE && (flush <= call || calls.start[flush] < calls.end[call]);
+  };
+  const sawUnflushed = waits.command.some(
+    (command, row) => waits.polled[row] && isHostCommand(command) && !flushedBy(command, waits.call[row]),
+  );
+  const hasLinks =
+    trace.callbacks.length > 0 || trace.queues.filter((queue) => !queue.capacityBytes).length > 1;
+  if (!hasLinks) return sawUnflushed;
+
+  const { order } = readings.strict;
+  const blocks = new Set(waits.call.filter((_, row) => !waits.polled[row]));
+  const waiterOf = firstWaiters(trace);
+  const reported = new Set<string>();
+  let suspect = sawUnflushed;
+  // The last unflushed command of a queue is the one that is waited for.
+  for (let row = commands.length - 1; row >= 0; row--) {
+    if (!isHostCommand(row)) continue;
+    const call = order.firstCallAfter(completionOf(row));
+    if (call === NONE || !blocks.has(call)) {
+      const seenAt =
+        call === NONE ? (readings.withPolls?.order.firstCallAfter(completionOf(row)) ?? NONE) : call;
+      suspect ||= seenAt !== NONE && !flushedBy(row, seenAt);
+    } else if (!flushedBy(row, call) && !reported.has(`${commands.queue[row]} ${call}`)) {
+      reported.add(`${commands.queue[row]} ${call}`);
+      findings.add(
+        missingFlush(
+          trace,
+          row,
+          waiterOf[row],
+          `${callName(trace, call)} waits for`,
+          callLocation(trace, call),
+        ),
+      );
+    } else if (readings.withPolls) {
+      suspect ||= !flushedBy(row, readings.withPolls.order.firstCallAfter(completionOf(row)));
+    }
+  }
+  return (
+    suspect ||
+    trace.callbacks.command.some(
+      (row) => row !== NONE && isHostCommand(row) && commands.promised[row] === NONE,
+    )
+  );
+}
+
+/** For each command, a command of another queue that lists it. */
+export function firstWaiters({ commands, dependencies }: Trace): Int32Array {
+  const waiters = new Int32Array(commands.length).fill(NONE);
+  for (let row = dependencies.length - 1; row >= 0; row--) {
+    const [command, prerequisite] = [dependencies.command[row], dependencies.prerequisite[row]];
+    if (commands.queue[command] !== commands.queue[prerequisite]) waiters[prerequisite] = command;
+  }
+  return waiters;
+}
+
+/** `waiter` is NONE if the host depends on the command directly, or through its callback. */
+export function missingFlush(
+  trace: Trace,
+  command: number,
+  waiter: number,
+  waiting: string,
+  at: Draft['locations'][0],
+): Draft {
+  const queue = queueOf(trace, command);
+  const polled = waiting.includes('polls');
+  const link =
+    waiter !== NONE ? `${commandAt(trace, waiter)}, which waits for ` : polled ? '' : 'a callback of ';
+  return {
+    kind: 'missing-flush',
+    rule: waiter !== NONE ? 'FLUSH-5' : polled ? 'FLUSH-4' : 'CB-5',
+    message: `${waiting} ${link}${commandAt(trace, command)}, but nothing flushes its queue ${queue}. A driver may hold the command back for ever, and then the program hangs at ${place(at)}`,
+    fix: `call clFlush on ${queue} after enqueuing ${commandPhrase(trace, command)}`,
+    locations: [
+      commandLocation(trace, command),
+      at,
+      ...(waiter === NONE ? [] : [commandLocation(trace, waiter)]),
+    ],
+    commands: waiter === NONE ? [command] : [command, waiter],
+  };
+}
+
+/** After a normal exit. */
+export function noteNeverFlushed({ trace, findings }: Judgement): void {
+  const { promised, queue, parent, started } = trace.commands;
+  const last = promised.findLastIndex(
+    (call, row) => call === NONE && queue[row] !== NONE && parent[row] === NONE,
+  );
+  if (last === NONE || findings.has('missing-flush')) return;
+  findings.add({
+    kind: 'portability',
+    severity: 'note',
+    rule: 'STATE-4',
+    message: `the program ends without flushing ${queueOf(trace, last)}, so ${commandAt(trace, last)} ${started[last] === NEVER ? 'never runs' : 'need not run'}`,
+    fix: `call clFinish on ${queueOf(trace, last)} before the end`,
+    locations: [commandLocation(trace, last)],
+    commands: [last],
+  });
+}

@@ -1,0 +1,254 @@
+// Host memory that stands for a memory object: mappings, CL_MEM_USE_HOST_PTR arrays and SVM. The host may use
+// it only at certain times, and these follow from its own program order, so they are judged as it runs.
+
+import type { Allocation } from '../machine/machine.ts';
+import type { HostAccessKind, HostMemory } from '../runtime/host.ts';
+import type { Mapping, MemoryObject } from '../runtime/listener.ts';
+import type { Location } from '../trace/location.ts';
+import { intersect, normalize, shift, subtract, union, type Ranges } from '../trace/ranges.ts';
+import type { Draft } from './finding-list.ts';
+import { describeBytes, place } from './wording.ts';
+
+/** An array stays under watch for a while after its buffer is gone, since a pending command may have outlived it. */
+const MAX_RETIRED = 64;
+
+/** A memory object that lives in the host's own bytes. Its ranges are addresses. */
+interface Backing {
+  memory: MemoryObject;
+  range: Ranges;
+  /** What is watched now: the parts that are not mapped. */
+  watched: Ranges;
+  /** Written by a command, and not brought back by a map or a read since. */
+  stale: Ranges;
+  staleBy?: { command: number; location: Location };
+  /** Changed or freed by the host while unmapped, and not sent by a write since. */
+  changed: Ranges;
+  changedBy?: HostTouch;
+  deleted: boolean;
+}
+
+interface View {
+  mapping: Mapping;
+  range: Ranges;
+  location: Location;
+  unmappedAt?: Location;
+}
+
+export interface HostTouch {
+  kind: HostAccessKind;
+  location: Location;
+  time: number;
+}
+
+export interface CommandTouch {
+  command: number;
+  location: Location;
+  allocation: Allocation;
+  ranges: Ranges;
+  writes: boolean;
+  /** The command copies between the object and its own array: a map, an unmap or HPTR-3's transfers. */
+  synchronizes: boolean;
+}
+
+export class HostViews {
+  private readonly backings = new Map<Allocation, Backing>();
+  private readonly retired: Backing[] = [];
+  private readonly views = new Map<Mapping, View>();
+
+  constructor(
+    private readonly host: HostMemory,
+    private readonly report: (draft: Draft) => void,
+  ) {}
+
+  addressOf(storage: Allocation): number | undefined {
+    return this.backings.get(storage)?.range[0];
+  }
+
+  created(memory: MemoryObject): void {
+    const { hostAddress, allocation } = memory;
+    if (hostAddress === undefined || allocation.storage !== allocation) return;
+    const range = [hostAddress, hostAddress + allocation.size];
+    // The array has passed to a new buffer.
+    for (const old of this.retired) if (intersect(old.range, range).length > 0) this.forget(old);
+    const backing = { memory, range, watched: [], stale: [], changed: [], deleted: false };
+    this.backings.set(allocation, backing);
+    this.rewatch(backing);
+  }
+
+  deleted(allocation: Allocation): void {
+    const backing = this.backings.get(allocation);
+    if (!backing) return;
+    backing.deleted = true;
+    if (backing.memory.kind === 'svm') this.forget(backing);
+    else if (this.retired.push(backing) > MAX_RETIRED) this.forget(this.retired.shift()!);
+  }
+
+  mapped(mapping: Mapping, location: Location): void {
+    const view = { mapping, location, range: [mapping.address, mapping.address + mapping.size] };
+    this.views.set(mapping, view);
+    this.watchView(view, 1);
+    this.rewatch(this.backings.get(mapping.allocation.storage));
+  }
+
+  unmapped(mapping: Mapping, location: Location): void {
+    const view = this.views.get(mapping)!;
+    const backing = this.backings.get(mapping.allocation.storage);
+    this.watchView(view, -1);
+    view.unmappedAt = location;
+    if (backing) this.views.delete(mapping);
+    else this.watchView(view, 1);
+    this.rewatch(backing);
+  }
+
+  recycled(mapping: Mapping): void {
+    const view = this.views.get(mapping);
+    if (view) this.watchView(view, -1);
+    this.views.delete(mapping);
+  }
+
+  /** Judges an access. `asObjectUse` is told of any part that counts as a use of a memory object itself. */
+  hostTouched(
+    touch: HostTouch,
+    ranges: Ranges,
+    asObjectUse: (allocation: Allocation, ranges: Ranges) => void,
+  ): void {
+    for (const view of this.views.values()) this.checkView(view, touch, ranges);
+    for (const backing of this.backings.values()) {
+      if (ranges[0] >= backing.range[1] || ranges[1] <= backing.range[0]) continue;
+      const unmapped = intersect(ranges, touch.kind === 'free' ? backing.range : backing.watched);
+      if (unmapped.length === 0) continue;
+      if (backing.memory.kind === 'svm') this.reportUnmappedSvm(backing, touch, unmapped);
+      else {
+        asObjectUse(backing.memory.allocation, shift(unmapped, -backing.range[0]));
+        this.checkArray(backing, touch, unmapped);
+      }
+    }
+  }
+
+  commandTouched({ command, location, allocation, ranges, writes, synchronizes }: CommandTouch): void {
+    const backing = this.backings.get(allocation.storage);
+    if (!backing || backing.memory.kind === 'svm') return;
+    const addresses = shift(ranges, backing.range[0]);
+    const { changedBy } = backing;
+    if (synchronizes && changedBy?.kind !== 'free') {
+      backing.stale = subtract(backing.stale, addresses);
+      if (writes) backing.changed = subtract(backing.changed, addresses);
+      return;
+    }
+    const lost = intersect(backing.changed, addresses);
+    if (changedBy && lost.length > 0) {
+      const freed = changedBy.kind === 'free';
+      const what = `${describeBytes(lost, backing.range[0])} of the array behind '${allocation.owner.name}'`;
+      this.report({
+        kind: freed ? 'use-after-release' : 'host-race',
+        rule: freed ? 'LIFE-3' : 'HPTR-2',
+        message: freed
+          ? `the host frees ${what}, or lets it go out of scope, and the command at ${place(location)} uses the buffer afterwards`
+          : `the host writes ${what} without mapping it, and the command at ${place(location)} may work on a copy that was cached before`,
+        fix: freed
+          ? 'keep the array until the buffer is deleted'
+          : 'map the buffer for writing, store, and unmap it',
+        locations: [changedBy.location, location],
+        commands: [command],
+        hostTime: changedBy.time,
+      });
+    }
+    if (!writes) return;
+    backing.stale = union(backing.stale, addresses);
+    backing.staleBy = { command, location };
+  }
+
+  private checkArray(backing: Backing, touch: HostTouch, ranges: Ranges): void {
+    if (touch.kind !== 'read') {
+      backing.stale = subtract(backing.stale, ranges);
+      backing.changed = union(backing.changed, ranges);
+      backing.changedBy = touch;
+      if (backing.deleted && touch.kind === 'free') this.forget(backing);
+      return;
+    }
+    const stale = intersect(backing.stale, ranges);
+    if (stale.length === 0) return;
+    const { command, location } = backing.staleBy!;
+    const { name } = backing.memory.allocation.owner;
+    this.report({
+      kind: 'host-race',
+      rule: 'HPTR-2',
+      message: `the host reads ${describeBytes(stale, backing.range[0])} of the array behind '${name}' without mapping it, but the command at ${place(location)} may have written only the device's copy, and even clFinish does not bring that back`,
+      fix: `map '${name}' for reading, and read the array once the map is complete`,
+      locations: [touch.location, location],
+      commands: [command],
+      hostTime: touch.time,
+    });
+  }
+
+  private checkView({ mapping, range, location, unmappedAt }: View, touch: HostTouch, ranges: Ranges): void {
+    const { guardBytes, allocation } = mapping;
+    if (ranges[0] >= range[1] + guardBytes || ranges[1] <= range[0] - guardBytes) return;
+    const subject = `the host ${touch.kind}s the mapping of '${allocation.owner.name}' (${place(location)})`;
+    let problem: Pick<Draft, 'message' | 'fix'>;
+    if (unmappedAt) {
+      const message = `${subject} after its unmap was enqueued at ${place(unmappedAt)}`;
+      problem = { message, fix: 'finish with the pointer before enqueuing the unmap' };
+    } else if (guardBytes > 0 && (ranges[0] < range[0] || ranges[1] > range[1])) {
+      problem = {
+        message: `${subject} outside the ${mapping.size} bytes that are mapped`,
+        fix: 'map the whole range that is used',
+      };
+    } else if (touch.kind === 'write' && !mapping.writes) {
+      problem = {
+        message: `${subject}, which is only for reading, so the store may be lost`,
+        fix: 'map it with CL_MAP_WRITE',
+      };
+    } else return;
+    const locations = [touch.location, unmappedAt ?? location];
+    this.report({
+      kind: 'mapped-access',
+      rule: 'MAP-2',
+      ...problem,
+      locations,
+      commands: [mapping.map.row],
+      hostTime: touch.time,
+    });
+  }
+
+  private reportUnmappedSvm({ memory, range }: Backing, touch: HostTouch, ranges: Ranges): void {
+    this.report({
+      kind: 'mapped-access',
+      rule: 'SVM-1',
+      message: `the host ${touch.kind}s ${describeBytes(ranges, range[0])} of the coarse-grained SVM '${memory.allocation.owner.name}' while that is not mapped`,
+      fix: 'use it only between clEnqueueSVMMap and clEnqueueSVMUnmap',
+      locations: [touch.location],
+      commands: [],
+      hostTime: touch.time,
+    });
+  }
+
+  private watchView({ mapping, unmappedAt }: View, change: 1 | -1): void {
+    const { address, size, guardBytes, writes } = mapping;
+    if (unmappedAt || !writes) this.host.watch(address, size, unmappedAt ? 'all' : 'writes', change);
+    if (guardBytes === 0) return;
+    this.host.watch(address - guardBytes, guardBytes, 'all', change);
+    this.host.watch(address + size, guardBytes, 'all', change);
+  }
+
+  private rewatch(backing: Backing | undefined): void {
+    if (!backing) return;
+    const { allocation } = backing.memory;
+    const mapped = [...this.views.values()].filter(
+      ({ mapping }) => mapping.allocation.storage === allocation,
+    );
+    this.setWatched(backing, subtract(backing.range, normalize(mapped.flatMap(({ range }) => range))));
+  }
+
+  private setWatched(backing: Backing, ranges: Ranges): void {
+    for (const [set, change] of [[ranges, 1] as const, [backing.watched, -1] as const]) {
+      for (let i = 0; i < set.length; i += 2) this.host.watch(set[i], set[i + 1] - set[i], 'all', change);
+    }
+    backing.watched = ranges;
+  }
+
+  private forget(backing: Backing): void {
+    this.setWatched(backing, []);
+    this.backings.delete(backing.memory.allocation);
+  }
+}

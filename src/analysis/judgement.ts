@@ -1,0 +1,17 @@
+import type { Allocation } from '../machine/machine.ts';
+import type { Trace } from '../trace/trace.ts';
+import type { FindingList } from './finding-list.ts';
+import type { Readings } from './promises.ts';
+
+/** What the checkers share once a run is over. */
+export interface Judgement {
+  trace: Trace;
+  readings: Readings;
+  /** For each command, the host command that it descends from. */
+  roots: Int32Array;
+  findings: FindingList;
+  /** True of a buffer or image, which SHARE-2 judges whole; false of SVM and program-scope variables. */
+  isMemoryObject(allocation: Allocation | null): boolean;
+  deviceEventsSetBy: Map<number, { event: number; group: number }[]>;
+  leaveUncovered(what: string): void;
+}

@@ -1,0 +1,217 @@
+// Puts a pair of unordered uses into words: what can go wrong, why nothing prevents it, and what to change.
+
+import type { Location } from '../trace/location.ts';
+import { commandPhrase, kindOf, objectName } from '../trace/query/names.ts';
+import { intersect } from '../trace/ranges.ts';
+import { NONE } from '../trace/table.ts';
+import { ENQUEUE_FLAGS, type Trace } from '../trace/trace.ts';
+import type { Draft } from './finding-list.ts';
+import { KERNEL_OBJECTS, type CommandUse, type HostUse, type Use } from './uses.ts';
+import { commandAt, commandLocation, describeBytes, place, queueOf } from './wording.ts';
+
+export interface RaceContext {
+  trace: Trace;
+  roots: Int32Array;
+  /** The user's name for the host's array that a use touches at this address. */
+  hostName(use: Use, address: number): string | undefined;
+  isSvm(use: Use): boolean;
+}
+
+interface Cause {
+  rule: string;
+  why: string;
+  fix: string;
+}
+
+const VERBS = { read: 'reads', write: 'writes', free: 'frees' } as const;
+
+export function describeRace(context: RaceContext, a: Use, b: Use): Draft {
+  if (a.by === 'host') return b.by === 'host' ? threadRace(context, a, b) : hostRace(context, a, b);
+  if (b.by === 'host') return hostRace(context, b, a);
+  const { roots } = context;
+  const [first, second] = a.command < b.command ? [a, b] : [b, a];
+  return (roots[a.command] === roots[b.command] ? childRace : commandRace)(context, first, second);
+}
+
+/** Why nothing orders two host commands; `first` was enqueued first. */
+export function whyUnordered(trace: Trace, first: number, second: number): Cause {
+  const { queue, kind } = trace.commands;
+  const listIt = `put the event of ${commandPhrase(trace, first)} in the wait list of ${commandPhrase(trace, second)}`;
+  if (queue[first] !== queue[second]) {
+    return {
+      rule: 'QUEUE-3',
+      why: `they are on different queues, ${queueOf(trace, first)} and ${queueOf(trace, second)}, and nothing links them`,
+      fix: `${listIt} and flush ${queueOf(trace, first)}, or call clFinish on that queue first`,
+    };
+  }
+  const between = (wanted: string): number =>
+    kind
+      .subarray(0, second)
+      .findLastIndex(
+        (_, row) => row <= first || (queue[row] === queue[first] && kindOf(trace, row) === wanted),
+      );
+  const [marker, barrier] = [between('marker'), between('barrier')];
+  const name = queueOf(trace, first);
+  if (barrier > first) {
+    const why = `${commandAt(trace, barrier)} waits only for the events in its list`;
+    return { rule: 'MARK-3', why, fix: `give the barrier an empty wait list, or ${listIt}` };
+  }
+  if (marker > first) {
+    const why = `${commandAt(trace, marker)} holds nothing back on the out-of-order queue ${name}`;
+    return {
+      rule: 'MARK-2',
+      why,
+      fix: "make the marker a barrier, or put the marker's event in the later wait list",
+    };
+  }
+  return {
+    rule: 'QUEUE-2',
+    why: `${name} is an out-of-order queue, where the order of enqueuing means nothing`,
+    fix: `${listIt}, or enqueue a barrier between them`,
+  };
+}
+
+function commandRace(context: RaceContext, first: CommandUse, second: CommandUse): Draft {
+  const { trace, roots } = context;
+  const [a, b] = [roots[first.command], roots[second.command]].sort((x, y) => x - y);
+  const { rule, why, fix } = whyUnordered(trace, a, b);
+  const { phrase, label } = contested(context, first, second);
+  const throughSubBuffers = first.allocation !== second.allocation;
+  return {
+    kind: 'command-race',
+    rule: throughSubBuffers ? 'SUB-2' : rule,
+    message: `${commandAt(trace, second.command)} can ${action(second)} ${phrase} before ${commandAt(trace, first.command)} has finished ${first.writes ? 'writing' : 'reading'} them: ${why}`,
+    fix,
+    locations: [commandLocation(trace, b), commandLocation(trace, a), ...kernelLines(second, first)],
+    commands: [second.command, first.command],
+    label,
+  };
+}
+
+function childRace(context: RaceContext, first: CommandUse, second: CommandUse): Draft {
+  const { trace } = context;
+  const { parent, enqueueFlag } = trace.commands;
+  const { phrase, label } = contested(context, first, second);
+  let child = second.command;
+  while (child !== NONE && parent[child] !== first.command) child = parent[child];
+  const flag = child === NONE ? undefined : ENQUEUE_FLAGS[enqueueFlag[child]];
+  const waitForKernel = 'enqueue the child with CLK_ENQUEUE_FLAGS_WAIT_KERNEL';
+  let cause: Cause;
+  if (!flag) {
+    const fix = "put one child's event in the other's wait list, or give each child its own elements";
+    cause = { rule: 'DEV-6', why: 'a device queue is out of order, and no event links the two', fix };
+  } else if (flag === 'WAIT_WORK_GROUP') {
+    cause = {
+      rule: 'DEV-9',
+      why: 'WAIT_WORK_GROUP waits for the enqueuing work-group and no other',
+      fix: waitForKernel,
+    };
+  } else {
+    const why = "a NO_WAIT child may start at once, and need not see even its own work-item's earlier writes";
+    cause = { rule: 'DEV-7', why, fix: waitForKernel };
+  }
+  const other = flag
+    ? `its ${child === second.command ? 'parent' : 'ancestor'}, ${commandPhrase(trace, first.command)},`
+    : commandAt(trace, first.command);
+  return {
+    kind: 'child-race',
+    rule: cause.rule,
+    message: `${commandAt(trace, second.command)} can ${action(second)} ${phrase} while ${other} ${first.writes ? 'writes' : 'reads'} them${first.location ? ` at ${place(first.location)}` : ''}: ${cause.why}`,
+    fix: cause.fix,
+    locations: [...kernelLines(second, first), commandLocation(trace, flag ? child : second.command)],
+    commands: [second.command, first.command],
+    label,
+  };
+}
+
+function hostRace(context: RaceContext, host: HostUse, use: CommandUse): Draft {
+  const { trace, roots } = context;
+  const { phrase, label } = contested(context, use, host);
+  const root = roots[use.command];
+  const freed = host.kind === 'free' && host.allocation !== null;
+  const message = `${threadName(host)} ${VERBS[host.kind]} ${phrase} while ${commandAt(trace, use.command)} may still be ${use.writes ? 'writing' : 'reading'} them`;
+  const wait = `wait for its event with clWaitForEvents, or call clFinish on ${queueOf(trace, root)}, before this line`;
+  let cause: Cause;
+  if (context.isSvm(host)) {
+    cause = { rule: 'SVM-4', why: 'clSVMFree waits for nothing', fix: `use clEnqueueSVMFree, or ${wait}` };
+  } else if (freed) {
+    cause = {
+      rule: 'LIFE-3',
+      why: 'the array of a CL_MEM_USE_HOST_PTR buffer must outlive its commands',
+      fix: wait,
+    };
+  } else if (host.allocation) {
+    const why = 'the array of a CL_MEM_USE_HOST_PTR buffer belongs to the runtime unless it is mapped';
+    cause = {
+      rule: 'HPTR-2',
+      why,
+      fix: 'map the buffer, use the array once the map is complete, and unmap it',
+    };
+  } else {
+    const kind = kindOf(trace, use.command);
+    const rule = kind === 'map' || kind === 'unmap' ? 'MAP-2' : use.writes ? 'XFER-4' : 'XFER-5';
+    const why = `nothing makes ${threadName(host)} wait for that ${kind}`;
+    cause = { rule, why, fix: kind === 'unmap' ? wait : `make the ${kind} blocking, or ${wait}` };
+  }
+  return {
+    kind: freed ? 'use-after-release' : 'host-race',
+    rule: cause.rule,
+    message: `${message}: ${cause.why}`,
+    fix: cause.fix,
+    locations: [trace.sites[host.site], commandLocation(trace, root), ...kernelLines(use)],
+    commands: [use.command],
+    label,
+    hostTime: host.time,
+  };
+}
+
+function threadRace(context: RaceContext, a: HostUse, b: HostUse): Draft {
+  const { trace } = context;
+  const [main, other] = a.position.callback === NONE ? [a, b] : [b, a];
+  const command = trace.callbacks.command[other.position.callback];
+  const locations = [trace.sites[main.site], trace.sites[other.site]];
+  if (a.ranges[0] >= KERNEL_OBJECTS) {
+    const name = objectName(trace, a.ranges[0] - KERNEL_OBJECTS);
+    const message = `${threadName(main)} and the callback of ${commandAt(trace, command)} can use kernel '${name}' at the same time, and one sets its arguments`;
+    const fix = 'give the callback a kernel object of its own';
+    return { kind: 'host-race', rule: 'ARG-2', message, fix, locations, commands: [command] };
+  }
+  const { phrase, label } = contested(context, a, b);
+  return {
+    kind: 'host-race',
+    rule: 'CB-3',
+    message: `${threadName(main)} ${VERBS[main.kind]} ${phrase} while the callback of ${commandAt(trace, command)} ${VERBS[other.kind]} them at ${place(trace.sites[other.site])}: a callback is a thread of its own, and no OpenCL wait covers it`,
+    fix: 'have the callback set a user event as its last step, and wait for that event first',
+    locations,
+    commands: [command],
+    label,
+    hostTime: main.time,
+  };
+}
+
+function contested(context: RaceContext, a: Use, b: Use): { phrase: string; label: string } {
+  const shared = intersect(a.ranges, b.ranges);
+  const { allocation } = a;
+  const name = allocation ? allocation.owner.name : context.hostName(b, shared[0]);
+  const count = shared.reduce((sum, bound, i) => sum + (i % 2 ? bound : -bound), 0);
+  // Where a host array starts is not known, so its bytes are counted rather than numbered.
+  const bytes = allocation
+    ? describeBytes(shared, allocation.origin)
+    : `${count} byte${count === 1 ? '' : 's'}`;
+  return {
+    phrase: `${bytes} of ${name ? `'${name}'` : "the host's memory"}`,
+    label: `${name ?? 'host memory'}, ${bytes}`,
+  };
+}
+
+function action({ writes }: CommandUse): string {
+  return writes ? 'write' : 'read';
+}
+
+function threadName({ position }: HostUse): string {
+  return position.callback === NONE ? 'the host' : 'a callback';
+}
+
+function kernelLines(...uses: CommandUse[]): Location[] {
+  return uses.flatMap(({ location }) => location ?? []);
+}

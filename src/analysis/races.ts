@@ -1,0 +1,169 @@
+// Races on the bytes really touched: between commands, between the host and commands, and within a family of kernels.
+
+import type { Finding } from '../trace/finding.ts';
+import { startOf } from '../trace/moments.ts';
+import { kindOf } from '../trace/query/names.ts';
+import { NONE } from '../trace/table.ts';
+import { forEachConflict } from './conflicts.ts';
+import type { Draft } from './finding-list.ts';
+import type { Judgement } from './judgement.ts';
+import { describeRace, type RaceContext } from './race-messages.ts';
+import type { CommandUse, Use } from './uses.ts';
+import { commandAt, commandLocation, place } from './wording.ts';
+
+/** Once searches have cost this much, a pair of lines that is known to race is counted no further. */
+const COUNTING_EFFORT = 20_000_000;
+
+export class Races {
+  /** Pairs of host commands that race, so that no other checker reports them again. */
+  private readonly racingPairs = new Set<number>();
+  private readonly byLines = new Map<string, Finding>();
+
+  constructor(
+    private readonly judgement: Judgement,
+    private readonly context: RaceContext,
+  ) {}
+
+  race(a: number, b: number): boolean {
+    return this.racingPairs.has(this.pairId(a, b));
+  }
+
+  check(uses: readonly Use[]): void {
+    const { strict } = this.judgement.readings;
+    forEachConflict(
+      uses,
+      (earlier, later) =>
+        (later.by === 'host' || earlier.by === 'host' || later.writes || !earlier.writes) &&
+        strict.before(earlier, later),
+      (earlier, later) => this.judge(earlier, later),
+    );
+  }
+
+  private judge(a: Use, b: Use): void {
+    const { strict, withPolls, before2018 } = this.judgement.readings;
+    if (!writes(a) && !writes(b)) return;
+    if (strict.effort > COUNTING_EFFORT && this.byLines.has(this.linesOf(a, b))) return;
+    if (strict.ordered(a, b)) {
+      if (
+        a.by === 'command' &&
+        b.by === 'command' &&
+        a.allocation &&
+        before2018 &&
+        !before2018.ordered(a, b)
+      ) {
+        this.report('AMB-1', a, b, () => this.restsOnBlockingWrite(a, b));
+      } else if (a.by === 'host' && b.by === 'command' && this.changesPendingSource(a, b)) {
+        this.report('AMB-6', a, b, () => this.lateStore(a, b));
+      }
+    } else if (a.by === 'command' && b.by === 'command' && this.mayOverlap(a, b)) {
+      return;
+    } else if (withPolls?.ordered(a, b)) {
+      this.report('AMB-5', a, b, () => this.restsOnPoll(a, b));
+    } else {
+      if (a.by === 'command' && b.by === 'command') this.racingPairs.add(this.pairId(a.command, b.command));
+      this.report('', a, b, () => describeRace(this.context, a, b));
+    }
+  }
+
+  /** Atomics within one family or on SVM are no race, and a kernel may order a child by setting a device event. */
+  private mayOverlap(a: CommandUse, b: CommandUse): boolean {
+    const { roots, trace, leaveUncovered } = this.judgement;
+    const sameFamily = roots[a.command] === roots[b.command];
+    const device = ({ command }: CommandUse): number => trace.queues[trace.commands.queue[command]].device;
+    const perLocation =
+      sameFamily || (!this.judgement.isMemoryObject(a.allocation) && device(a) === device(b));
+    if (a.mode === 'atomic' && b.mode === 'atomic' && perLocation) {
+      if (a.ordered || b.ordered)
+        leaveUncovered(`the order of atomics between kernels at ${place(b.location!)} (OPEN-18)`);
+      return true;
+    }
+    if (!sameFamily || !(this.setsEventFor(a, b) || this.setsEventFor(b, a))) return false;
+    leaveUncovered(
+      `which of a kernel's accesses come before its set_user_event_status, at ${place(a.location!)}`,
+    );
+    return true;
+  }
+
+  private setsEventFor(setter: CommandUse, waiter: CommandUse): boolean {
+    const { order } = this.judgement.readings.strict;
+    return (this.judgement.deviceEventsSetBy.get(setter.command) ?? []).some(
+      ({ event, group }) =>
+        (setter.group < 0 || setter.group === group) &&
+        order.precedes(startOf(event), startOf(waiter.command)),
+    );
+  }
+
+  private changesPendingSource(host: Use & { by: 'host' }, use: CommandUse): boolean {
+    const { trace } = this.judgement;
+    const { call, callback } = host.position;
+    return (
+      !use.allocation &&
+      callback === NONE &&
+      call >= trace.commands.call[use.command] &&
+      kindOf(trace, use.command) === 'write'
+    );
+  }
+
+  private restsOnPoll(a: Use, b: Use): Draft {
+    const race = describeRace(this.context, a, b);
+    return {
+      ...race,
+      kind: 'poll-as-sync',
+      severity: 'note',
+      rule: 'POLL-1',
+      message: `only a status query orders the uses of ${race.label} at ${race.locations.slice(0, 2).map(place).join(' and ')}. That usually works, and was legal in OpenCL 3.1.0, but seeing CL_COMPLETE is not a synchronization point`,
+      fix: 'call clWaitForEvents after the polling loop: it returns at once',
+      label: undefined,
+    };
+  }
+
+  private restsOnBlockingWrite(a: CommandUse, b: CommandUse): Draft {
+    const { trace } = this.judgement;
+    return {
+      kind: 'portability',
+      severity: 'note',
+      rule: 'AMB-1',
+      message: `${commandAt(trace, b.command)} follows ${commandAt(trace, a.command)} only because a blocking write is complete when it returns, which OpenCL has promised only since 2018`,
+      fix: "for older drivers, wait for the write's event or put it in the later wait list",
+      locations: [commandLocation(trace, b.command), commandLocation(trace, a.command)],
+      commands: [b.command, a.command],
+    };
+  }
+
+  private lateStore(host: Use & { by: 'host' }, write: CommandUse): Draft {
+    const { trace } = this.judgement;
+    return {
+      kind: 'portability',
+      severity: 'note',
+      rule: 'AMB-6',
+      message: `the host changes the source of ${commandAt(trace, write.command)} after enqueuing it. The write cannot have started, but a driver may copy its source early`,
+      fix: 'fill the array before enqueuing the write',
+      locations: [trace.sites[host.site], commandLocation(trace, write.command)],
+      commands: [write.command],
+    };
+  }
+
+  /** Wording a finding costs far more than counting it. */
+  private report(variety: string, a: Use, b: Use, describe: () => Draft): void {
+    const key = variety + this.linesOf(a, b);
+    const known = this.byLines.get(key);
+    if (known) known.count++;
+    else this.byLines.set(key, this.judgement.findings.add(describe()));
+  }
+
+  private linesOf(a: Use, b: Use): string {
+    const { site } = this.judgement.trace.commands;
+    const line = (use: Use): string =>
+      use.by === 'host' ? `h${use.site}` : `${site[use.command]}.${use.location?.line}`;
+    return `${line(a)} ${line(b)}`;
+  }
+
+  private pairId(a: number, b: number): number {
+    const { roots } = this.judgement;
+    return Math.min(roots[a], roots[b]) * roots.length + Math.max(roots[a], roots[b]);
+  }
+}
+
+function writes(use: Use): boolean {
+  return use.by === 'host' ? use.kind !== 'read' : use.writes;
+}

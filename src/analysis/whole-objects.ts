@@ -1,0 +1,168 @@
+// The rules that judge a memory object whole, whichever bytes are touched: SHARE-2, SUB-2 and MAP-5.
+
+import type { Allocation } from '../machine/machine.ts';
+import { kindOf } from '../trace/query/names.ts';
+import { NONE } from '../trace/table.ts';
+import { forEachConflict, type Span } from './conflicts.ts';
+import type { Judgement } from './judgement.ts';
+import type { Promises } from './promises.ts';
+import { whyUnordered } from './race-messages.ts';
+import type { Races } from './races.ts';
+import type { Use } from './uses.ts';
+import { commandAt, commandLocation, place } from './wording.ts';
+
+export interface MappedSpell {
+  allocation: Allocation;
+  writes: boolean;
+  map: number;
+  /** NONE while it is still mapped. */
+  unmap: number;
+}
+
+/** An object is held from the start of `first` until `last` is complete: by one command, or by a mapping. */
+interface Hold extends Span {
+  allocation: Allocation;
+  first: number;
+  last: number;
+  isMapping: boolean;
+  writes: boolean;
+}
+
+export class WholeObjects {
+  private readonly reported = new Set<string>();
+
+  constructor(
+    private readonly judgement: Judgement,
+    private readonly races: Races,
+  ) {}
+
+  check(storage: Allocation, uses: readonly Use[], spells: readonly MappedSpell[]): void {
+    const { trace } = this.judgement;
+    const { queue, started } = trace.commands;
+    const holds = this.commandHolds(uses);
+    const oneInOrderQueue = holds.every(
+      ({ first }) => queue[first] === queue[holds[0].first] && !trace.queues[queue[first]].outOfOrder,
+    );
+    if (!oneInOrderQueue && this.judgement.isMemoryObject(storage)) {
+      // Kernels go first and alone, or a transfer between two of them would hide the pair.
+      const kernels = holds.filter(({ first }) => kindOf(trace, first) === 'kernel');
+      for (const some of [kernels, holds]) this.forEachOverlap(some, (a, b) => this.reportShared(a, b));
+    }
+    if (spells.length === 0) return;
+
+    const mappings = spells.map(({ allocation, writes, map, unmap }): Hold => {
+      const mode = writes ? 'atomic' : 'read';
+      return {
+        allocation,
+        ranges: extentOf(allocation),
+        mode,
+        first: map,
+        last: unmap,
+        isMapping: true,
+        writes,
+      };
+    });
+    const others = holds.filter(({ first }) => !['map', 'unmap'].includes(kindOf(trace, first)));
+    const inOrder = [...others, ...mappings].sort(
+      (a, b) => started[a.first] - started[b.first] || a.first - b.first,
+    );
+    this.forEachOverlap(inOrder, (a, b) => {
+      if (a.isMapping !== b.isMapping) this.reportMapped(a.isMapping ? a : b, a.isMapping ? b : a);
+    });
+  }
+
+  /** One hold for each host command and object, covering the command's descendants. */
+  private commandHolds(uses: readonly Use[]): Hold[] {
+    const { roots } = this.judgement;
+    const latest = new Map<Allocation, Hold>();
+    const holds: Hold[] = [];
+    for (const use of uses) {
+      if (use.by === 'host') continue;
+      const root = roots[use.command];
+      const allocation = use.allocation!;
+      let hold = latest.get(allocation);
+      if (hold?.first !== root) {
+        hold = {
+          allocation,
+          ranges: extentOf(allocation),
+          mode: 'read',
+          first: root,
+          last: root,
+          isMapping: false,
+          writes: false,
+        };
+        latest.set(allocation, hold);
+        holds.push(hold);
+      }
+      if (use.writes) Object.assign(hold, { mode: 'write', writes: true });
+    }
+    return holds;
+  }
+
+  private forEachOverlap(holds: readonly Hold[], visit: (a: Hold, b: Hold) => void): void {
+    const { strict, withPolls } = this.judgement.readings;
+    const before = (promises: Promises, a: Hold, b: Hold): boolean =>
+      a.last !== NONE && promises.completesBefore(a.last, b.first);
+    const ordered = (promises: Promises | undefined, a: Hold, b: Hold): boolean =>
+      promises !== undefined && (before(promises, a, b) || before(promises, b, a));
+    forEachConflict(
+      holds,
+      (a, b) => before(strict, a, b),
+      (a, b) => {
+        if (a.first !== b.first && !ordered(strict, a, b) && !ordered(withPolls, a, b)) visit(a, b);
+      },
+    );
+  }
+
+  private reportShared(x: Hold, y: Hold): void {
+    const { trace, findings } = this.judgement;
+    const [a, b] = x.first < y.first ? [x, y] : [y, x];
+    const { site, queue } = trace.commands;
+    if (this.races.race(a.first, b.first) || this.reported.has(`${site[a.first]} ${site[b.first]}`)) return;
+    this.reported.add(`${site[a.first]} ${site[b.first]}`);
+
+    const twoKernels = kindOf(trace, a.first) === 'kernel' && kindOf(trace, b.first) === 'kernel';
+    const twoDevices = trace.queues[queue[a.first]].device !== trace.queues[queue[b.first]].device;
+    const sameObject = a.allocation === b.allocation;
+    const names = sameObject
+      ? `'${a.allocation.owner.name}'`
+      : `'${b.allocation.owner.name}' and '${a.allocation.owner.name}', which overlap`;
+    const { why, fix } = whyUnordered(trace, a.first, b.first);
+    const isError = twoKernels || twoDevices || !sameObject;
+    findings.add({
+      kind: isError ? (sameObject ? 'shared-buffer' : 'command-race') : 'portability',
+      severity: isError ? 'error' : 'note',
+      rule: sameObject ? (isError ? 'SHARE-2' : 'AMB-10') : 'SUB-2',
+      message: `${commandAt(trace, b.first)} and ${commandAt(trace, a.first)} can use ${names} at the same time, and ${a.writes && b.writes ? 'both write' : 'one writes'}: ${why}. Their bytes differ, but a driver may move a memory object whole and lose one's update`,
+      fix: `give each its own part with clCreateSubBuffer, or ${fix}`,
+      locations: [commandLocation(trace, b.first), commandLocation(trace, a.first)],
+      commands: [b.first, a.first],
+      label: isError ? a.allocation.owner.name : undefined,
+    });
+  }
+
+  private reportMapped(mapping: Hold, user: Hold): void {
+    const { trace, findings } = this.judgement;
+    if (user.first < mapping.first && this.races.race(user.first, mapping.first)) return;
+    const { name } = mapping.allocation.owner;
+    const mapLine = commandLocation(trace, mapping.first);
+    const unmapLines = mapping.last === NONE ? [] : [commandLocation(trace, mapping.last)];
+    let fix = `unmap '${name}' before enqueuing it`;
+    if (user.first < mapping.first) fix = 'make the map wait for it';
+    else if (mapping.last !== NONE && mapping.last < user.first)
+      fix = `make it wait for the unmap at ${place(unmapLines[0])}`;
+    findings.add({
+      kind: 'mapped-access',
+      rule: 'MAP-5',
+      message: `${commandAt(trace, user.first)} can ${user.writes ? 'write' : 'read'} '${user.allocation.owner.name}' while ${user.allocation === mapping.allocation ? 'it' : `'${name}'`} is mapped for ${mapping.writes ? 'writing' : 'reading'} (${place(mapLine)}), and one mapped byte makes the whole object the host's`,
+      fix,
+      locations: [commandLocation(trace, user.first), mapLine, ...unmapLines],
+      commands: [user.first, mapping.first],
+      label: `${name}, mapped`,
+    });
+  }
+}
+
+function extentOf({ origin, size }: Allocation): number[] {
+  return [origin, origin + size];
+}
