@@ -44,5 +44,5 @@ async function runScenario(source: string, args: string[], options: RunOptions):
     const { traceEventJson } = await import('../../trace/export/trace-event.ts');
     await writeFile(options.trace, traceEventJson(result.trace));
   }
-  process.exitCode = exitStatusOf(result);
+  process.exitCode = exitStatusOf(prepared, result);
 }

@@ -71,9 +71,9 @@ export class ScriptMemory implements HostMemory {
     return this.blockAt(address)?.name;
   }
 
-  watch(address: number, _size: number, what: 'writes' | 'all', change: 1 | -1): void {
+  watch(address: number, size: number, what: 'writes' | 'all', change: 1 | -1): void {
     const block = this.blockAt(address);
-    if (!block) return;
+    if (!block || size === 0) return;
     const before = levelOf(block);
     block[what] += change;
     if (levelOf(block) === before || this.closed) return;

@@ -39,12 +39,15 @@ export function runScript(script: CompiledScript, connect: (host: Host) => Platf
   const memory = new ScriptMemory(sandbox);
   let run: ScriptRun | undefined;
   try {
-    sandbox.run(script.snapshot, () => {
-      const readFile: Host['readFile'] = (path) => readTextFile(scenario.files, path);
-      run = new ScriptRun(script, connect({ kind: 'script', memory, locateSource, readFile }), memory);
-      return run.handlers();
-    });
-    run!.checkMemory();
+    sandbox.run(
+      script.snapshot,
+      () => {
+        const readFile: Host['readFile'] = (path) => readTextFile(scenario.files, path);
+        run = new ScriptRun(script, connect({ kind: 'script', memory, locateSource, readFile }), memory);
+        return run.handlers();
+      },
+      () => run!.exit(),
+    );
     return 0;
   } catch (error) {
     run?.checkMemory();
@@ -69,6 +72,7 @@ class ScriptRun implements CallContext {
   private readonly platformSites: number[] = [];
   private lastSite = 0;
   private callDepth = 0;
+  private isExiting = false;
 
   constructor(
     private readonly script: CompiledScript,
@@ -136,7 +140,9 @@ class ScriptRun implements CallContext {
         return JSON.stringify(text?.replaceAll('\r\n', '\n') ?? null);
       },
       exit: (args) => {
-        throw new Exit(args.number(0));
+        const code = args.number(0);
+        this.exit();
+        throw new Exit(code);
       },
       crash: (args) => {
         const { message, stack, reported } = JSON.parse(args.string(0)) as Crash;
@@ -144,6 +150,14 @@ class ScriptRun implements CallContext {
         throw new HostCrash(`uncaught ${message}`, location, reported);
       },
     };
+  }
+
+  /** Flushed work still runs, and one of its callbacks may call exit() as well. */
+  exit(): void {
+    this.checkMemory();
+    if (this.isExiting) return;
+    this.isExiting = true;
+    this.platform.exit();
   }
 
   /** A script could catch QuickJS's own error, and a limit must not be caught. */

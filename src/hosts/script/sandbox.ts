@@ -109,8 +109,8 @@ export class Sandbox {
     return vm.snapshot();
   }
 
-  /** `connect` is called once the guest can be spoken to. */
-  run(compiled: Snapshot, connect: () => Handlers): void {
+  /** The guest can be spoken to from `connect` until `returned` has run. */
+  run(compiled: Snapshot, connect: () => Handlers, returned: () => void): void {
     const { vm } = this;
     vm.restore(compiled);
     this.wire = this.firstWire;
@@ -118,6 +118,7 @@ export class Sandbox {
       vm.enter(() => {
         this.handlers = connect();
         vm.send(this.guest.main);
+        returned();
       });
     } finally {
       // They would keep the whole run's trace and device memory alive.

@@ -57,6 +57,7 @@ function recorder({ memory }: Host, { lines, accesses, calls, labels }: Recordin
     compute: ignore,
     sleep: ignore,
     spin: ignore,
+    exit: ignore,
     synchronize: ignore,
   };
 }
