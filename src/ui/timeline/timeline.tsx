@@ -7,6 +7,7 @@ import { showWholeRun, switchAxis, zoomBy } from './actions.ts';
 import { Legend } from './legend.tsx';
 import { Minimap } from './minimap.tsx';
 import { buildLanes } from './model/lanes.ts';
+import { shadingOf } from './model/shading.ts';
 import { Plot } from './plot.tsx';
 import { SearchBox } from './search-box.tsx';
 import { Segmented } from './segmented.tsx';
@@ -33,7 +34,10 @@ function TimelineOf({ trace }: { trace: Trace }): ReactNode {
 
   const lanes = useMemo(() => buildLanes(trace), [trace]);
   const selected = useSelected(trace);
-  const shading = null;
+  const shading = useMemo(
+    () => (selected?.table === 'commands' ? shadingOf(trace, selected.row) : null),
+    [trace, selected],
+  );
   const searched = useDeferredValue(query.trim());
   const matches = useMemo(() => (searched ? search(trace, searched) : null), [trace, searched]);
 

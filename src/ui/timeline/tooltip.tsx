@@ -51,7 +51,7 @@ function About({
   const findings = useStore((state) => state.findings);
   const location = subjectLocation(trace, subject);
   const isCommand = subject.table === 'commands';
-  const shade = isCommand && shading?.(subject.row);
+  const shade = subject.table !== 'callbacks' && shading?.(subject.row, subject.table);
   const finding = isCommand && findings.find(({ commands }) => commands.includes(subject.row));
   return (
     <>

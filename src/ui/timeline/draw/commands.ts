@@ -9,7 +9,18 @@ import { middleOf, type Band } from '../model/layout.ts';
 import type { Shade } from '../model/shading.ts';
 import { reduceToPixels, type Slices } from '../model/slices.ts';
 import { LEAST_ROOM, type Spot } from './labels.ts';
-import { cross, diamond, flag, flushTriangle, PALE, solid, STATE_MARKS, wall, type Bar } from './marks.ts';
+import {
+  cross,
+  diamond,
+  flag,
+  flushTriangle,
+  PALE,
+  solid,
+  STATE_MARKS,
+  wall,
+  type Bar,
+  type Pen,
+} from './marks.ts';
 import { FONTS, type Palette } from './palette.ts';
 import { colourOf, type Frame } from './scene.ts';
 
@@ -19,11 +30,15 @@ const MARK_GRAIN = 10;
 /** A track with more lives than this in view is drawn as a crowd throughout, which bounds a frame's cost. */
 const THIN_GRAIN = 40;
 
-export const SHADES: Record<Shade, { colour: keyof Palette; opacity: number }> = {
+const SHADES: Record<Shade, { colour: keyof Palette; opacity: number }> = {
   before: { colour: 'host', opacity: 0.2 },
   after: { colour: 'accent', opacity: 0.16 },
   unordered: { colour: 'fault', opacity: 0.22 },
 };
+
+export function shadeBehind(pen: Pen, shade: Shade | undefined, bar: Bar): void {
+  if (shade) solid(pen, bar, pen.palette[SHADES[shade].colour], SHADES[shade].opacity);
+}
 
 /** Returns the commands that had room to be drawn in full. */
 export function drawLives(frame: Frame, slices: Slices, band: Band): number[] {
@@ -57,10 +72,7 @@ export function drawLife(frame: Frame, row: number, band: Band, room: [number, n
   const [first, last] = [xs[0], xs[5]];
 
   const shade = frame.shading?.(row);
-  if (shade) {
-    const backing = { x0: first - 3, x1: last + 3, y, height: band.height };
-    solid(frame, backing, palette[SHADES[shade].colour], SHADES[shade].opacity);
-  }
+  shadeBehind(frame, shade, { x0: first - 3, x1: last + 3, y, height: band.height });
   STATES.forEach((state, index) => {
     if (times[index] === times[index + 1] || (state === 'ended' && xs[5] - xs[4] < 3)) return;
     const x1 = state === 'running' ? Math.max(xs[index + 1], xs[index] + 2) : xs[index + 1];
@@ -172,6 +184,6 @@ function drawInstants(
   });
 }
 
-export function barHeight({ height }: Band): Bar['height'] {
+export function barHeight({ height }: Band): number {
   return height < HEIGHTS.row ? Math.max(2, height - 2) : HEIGHTS.row - 6;
 }

@@ -5,6 +5,7 @@ import { NEVER } from '../../../trace/table.ts';
 import { middleOf, type Band } from '../model/layout.ts';
 import { reduceToPixels, type Slices } from '../model/slices.ts';
 import { callLabels, isSetUp } from '../model/wording.ts';
+import { shadeBehind } from './commands.ts';
 import { LEAST_ROOM } from './labels.ts';
 import { hatched, PALE, solid, type Bar } from './marks.ts';
 import { FONTS } from './palette.ts';
@@ -36,6 +37,7 @@ export function drawCalls(frame: Frame, slices: Slices, band: Band): void {
     },
     single(row) {
       const bar = { x0: viewport.x(start[row]), x1: viewport.x(end[row]), y, height };
+      shadeBehind(frame, frame.shading?.(row, 'calls'), { ...bar, height: band.height + 6 });
       const failed = status[row] < 0 && end[row] !== NEVER;
       if (bar.x1 - bar.x0 < LEAST_ROOM && !failed && isSetUp(trace, row)) {
         solid(frame, { x0: bar.x0, x1: bar.x1 - 1, y: y + height / 2 - 3, height: 6 }, palette.host, 0.8);

@@ -13,7 +13,7 @@ import {
 } from '../../../trace/trace.ts';
 import type { Lanes } from '../model/lanes.ts';
 import { SHADE_MEANINGS, type Shade } from '../model/shading.ts';
-import { SHADES } from './commands.ts';
+import { shadeBehind } from './commands.ts';
 import { isRace } from './links.ts';
 import * as marks from './marks.ts';
 
@@ -57,11 +57,10 @@ function flush(cause: FlushCause, name: string, meaning: string): LegendEntry {
 }
 
 function shade(name: Shade): LegendEntry {
-  const { colour, opacity } = SHADES[name];
   return {
     name,
     meaning: SHADE_MEANINGS[name],
-    draw: (pen) => marks.solid(pen, { ...BAR, height: SWATCH.height }, pen.palette[colour], opacity),
+    draw: (pen) => shadeBehind(pen, name, { ...BAR, height: SWATCH.height }),
     appears: ({ trace }) => trace.commands.length > 1,
     isShade: true,
   };
