@@ -21,10 +21,12 @@ export type ChoiceKind =
   | 'sub-group-size'
   | 'group-order'
   | 'item-order'
+  /** OPEN-16: as many groups at a time as there are units, or one. */
+  | 'residency'
   /** OPEN-18: which parked work-item goes next. */
   | 'atomic';
 
-export const PACES = ['usual', 'late', 'at-once', 'slow', 'slower'] as const;
+export const PACES = ['usual', 'late', 'at-once', 'slow', 'slower', 'at-once-but-slow'] as const;
 export type Pace = (typeof PACES)[number];
 
 /** Choices that a program can notice without having a race. The rest only decide how a race turns out. */
@@ -44,6 +46,8 @@ export interface ChoicePoint {
   worthTrying: number[];
 }
 
+type Actor = (option: number) => string;
+
 export class Choices {
   /** False if every choice is 0, which spares the runtime from naming them. */
   readonly open: boolean;
@@ -53,6 +57,8 @@ export class Choices {
   readonly points: ChoicePoint[] = [];
   /** Visible choices that this run met but could not offer in full, in words. */
   readonly uncovered = new Set<string>();
+  /** Every choice that was not 0, which as a schedule replays this run on the lazy driver. */
+  readonly taken: Record<string, number> = {};
   /** The run met a visible choice, so it stands for no other. */
   metVisible = false;
 
@@ -65,13 +71,15 @@ export class Choices {
     this.stepped = schedule?.stepped ?? false;
   }
 
-  choose(kind: ChoiceKind, subject: () => string, options: number): number {
+  /** `actor` names who goes next under an option, where the choice is among work-items. */
+  choose(kind: ChoiceKind, subject: () => string, options: number, actor?: Actor): number {
     if (options < 2) return 0;
     const visible = VISIBLE.has(kind);
     this.metVisible ||= visible;
     if (!this.open) return 0;
     const name = `${kind} ${subject()}`;
-    const taken = (this.schedule?.choices[name] ?? this.random(name)) % options;
+    const taken = (this.named(kind, name) ?? this.random(name, visible, options, actor)) % options;
+    if (taken !== 0) this.taken[name] = taken;
     if (visible && this.stepped) {
       this.points.push({ name, taken, worthTrying: Array.from({ length: options }, (_, option) => option) });
     }
@@ -79,9 +87,14 @@ export class Choices {
   }
 
   /** Like `choose`, and also gives the point, if one was recorded, so that the caller can narrow it later. */
-  offer(kind: ChoiceKind, subject: () => string, options: number): { taken: number; point?: ChoicePoint } {
+  offer(
+    kind: ChoiceKind,
+    subject: () => string,
+    options: number,
+    actor?: Actor,
+  ): { taken: number; point?: ChoicePoint } {
     const recorded = this.points.length;
-    return { taken: this.choose(kind, subject, options), point: this.points[recorded] };
+    return { taken: this.choose(kind, subject, options, actor), point: this.points[recorded] };
   }
 
   leaveUncovered(what: string): void {
@@ -89,7 +102,24 @@ export class Choices {
     this.uncovered.add(what);
   }
 
-  private random(name: string): number {
-    return this.seed === undefined ? 0 : finishHash(hashText(hashWord(HASH_START, this.seed), name));
+  /** `pace *` stands for every host command, and `pace children` for every child. */
+  private named(kind: ChoiceKind, name: string): number | undefined {
+    const choices = this.schedule?.choices;
+    return choices && (choices[name] ?? choices[`${kind} ${name.includes('/') ? 'children' : '*'}`]);
+  }
+
+  /**
+   * A stepped run samples by priority, after Burckhardt et al.'s PCT: the seed ranks the actors and the first in rank
+   * goes next, except at a few points. Choosing evenly would almost never hold one actor back for long.
+   */
+  private random(name: string, visible: boolean, options: number, actor: Actor | undefined): number {
+    const { seed } = this;
+    if (seed === undefined) return 0;
+    const draw = (text: string): number => finishHash(hashText(hashWord(HASH_START, seed), text));
+    const oneIn = 2 ** (seed % 6);
+    if (!this.stepped || !visible || draw(`change at ${name}`) % oneIn === 0) return draw(name);
+    if (!actor) return 0;
+    const ranks = Array.from({ length: options }, (_, option) => draw(actor(option)));
+    return ranks.indexOf(Math.max(...ranks));
   }
 }

@@ -10,7 +10,14 @@ import { chooseFor, lineOf, type Simulation } from './simulation.ts';
 
 /** A command without work takes this long, and so does news of a last child's completion. */
 const SIGNAL_NS = 200;
-const DELAY_NS = { usual: 0, late: 0, 'at-once': 0, slow: 9000, slower: 40_000 } as const;
+const DELAY_NS = {
+  usual: 0,
+  late: 0,
+  'at-once': 0,
+  slow: 9000,
+  slower: 40_000,
+  'at-once-but-slow': 3_141_593,
+} as const;
 
 export interface Origin {
   site: number;

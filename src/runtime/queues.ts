@@ -25,6 +25,7 @@ export type Prospect =
   | 'gated';
 
 export class Queues {
+  private readonly all: Queue[] = [];
   private readonly occurrences: number[] = [];
   private readonly prospects = new Map<Command, Prospect>();
 
@@ -35,7 +36,9 @@ export class Queues {
 
   create(options: QueueOptions): Queue {
     const { object, ...rest } = options;
-    return new Queue(this.simulation.trace.queues.push({ object: object.row, ...rest }) - 1, options);
+    const queue = new Queue(this.simulation.trace.queues.push({ object: object.row, ...rest }) - 1, options);
+    this.all.push(queue);
+    return queue;
   }
 
   enqueue(queue: Queue, request: CommandRequest, site: number, call: number): Command {
@@ -106,6 +109,10 @@ export class Queues {
     clock.after(devices[queue.options.device].submitNs, () => {
       for (const command of batch) this.lifecycle.satisfy(command);
     });
+  }
+
+  submitAll(): void {
+    for (const queue of this.all) this.submit(queue, 'driver', NONE);
   }
 
   /** The driver chooses to bring a command to `state`, flushing whatever that takes (OPEN-1). */

@@ -115,7 +115,7 @@ export class Runtime {
     const command = this.queues.enqueue(queue, request, this.calls.site, this.call);
     if (work?.kind === 'transfer') this.listener.transferEnqueued(command, work, blocking);
     if (kind === 'map' && driver.mapCopies === 'when-called') performTransfer(simulation, command);
-    if (command.pace === 'at-once') this.waiting.settle(command, State.complete);
+    if (command.pace.startsWith('at-once')) this.waiting.settle(command, State.complete);
     this.spend(enqueueNs / 2);
     if (!blocking) return command;
 

@@ -12,6 +12,9 @@ export const DRIVER_NAMES = [
 ] as const;
 export type DriverName = (typeof DRIVER_NAMES)[number];
 
+/** The drivers that keep every promise of today's specification. A verdict speaks of these alone. */
+export const CONFORMING_DRIVERS: readonly DriverName[] = ['lazy', 'eager', 'batching', 'shuffle'];
+
 export const DEVICE_NAMES = ['discrete-gpu', 'integrated-gpu', 'cpu', 'two-gpus'] as const;
 export type DeviceName = (typeof DEVICE_NAMES)[number];
 

@@ -34,9 +34,7 @@ export class AtomicSteps {
   /** Whether the launch may still keep this many work-items parked in order to choose among them. */
   hasRoom(parked: number): boolean {
     if (this.steps.length + parked <= MAX_STEPS) return true;
-    const { simulation, command } = this;
-    const line = lineOf(simulation, simulation.trace.commands.columns.site[command.row]);
-    simulation.choices.leaveUncovered(`the order of atomics in the kernel launched at ${line} (OPEN-18)`);
+    this.leaveUncovered('the order of atomics');
     return false;
   }
 
@@ -47,7 +45,9 @@ export class AtomicSteps {
       .flatMap((resident) => resident.group.parked.map((atomic) => ({ resident, atomic: { ...atomic } })))
       .sort((a, b) => a.resident.index - b.resident.index || a.atomic.item - b.atomic.item);
     const name = (): string => `${keyOf(simulation, command)} ${steps.length}`;
-    const { taken, point } = simulation.choices.offer('atomic', name, candidates.length);
+    const actor = (option: number): string =>
+      `${candidates[option].resident.index} ${candidates[option].atomic.item}`;
+    const { taken, point } = simulation.choices.offer('atomic', name, candidates.length, actor);
     const { resident, atomic } = candidates[taken];
     steps.push({ resident, atomic, candidates, point });
     resident.group.release(atomic.item);
@@ -57,12 +57,21 @@ export class AtomicSteps {
   /** Partial-order reduction: at each step, only a work-item that later conflicts with it is worth going first. */
   narrow(): void {
     this.steps.forEach((step, position) => {
+      if (step.atomic.mayBeStale && this.steps.some((other) => conflict(step, other))) {
+        this.leaveUncovered('older values that an atomic load may return');
+      }
       if (!step.point) return;
       const rivals = this.steps.slice(position + 1).filter((later) => conflict(step, later));
       const options = rivals.map((rival) => step.candidates.findIndex((other) => sameItem(other, rival)));
       // A rival that was not yet parked may be brought forward by any of the others.
       if (!options.includes(-1)) step.point.worthTrying = [...new Set(options)];
     });
+  }
+
+  private leaveUncovered(what: string): void {
+    const { simulation, command } = this;
+    const line = lineOf(simulation, simulation.trace.commands.columns.site[command.row]);
+    simulation.choices.leaveUncovered(`${what} in the kernel launched at ${line} (OPEN-18)`);
   }
 }
 

@@ -203,7 +203,7 @@ export class ComputeUnits {
     if (run.finished) {
       run.finish();
       this.lifecycle.finishWork(job.command);
-    } else if (!job.listed && this.simulation.choices.stepped) {
+    } else if (!job.listed) {
       job.listed = true;
       this.jobs.unshift(job);
     }

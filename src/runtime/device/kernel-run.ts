@@ -8,7 +8,7 @@ import { AtomicSteps, type Resident } from './atomic-steps.ts';
 import { groupCount, legalGroupSizes, subGroupSizes, usualGroupSize, volume } from './ndrange.ts';
 
 /** Forwards, backwards, and this many less two scattered orders (OPEN-16, OPEN-17). */
-export const ORDERS = 16;
+const ORDERS = 16;
 /** Spreads the scattered orders apart. */
 const SCATTER = 7919;
 
@@ -17,6 +17,7 @@ export class KernelRun {
   private readonly groups: number;
   private readonly order: number;
   private readonly stride: number;
+  private readonly oneAtATime: boolean;
   private started = 0;
   private onUnits = 0;
   private readonly atomics: AtomicSteps | undefined;
@@ -39,10 +40,11 @@ export class KernelRun {
     const sizes = kernel.usesSubGroups
       ? subGroupSizes(model.subGroupSize, volume(local))
       : [model.subGroupSize];
-    const itemOrder = open ? chooseFor(simulation, 'item-order', command, ORDERS) : 0;
+    const itemOrder = open && volume(local) > 1 ? chooseFor(simulation, 'item-order', command, ORDERS) : 0;
     this.groups = groupCount(range.global, local);
-    this.order = open ? chooseFor(simulation, 'group-order', command, ORDERS) : 0;
+    this.order = open && this.groups > 1 ? chooseFor(simulation, 'group-order', command, ORDERS) : 0;
     this.stride = this.order < 2 ? 1 : scatterStride(this.groups, this.order);
+    this.oneAtATime = open && chooseFor(simulation, 'residency', command, Math.min(this.groups, 2)) === 1;
     this.atomics = stepped ? new AtomicSteps(simulation, command) : undefined;
     this.launch = invocation.launch(
       { dimensions: range.dimensions, offset: range.offset, global: range.global, local },
@@ -63,6 +65,7 @@ export class KernelRun {
 
   /** Undefined if no group can go on a unit now. */
   next(): Resident | undefined {
+    if (this.oneAtATime && this.onUnits > 0) return undefined;
     const resident = this.resumable.pop() ?? this.startGroup() ?? this.releaseAtomic();
     if (resident) this.onUnits++;
     return resident;

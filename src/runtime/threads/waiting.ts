@@ -118,9 +118,10 @@ export class Waiting {
     return this.idleCost > LIMITS.idlePolls[this.host.kind];
   }
 
-  /** After the host has returned: what was flushed still runs. */
+  /** After the host has returned: what was flushed still runs. A stepped driver runs the rest too, to show its races. */
   drain(): void {
     this.callbacks.offer(this.calls.site);
+    if (this.simulation.choices.stepped) this.queues.submitAll();
     while (this.step([]));
   }
 

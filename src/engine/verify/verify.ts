@@ -1,0 +1,107 @@
+// The verdict on a program, over every conforming driver.
+//
+// A run is judged on OpenCL's promises, so if it has no race it stands for every schedule that differs only in
+// choices that such a program cannot notice. The other choices are explored, and sampled if there are too many.
+
+import { ProgramCache } from '../../runtime/api/index.ts';
+import type { ChoiceKind } from '../../runtime/choices.ts';
+import type { HostProgram } from '../../runtime/host.ts';
+import { CONFORMING_DRIVERS, type Settings } from '../../scenario/scenario.ts';
+import { NEVER } from '../../trace/table.ts';
+import type { Simulated, SimulateOptions } from '../simulate.ts';
+import { explore } from './explore.ts';
+import { plain, Trials } from './trials.ts';
+import type { Search, Verification } from './verification.ts';
+import { Witnesses } from './witness.ts';
+
+/** About five seconds' worth, in the units of `Simulated.work`. */
+export const DEFAULT_BUDGET = 1_500_000;
+/** Shares of the budget. */
+const EXPLORING = 0.7;
+const AFTER_A_FAULT = 0.005;
+const WITNESSES = 0.3;
+/** A program this cheap is also run on a few shuffled drivers, to show outputs that differ without a fault. */
+const CHEAP_RUN = 2000;
+const SHUFFLES = 3;
+const MAX_WITNESSES = 8;
+
+const OPEN_CHOICES: Partial<Record<ChoiceKind, string>> = {
+  poll: 'every answer of the status query at $ (OPEN-2)',
+  callback: 'every moment at which a callback may run (OPEN-11, OPEN-12)',
+  failure: 'whether the command at $ runs after a failure (OPEN-14)',
+  'group-size': 'every work-group size of the kernel launched at $ (OPEN-15)',
+  'sub-group-size': 'every sub-group size of the kernel launched at $ (OPEN-15)',
+  atomic: 'every order of the atomics in the kernel launched at $ (OPEN-18)',
+};
+
+export interface VerifyOptions extends SimulateOptions {
+  budget?: number;
+  /** False skips the search for witnesses. */
+  witnesses?: boolean;
+}
+
+export function* verify(
+  program: HostProgram,
+  settings: Settings,
+  options: VerifyOptions = {},
+): Search<Verification> {
+  const { budget = DEFAULT_BUDGET, cache = new ProgramCache(), onProgress, witnesses = true } = options;
+  const trials = new Trials(program, settings, { cache, onProgress });
+  const { driver, seed, schedule } = settings;
+  let first = yield* trials.run({ driver, seed, schedule });
+  if (!CONFORMING_DRIVERS.includes(driver)) first = yield* trials.run(plain('lazy'));
+
+  if (first.result.outcome !== 'over-limit' && first.result.outcome !== 'build-failed')
+    yield* search(trials, first, budget);
+  const verdict = trials.foundFault ? 'faulty' : trials.uncovered.size > 0 ? 'no-fault-found' : 'correct';
+
+  const errors = [...trials.findings.values()].filter(({ severity }) => severity === 'error');
+  if (witnesses) {
+    const limit = trials.work + Math.max(budget * WITNESSES, 4 * Math.min(trials.lastWork, budget));
+    const finder = new Witnesses(trials, () => trials.work < limit);
+    for (const finding of errors.slice(0, MAX_WITNESSES)) finding.witness = yield* finder.find(finding);
+  }
+  const all = [...trials.findings.values()];
+  return {
+    verdict,
+    schedules: trials.count,
+    findings: [
+      ...all.filter(({ severity }) => severity === 'error'),
+      ...all.filter(({ severity }) => severity === 'note'),
+    ],
+    uncovered: [...trials.uncovered],
+    readsClock: trials.readsClock,
+    behaviours: trials.behaviours,
+  };
+}
+
+function* search(trials: Trials, first: Simulated, budget: number): Search<void> {
+  let limit = trials.work + budget * EXPLORING;
+  const mayGoOn = (): boolean => {
+    if (trials.foundFault) limit = Math.min(limit, trials.work + budget * AFTER_A_FAULT);
+    return trials.work < limit;
+  };
+  let { metVisible } = first.choices;
+  // A command that did not run, and the code after a hang, may hide a fault.
+  if (first.result.outcome === 'hung' || first.result.trace.commands.completed.includes(NEVER)) {
+    metVisible = (yield* trials.run(plain('eager'))).choices.metVisible || metVisible;
+  }
+  if (trials.lastWork < CHEAP_RUN)
+    for (let seed = 1; seed <= SHUFFLES; seed++) yield* trials.run(plain('shuffle', seed));
+  if (!metVisible) return;
+
+  const untried = yield* explore(trials, mayGoOn);
+  for (const name of untried) trials.uncovered.add(describeChoice(name));
+  if (trials.uncovered.size === 0 || trials.foundFault) return;
+
+  limit = trials.work + budget * (untried.size > 0 ? 1 - EXPLORING : AFTER_A_FAULT * 10);
+  for (let seed = 1; mayGoOn(); seed++) {
+    yield* trials.run({ driver: 'shuffle', seed, schedule: { stepped: seed % 2 === 0, choices: {} } });
+  }
+}
+
+function describeChoice(name: string): string {
+  const [kind, subject] = name.split(' ');
+  const line = decodeURIComponent(subject.replace(/^.*@/, '').replace(/#.*/, ''));
+  return OPEN_CHOICES[kind as ChoiceKind]!.replace('$', () => line);
+}
