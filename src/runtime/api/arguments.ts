@@ -196,7 +196,8 @@ class Argument {
   }
 }
 
-function setArgument(kernel: ClKernel, index: number, argument: SetArgument): void {
+function setArgument({ runtime }: Api, kernel: ClKernel, index: number, argument: SetArgument): void {
+  runtime.useKernel(kernel.traced, true);
   kernel.args[index] = argument;
   kernel.binding = undefined;
 }
@@ -204,7 +205,7 @@ function setArgument(kernel: ClKernel, index: number, argument: SetArgument): vo
 export const ARGUMENT_CALLS = {
   clSetKernelArg(api, handle, index, value) {
     const kernel = api.handles.get('cl_kernel', handle);
-    setArgument(kernel, index, new Argument(api, kernel, index, value).convert());
+    setArgument(api, kernel, index, new Argument(api, kernel, index, value).convert());
   },
   clSetKernelArgSVMPointer(api, handle, index, address) {
     const kernel = api.handles.get('cl_kernel', handle);
@@ -215,10 +216,10 @@ export const ARGUMENT_CALLS = {
         `${describeParameter(kernel, index)} is not a global or constant pointer`,
       );
     }
-    if (address === 0) return setArgument(kernel, index, NULL_POINTER);
+    if (address === 0) return setArgument(api, kernel, index, NULL_POINTER);
     const object = svmAt(api, address, 'CL_INVALID_ARG_VALUE');
     checkSameContext(object, kernel);
-    setArgument(kernel, index, {
+    setArgument(api, kernel, index, {
       value: { kind: 'pointer', allocation: object.allocation, offset: address - object.hostAddress! },
       object,
     });

@@ -166,6 +166,7 @@ function launch(
   else kernel.binding = bind(kernel, device);
   const { invocation, objects } = kernel.binding;
   const range = checkRange(invocation.kernel, device, dimensions, offset, global, local);
+  api.runtime.useKernel(kernel.traced, false);
   const defaultQueue = context.defaultQueues.get(device);
   const work = {
     kind: 'kernel',

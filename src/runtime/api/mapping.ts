@@ -17,7 +17,8 @@ import type { Enqueue } from './enqueue.ts';
 import { describeBytes, moveBytes, type DeviceRegion, type Region } from './regions.ts';
 import { access, checkHostAccess } from './transfer.ts';
 
-const GUARD_BYTES = 128;
+/** Unused bytes around a mapping, which show an overrun. A script's arrays check their own bounds. */
+const GUARD_BYTES = { native: 128, script: 0 } as const;
 /** As a float it is a signalling NaN, which no arithmetic produces. */
 const UNWRITTEN = 0x7fa5_c3e1;
 
@@ -80,7 +81,8 @@ export function enqueueMap(
   const overlaps = checkOverlap(region, writes);
 
   const offset = ranges[0] - memory.allocation.origin;
-  const guardBytes = memory.hostAddress === undefined ? GUARD_BYTES : 0;
+  const inPlace = memory.hostAddress !== undefined;
+  const guardBytes = inPlace ? 0 : GUARD_BYTES[runtime.host.kind];
   quarantine.trim();
   const address =
     memory.hostAddress === undefined
@@ -92,7 +94,7 @@ export function enqueueMap(
   let mapping: Mapping | undefined = undefined;
   let unsettled = 2;
   const settle = (): void => {
-    if (--unsettled > 0 || guardBytes === 0) return;
+    if (--unsettled > 0 || inPlace) return;
     quarantine.add(size, () => {
       if (mapping) runtime.listener.mappingRecycled(mapping);
       runtime.host.memory.free(address - guardBytes);
@@ -101,7 +103,7 @@ export function enqueueMap(
 
   const accesses = invalidates ? [] : [access(region, false)];
   // A second read mapping of the host's own array stores nothing that the first did not.
-  if (!overlaps || guardBytes > 0) accesses.push(access(host, true));
+  if (!(overlaps && inPlace)) accesses.push(access(host, true));
   const perform = (): void => {
     if (!invalidates) moveBytes(runtime, region, host);
     if (!writes) return;

@@ -88,10 +88,6 @@ export class ClMemory extends TracedClObject {
     return this.parent?.root ?? this;
   }
 
-  protected override released(): void {
-    this.runtime.listener.memoryReleased(this.allocation);
-  }
-
   protected override delete(): void {
     for (const open of this.mappings) {
       if (open.memory === this && this.mappings.delete(open)) open.settle();
