@@ -1,9 +1,10 @@
 // What the machine notices inside a launch, as data. analysis/kernel-findings.ts puts it into words.
 
+import type { AccessKind, UndefinedUse } from '../compiler/kernel.ts';
 import type { Location } from '../trace/location.ts';
 
 export type Space = 'global' | 'constant' | 'local' | 'private';
-export type AccessKind = 'read' | 'write' | 'atomic-read' | 'atomic-write';
+export type { AccessKind, UndefinedUse };
 
 /** Ids have one entry per dimension of the launch. */
 export interface WorkItemId {
@@ -29,6 +30,7 @@ export interface RacingAccess {
   location: Location;
   /** Null for an async copy, and where only the fact that another work-item took part was kept. */
   item: WorkItemId | null;
+  copy: boolean;
 }
 
 /** What lies, or fails to lie, between two racing accesses. */
@@ -39,10 +41,7 @@ export type RaceCause =
   | 'other-group'
   /** Both are atomic, and a scope leaves the other work-item out. */
   | 'atomic-scope'
-  | 'async-copy'
-  | 'overlapping-buffers';
-
-export type UndefinedUse = 'branch' | 'address' | 'printf' | 'atomic' | 'result' | 'argument';
+  | 'async-copy';
 
 export type FaultDetail =
   /** `element` is null when the pointer leads to no object at all. */
@@ -54,6 +53,8 @@ export type FaultDetail =
       element: Element;
       earlier: RacingAccess;
       access: AccessKind;
+      /** The access is an async copy's. */
+      copy: boolean;
       cause: RaceCause;
       /** For `fence-flags`: the barrier in question. */
       barrier: Location | null;
@@ -74,9 +75,11 @@ export type FaultDetail =
       /** Where the value was read from memory, or the variable declared. */
       origin: { location: Location; element: Element | null; name: string } | null;
     }
-  /** A loop that only another work-item, or the device queue draining, can end. */
-  | { kind: 'spin'; element: Element | null; enqueues: boolean }
+  /** A loop that only another work-item can end. */
+  | { kind: 'spin'; name: string | null; sameGroup: boolean }
   | { kind: 'atomic-order'; name: string; order: number; failure: boolean }
+  /** One launch wrote through one of two overlapping memory objects, and used the same bytes through the other. */
+  | { kind: 'overlap'; names: string[]; otherLocation: Location }
   | { kind: 'unawaited-copy' }
   /** An enqueued block captured a pointer to private or local memory. */
   | { kind: 'captured-pointer'; name: string; space: Space };

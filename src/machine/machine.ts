@@ -95,6 +95,8 @@ export interface LaunchOptions {
   /** The launch's row in the trace, which faults carry. */
   command: number;
   subGroupSize: number;
+  /** The largest work-group of a child. No group may have more than 1024 work-items. */
+  maxGroupSize: number;
   /** The order in which a group's work-items run between barriers (OPEN-17). A number seeds a shuffle. */
   itemOrder: 'forward' | 'backward' | number;
   /** Park each work-item before every atomic whose order can matter, so that the runtime chooses (OPEN-18). */
@@ -125,6 +127,8 @@ export interface ParkedAtomic {
   storage: Allocation | null;
   offset: number;
   writes: boolean;
+  /** A load that is not seq_cst, or a weak compare-exchange: a driver may answer with less than the latest value. */
+  mayBeStale: boolean;
 }
 
 export interface WorkGroup {
@@ -150,6 +154,8 @@ export interface Touch {
   location: Location;
   /** Kernels that can enqueue children report each group apart (DEV-9); the others give -1. */
   group: number;
+  /** Not 0 for atomics of one operation whose results are unused. Touches with equal numbers commute. */
+  commutes: number;
 }
 
 export interface LaunchReport {

@@ -8,6 +8,13 @@ export const LIMITS = {
   outputBytes: 16 * 2 ** 20,
   /** Loop steps and work-items of all kernels together. */
   kernelSteps: 2_000_000_000,
+  /** Of one kernel, with every call to the user's own functions written out. */
+  kernelExpressions: 1_000_000,
+  groupsPerLaunch: 100_000_000,
+  /** Happens-before edges from the atomics, fences and sub-group barriers of one launch. */
+  orderingEdges: 2 ** 24,
+  /** Device memory together with private memory and what the checks keep. Addresses must fit in 31 bits. */
+  machineBytes: 2000 * 2 ** 20,
   /** Status queries in a row while nothing can change the answer. After these the program counts as hung. */
   idlePolls: { script: 10_000, native: 2_000_000 },
   /** Nodes of a script's syntax tree that its loops and functions run through. */

@@ -1,0 +1,260 @@
+// Puts what the machine found inside a kernel into words.
+
+import type { AccessKind, Element, KernelFault, UndefinedUse, WorkItemId } from '../machine/fault.ts';
+import { ENUMERATORS } from '../spec/builtins/constants.ts';
+import { unreachable } from '../spec/unreachable.ts';
+import type { Finding } from '../trace/finding.ts';
+import type { Location } from '../trace/location.ts';
+
+type Of<Kind> = KernelFault & { kind: Kind };
+type Wording = Pick<Finding, 'kind' | 'rule' | 'message' | 'fix'> & {
+  others?: (Location | null | undefined)[];
+};
+
+export function kernelFinding(fault: KernelFault): Finding {
+  const { others = [], ...wording } = wordingOf(fault);
+  const { location, count, command } = fault;
+  const elsewhere = others.filter(
+    (other): other is Location => Boolean(other) && !sameLine(other!, location),
+  );
+  return {
+    ...wording,
+    severity: 'error',
+    blame: 'program',
+    locations: [location, ...elsewhere],
+    count,
+    commands: [command],
+  };
+}
+
+const sameLine = (a: Location, b: Location): boolean => a.file === b.file && a.line === b.line;
+
+function lineFrom(here: Location, there: Location): string {
+  if (sameLine(here, there)) return 'the same line';
+  return here.file === there.file ? `line ${there.line}` : `${there.file}:${there.line}`;
+}
+
+const tuple = (ids: number[]): string => (ids.length === 1 ? `${ids[0]}` : `(${ids.join(', ')})`);
+const workItem = ({ global }: WorkItemId): string => `work-item ${tuple(global)}`;
+const subject = ({ item, kernel }: KernelFault): string => `${workItem(item)} of '${kernel}'`;
+
+const VERBS: Record<AccessKind, string> = {
+  read: 'reads',
+  write: 'writes',
+  'atomic-read': 'atomically reads',
+  'atomic-write': 'atomically updates',
+};
+
+function objectName({ name, object, space }: Element): string {
+  if (space === 'local') return `local '${name}'`;
+  return object && object !== name ? `'${name}' (the host's '${object}')` : `'${name}'`;
+}
+
+/** Counts in units of the access, which for an array of scalars or vectors is the index. */
+function elementName(element: Element): string {
+  const { offset, accessSize, objectSize } = element;
+  if (offset === 0 && accessSize === objectSize) return objectName(element);
+  const place = offset % accessSize === 0 ? `element ${offset / accessSize}` : `byte ${offset}`;
+  return `${place} of ${objectName(element)}`;
+}
+
+function wordingOf(fault: KernelFault): Wording {
+  switch (fault.kind) {
+    case 'out-of-bounds':
+      return outOfBounds(fault);
+    case 'forbidden-access': {
+      const flag = fault.access === 'read' ? 'CL_MEM_WRITE_ONLY' : 'CL_MEM_READ_ONLY';
+      return {
+        kind: 'api-error',
+        rule: 'BUF-1',
+        message: `${subject(fault)} ${VERBS[fault.access]} ${objectName(fault.element)}, which was created with ${flag}`,
+        fix: 'create it with CL_MEM_READ_WRITE: the flag says what kernels may do, not the host',
+      };
+    }
+    case 'freed':
+      return {
+        kind: 'use-after-release',
+        rule: 'SVM-4',
+        message: `${subject(fault)} ${VERBS[fault.access]} ${objectName(fault.element)} after it was freed`,
+        fix: 'wait for the kernel before clSVMFree, or free with clEnqueueSVMFree after the kernel',
+      };
+    case 'race':
+      return race(fault);
+    case 'overlap':
+      return {
+        kind: 'work-item-race',
+        rule: 'SUB-2',
+        message: `'${fault.kernel}' writes '${fault.names[0]}' and uses the same bytes through '${fault.names[1]}' on ${lineFrom(fault.location, fault.otherLocation)}; overlapping memory objects may only be read together`,
+        fix: 'pass one memory object and an offset, or sub-buffers that do not overlap',
+        others: [fault.otherLocation],
+      };
+    case 'divergence':
+      return divergence(fault);
+    case 'undefined':
+      return undefinedUse(fault);
+    case 'spin':
+      return {
+        kind: 'forward-progress',
+        rule: fault.sameGroup ? 'PROG-2' : 'PROG-1',
+        message: `${subject(fault)} loops until another work-item changes ${fault.name ? `'${fault.name}'` : 'memory'}, but nothing promises that any other runs while it waits`,
+        fix: 'wait at a barrier within a work-group, and end the kernel and launch another between work-groups',
+      };
+    case 'atomic-order': {
+      const order = Object.entries(ENUMERATORS).find(
+        ([name, value]) => name.includes('order') && value === fault.order,
+      );
+      const role = fault.failure ? 'as its failure order' : 'as its order';
+      return {
+        kind: 'api-error',
+        rule: 'ATOM-7',
+        message: `${fault.name} in '${fault.kernel}' cannot have ${order?.[0] ?? fault.order} ${role}`,
+        fix: fault.failure
+          ? 'a failed compare-exchange only loads: give it relaxed, acquire or seq_cst, no stronger than the success order'
+          : 'a store can release and a load can acquire; either can be relaxed or seq_cst',
+      };
+    }
+    case 'unawaited-copy':
+      return {
+        kind: 'work-item-race',
+        rule: 'WG-5',
+        message: `work-group ${tuple(fault.item.group)} of '${fault.kernel}' ends while this async copy may still be running`,
+        fix: "call wait_group_events on the copy's event before the kernel returns",
+      };
+    case 'captured-pointer':
+      return {
+        kind: 'use-after-release',
+        rule: 'DEV-17',
+        message: `the block that '${fault.kernel}' enqueues captures '${fault.name}', which points to ${fault.space} memory that the child cannot reach`,
+        fix: 'capture the values themselves, or keep them in global memory',
+      };
+    default:
+      return unreachable(fault);
+  }
+}
+
+function outOfBounds(fault: Of<'out-of-bounds'>): Wording {
+  const { element, access, address } = fault;
+  const action = `${subject(fault)} ${VERBS[access]}`;
+  if (!element) {
+    const pointer =
+      address < 2 ** 12 ? 'a null pointer' : `0x${address.toString(16)}, an address that lies in no object`;
+    const fix = 'give the pointer a buffer or an SVM allocation: host pointers mean nothing on the device';
+    return { kind: 'out-of-bounds', message: `${action} through ${pointer}`, fix };
+  }
+  const { offset, accessSize, objectSize } = element;
+  const count = objectSize / accessSize;
+  const whole = offset % accessSize === 0 && Number.isInteger(count);
+  const size = whole ? `${count} element${count === 1 ? '' : 's'}` : `${objectSize} bytes`;
+  const place = whole ? `element ${offset / accessSize}` : `${accessSize} bytes at byte ${offset}`;
+  return {
+    kind: 'out-of-bounds',
+    message: `${action} ${place} of ${objectName(element)}, which has ${size}`,
+    fix:
+      offset < 0
+        ? 'test that the index is not negative'
+        : 'test the index against the size, or make the object larger',
+  };
+}
+
+function race(fault: Of<'race'>): Wording {
+  const { earlier, element, cause, location, barrier } = fault;
+  const apart = cause === 'other-group' || `${earlier.item?.group}` !== `${fault.item.group}`;
+  const named = earlier.item && workItem(earlier.item) + (apart ? ', in another work-group,' : '');
+  const anonymous = cause === 'other-group' ? 'a work-item of another work-group' : 'another work-item';
+  const other = earlier.copy ? 'an async copy' : (named ?? anonymous);
+  const first = `${fault.copy ? `an async copy of '${fault.kernel}'` : subject(fault)} ${VERBS[fault.access]} ${elementName(element)}`;
+  const both = `${first}, and ${other} ${VERBS[earlier.kind]} it on ${lineFrom(location, earlier.location)}`;
+  const flag = element.space === 'local' ? 'CLK_LOCAL_MEM_FENCE' : 'CLK_GLOBAL_MEM_FENCE';
+  const updates =
+    fault.access === 'write' && earlier.kind === 'write'
+      ? ', let only one of them write, or use an atomic'
+      : '';
+  const sameLineUpdate = sameLine(location, earlier.location) && fault.access !== earlier.kind;
+  const [rule, why, fix] = {
+    'no-barrier': [
+      'RACE-1',
+      'with no barrier in between',
+      sameLineUpdate
+        ? `update it with an atomic, or read it into a variable and put barrier(${flag}) before the write`
+        : `put barrier(${flag}) between the two${updates}`,
+    ],
+    'fence-flags': [
+      'WG-3',
+      `and the barrier between them does not fence ${element.space} memory`,
+      barrier && `add ${flag} to the barrier on ${lineFrom(location, barrier)}`,
+    ],
+    'other-group': [
+      'RACE-1',
+      'and nothing orders the two: a barrier holds only its own work-group',
+      'give each work-item its own element, use atomics (with release and acquire to publish other data), or split the kernel into two launches',
+    ],
+    'atomic-scope': [
+      'ATOM-5',
+      'with a memory scope that does not include both',
+      'widen the scope of both atomics',
+    ],
+    'async-copy': [
+      'WG-5',
+      'while the copy may be running',
+      earlier.copy
+        ? "call wait_group_events on the copy's event first"
+        : `put barrier(${flag}) before the copy`,
+    ],
+  }[cause] as string[];
+  return {
+    kind: 'work-item-race',
+    rule,
+    message: `${both}, ${why}`,
+    fix,
+    others: [earlier.location, barrier],
+  };
+}
+
+function divergence(fault: Of<'divergence'>): Wording {
+  const { name, other, otherLocation, location, subGroup } = fault;
+  const unit = subGroup ? 'sub-group' : 'work-group';
+  const instead = {
+    returned: 'finishes without reaching it',
+    elsewhere: otherLocation && `waits at another call, on ${lineFrom(location, otherLocation)}`,
+    arguments: 'reaches it on another iteration of the loop or with other arguments',
+  }[fault.instead];
+  const isBarrier = name.endsWith('barrier');
+  return {
+    kind: 'barrier-divergence',
+    rule: subGroup ? 'SG-2' : isBarrier ? 'WG-1' : name.startsWith('work_group') ? 'WG-4' : 'WG-5',
+    message: `${subject(fault)} waits at this ${name}, but ${workItem(other)} of the same ${unit} ${instead}`,
+    fix: `let every work-item of the ${unit} reach the same call: put the condition round the work, not round the ${isBarrier ? 'barrier' : 'call'}`,
+    others: [otherLocation],
+  };
+}
+
+const USES: Record<UndefinedUse, string> = {
+  branch: 'branches on',
+  address: 'makes an address from',
+  printf: 'prints',
+  atomic: 'does an atomic operation with',
+  result: 'stores a result computed from',
+  argument: 'passes a built-in',
+};
+
+function undefinedUse(fault: Of<'undefined'>): Wording {
+  const { origin, location } = fault;
+  const element = origin?.element;
+  const what = element ? elementName(element) : origin ? `'${origin.name}'` : 'a value';
+  const where =
+    element && !sameLine(location, origin.location)
+      ? ` (read on ${lineFrom(location, origin.location)})`
+      : '';
+  const fixes = {
+    local: 'local memory has no initial value: write it, then pass a barrier, before reading it',
+    private: 'give it a value first',
+    global: 'a new buffer is not zeroed: write or fill it first',
+  };
+  return {
+    kind: 'uninitialized-read',
+    rule: element?.space === 'local' ? 'WG-6' : 'OPEN-10',
+    message: `${subject(fault)} ${USES[fault.use]} ${what}${where}, which was never given a value`,
+    fix: fixes[element?.space === 'constant' ? 'global' : (element?.space ?? 'private')],
+    others: [origin?.location],
+  };
+}

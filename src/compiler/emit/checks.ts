@@ -1,0 +1,208 @@
+// The inline check of a memory access. It settles the common case and keeps the shadow up to date; on anything else,
+// be it a fault or only a page that is not there yet, it calls the machine, which decides everything afresh.
+
+import type { AccessSite } from '../kernel.ts';
+import { CELL, CONTROL, GROUP, LAUNCH, MARK, markOf, PAGE, STAMP, TAG, VIEW } from '../layout.ts';
+import { type Expr, INPUT, type Register, register, type Statement } from '../lower/ir.ts';
+import { add, and, apply, field, int, load, long, not, or, select, ZERO } from '../lower/operations.ts';
+import { coversAll, isAtomic } from '../lower/regions.ts';
+import type { Code, Label } from './code.ts';
+
+/** The running work-item's stamp, without a line or a tag. */
+export const OWN_STAMP: Register = register('i64', 'input');
+
+const stampField = (offset: number): Expr => field(INPUT.group, offset, 'i64.load');
+const FIRST_STAMP = stampField(GROUP.firstStamp);
+const HIGH_FLAGS = BigInt((STAMP.manyGroups | STAMP.partlyUndefined) >>> 0) << 32n;
+const MANY_GROUPS = BigInt(STAMP.manyGroups) << 32n;
+/** The bits of the low word that say who made an access. */
+const WHO = 2n ** 32n - BigInt(STAMP.shared);
+
+export const MACHINE_ACCESS = 0;
+
+export class Checks {
+  /** With `timeMoves`, the stamps of one work-item differ in their times. */
+  constructor(
+    private readonly code: Code,
+    private readonly timeMoves: boolean,
+  ) {}
+
+  locate({ site, args, results: [address, undefinedLanes] }: Statement & { kind: 'locate' }): void {
+    const { code } = this;
+    const index = code.tables.accesses.push(site) - 1;
+    const [view, offset, operand = ZERO, lanes = ZERO] = args;
+    const { region } = site;
+    const inline =
+      region.kind !== 'mixed' && (!isAtomic(site) || (region.tracked && coversAll(operand, region.kind)));
+    code.block((done) => {
+      if (inline) {
+        code.block((slow) => {
+          if (site.kind === 'write') code.branchIf(operand, slow, true);
+          this.check(site, index, view, offset, address, slow);
+          if (site.kind === 'read') code.set(undefinedLanes, ZERO);
+          code.branch(done);
+        });
+      }
+      code.call(MACHINE_ACCESS, [int(index), view, offset, operand, lanes]);
+      code.pop(address);
+      if (site.kind === 'read') code.set(undefinedLanes, load('i32.load', ZERO, CONTROL.undefinedLanes));
+    });
+  }
+
+  private check(
+    site: AccessSite,
+    index: number,
+    view: Expr,
+    offset: Expr,
+    address: Register,
+    slow: Label,
+  ): void {
+    const { code } = this;
+    const { kind, shift } = site.region;
+    const count = site.size >> shift;
+    const writes = site.kind === 'write' || site.kind === 'atomic-write';
+    const limit = field(view, writes ? VIEW.writable : VIEW.readable);
+    const starts = count > 1 ? select(apply('lt_u', limit, count), ZERO, add(limit, 1 - count)) : limit;
+    // Rotating makes a misaligned offset huge, so one comparison tests both the bounds and the alignment.
+    code.holding(apply('rotr', offset, shift), (first) => {
+      code.branchIf(apply('ge_u', first, starts), slow, true);
+      if (kind === 'local')
+        this.eachGranule(first, count, (granule) => this.local(site, index, view, granule, slow));
+      if (kind === 'global')
+        this.eachGranule(first, count, (granule) => this.global(site, index, view, granule, slow));
+    });
+    const data = field(view, VIEW.data);
+    const base = kind === 'private' ? INPUT.record : kind === 'local' ? INPUT.group : ZERO;
+    code.set(address, add(add(base, data), offset));
+    if (kind === 'private') this.private(site, address, slow);
+  }
+
+  private eachGranule(first: Expr, count: number, check: (granule: Expr) => void): void {
+    const { code } = this;
+    if (count === 1) return check(first);
+    code.variable(first, (granule) =>
+      code.loop((again) => {
+        check(granule);
+        code.set(granule, add(granule, 1));
+        code.branchIf(apply('ne', granule, add(first, count)), again);
+      }),
+    );
+  }
+
+  private private({ size, kind }: AccessSite, address: Expr, slow: Label): void {
+    const { code } = this;
+    const [type, bits] = size >= 8 ? ['i64', ''] : ['i32', size === 4 ? '' : size * 8];
+    for (let offset = code.tables.privateBytes; offset < code.tables.privateBytes + size; offset += 8) {
+      if (kind === 'write') code.store(`${type}.store${bits}`, address, offset, size >= 8 ? long(0) : ZERO);
+      else
+        code.branchIf(
+          apply('ne', load(`${type}.load${bits && `${bits}_u`}`, address, offset), 0),
+          slow,
+          true,
+        );
+    }
+  }
+
+  private local(site: AccessSite, index: number, view: Expr, granule: Expr, slow: Label): void {
+    const { code } = this;
+    const fence = stampField(GROUP.localFence);
+    const isEarlier = (stamp: Expr): Expr => apply('lt_u', stamp, fence);
+    const isOwn = (stamp: Expr): Expr => not(and(apply('xor', stamp, OWN_STAMP), long(WHO | HIGH_FLAGS)));
+    const cells = add(INPUT.group, field(view, VIEW.shadow));
+    code.variable(add(cells, apply('mul', granule, CELL.size)), (cell) => {
+      code.variable(load('i64.load', cell, CELL.writer), (writer) => {
+        // A granule that nobody has written is undefined, which only a write may ignore.
+        const isWritten = apply('lt_u', add(writer, -1), add(fence, -1));
+        code.requireAny([site.kind === 'write' ? isEarlier(writer) : isWritten, isOwn(writer)], slow);
+      });
+      code.variable(load('i64.load', cell, CELL.sharer), (sharer) => {
+        if (site.kind === 'write') {
+          code.requireAny([isEarlier(sharer), isOwn(sharer)], slow);
+          return code.store('i64.store', cell, CELL.writer, stampFor(site));
+        }
+        code.block((done) => {
+          code.when(not(isEarlier(sharer)), () => {
+            this.requireSameTag(site, sharer, slow);
+            code.when(not(isOwn(sharer)), () =>
+              this.share(site, index, cell, or(sharer, STAMP.shared), slow, done),
+            );
+          });
+          code.store('i64.store', cell, CELL.sharer, stampFor(site));
+        });
+      });
+    });
+  }
+
+  private global(site: AccessSite, index: number, view: Expr, granule: Expr, slow: Label): void {
+    const { code } = this;
+    const entry = add(field(view, VIEW.shadow), apply('shl', apply('shr_u', granule, PAGE.shift), 2));
+    const within = and(granule, PAGE.granules - 1);
+    code.variable(load('i32.load', entry), (page) => {
+      code.branchIf(not(page), slow, true);
+      code.variable(add(page, within), (marks) => {
+        if (site.kind !== 'write') {
+          code.branchIf(
+            apply('ge_u', load('i32.load8_u', marks, PAGE.planes.write), MARK.undefined),
+            slow,
+            true,
+          );
+        }
+        if (site.region.tracked) {
+          const cell = add(add(page, apply('mul', within, CELL.size)), PAGE.cells);
+          code.variable(cell, (held) => this.globalCell(site, index, held, slow));
+        }
+        code.store('i32.store8', marks, PAGE.planes[site.kind], int(markOf(site.line)));
+      });
+    });
+  }
+
+  private globalCell(site: AccessSite, index: number, cell: Expr, slow: Label): void {
+    const { code } = this;
+    const isBefore = (stamp: Expr, span: Expr): Expr => apply('lt_u', apply('sub', stamp, FIRST_STAMP), span);
+    const inGroup = (stamp: Expr): Expr => isBefore(stamp, stampField(GROUP.stampSpan));
+    const ordered = (stamp: Expr): Expr[] => {
+      const difference = apply('xor', stamp, OWN_STAMP);
+      if (!this.timeMoves) return [apply('lt_u', difference, STAMP.shared)];
+      const fenced = apply('sub', stampField(GROUP.globalFence), FIRST_STAMP);
+      return [isBefore(stamp, fenced), and(inGroup(stamp), not(and(difference, long(WHO))))];
+    };
+    code.variable(load('i64.load', cell, CELL.writer), (writer) =>
+      code.requireAny([not(writer), ...ordered(writer)], slow),
+    );
+    code.variable(load('i64.load', cell, CELL.sharer), (sharer) => {
+      if (site.kind === 'write') {
+        code.requireAny([not(sharer), ...ordered(sharer)], slow);
+        return code.store('i64.store', cell, CELL.writer, stampFor(site));
+      }
+      code.block((done) => {
+        code.block((replace) => {
+          code.branchIf(not(sharer), replace);
+          this.requireSameTag(site, sharer, slow);
+          for (const condition of ordered(sharer)) code.branchIf(condition, replace);
+          const flag = select(inGroup(sharer), long(STAMP.shared), long(MANY_GROUPS));
+          this.share(site, index, cell, or(sharer, flag), slow, done);
+        });
+        code.store('i64.store', cell, CELL.sharer, stampFor(site));
+      });
+    });
+  }
+
+  private requireSameTag({ tag, region }: AccessSite, sharer: Expr, slow: Label): void {
+    if (region.accesses.every((other) => other.kind === 'write' || other.tag === tag)) return;
+    this.code.branchIf(apply('ne', and(sharer, STAMP.tagMask), tag << STAMP.tagShift), slow, true);
+  }
+
+  /** Another work-item has made the same kind of access, and nothing orders the two. */
+  private share(site: AccessSite, index: number, cell: Expr, flagged: Expr, slow: Label, done: Label): void {
+    const { code } = this;
+    if (site.region.exact) return code.branch(slow);
+    if (site.tag === TAG.ordered)
+      code.store('i32.store', INPUT.launch, LAUNCH.orderSensitive, int(index + 1));
+    code.store('i64.store', cell, CELL.sharer, flagged);
+    code.branch(done);
+  }
+}
+
+function stampFor({ line, tag }: AccessSite): Expr {
+  return or(OWN_STAMP, line | (tag << STAMP.tagShift));
+}

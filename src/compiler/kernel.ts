@@ -1,0 +1,165 @@
+// A kernel as the back end hands it to the machine: WebAssembly, and tables that give its numbers a meaning.
+
+import type { Location } from '../trace/location.ts';
+import type { EntryPoint } from './program.ts';
+import type { FunctionDefinition, Variable } from './tree.ts';
+import type { AddressSpace, ScalarType, Type } from './types.ts';
+
+export type AccessKind = 'read' | 'write' | 'atomic-read' | 'atomic-write';
+export type UndefinedUse = 'branch' | 'address' | 'printf' | 'atomic' | 'result' | 'argument';
+
+/** What a launch tells the back end. Each distinct variant is compiled apart. */
+export interface Variant {
+  /** A buffer that is written arrives by more than one way. */
+  aliased: boolean;
+  stepAtomics: boolean;
+  /** By parameter: a sampler's bits, or an image's channel order, channel type and element size. */
+  formats: readonly (readonly number[] | null)[];
+}
+
+/** A variable in memory, or whatever a pointer or image parameter leads to. */
+export interface MemoryObject {
+  /** Of its VIEW among those of a launch. */
+  index: number;
+  name: string;
+  space: Exclude<AddressSpace, 'generic'>;
+  /** Null for a parameter's target. */
+  size: number | null;
+  /** Set for a `global` or `constant` variable. */
+  variable: Variable | null;
+  /** The fields of its VIEW that are the same in every launch. */
+  known: Map<number, number>;
+  region: Region;
+}
+
+/** Objects that one access may reach, and so must be shadowed alike. */
+export interface Region {
+  /** `table` is constant data of the program. The machine checks every access to a `mixed` region itself. */
+  kind: 'private' | 'local' | 'global' | 'table' | 'mixed';
+  /** A granule, the unit of shadow, has 2^shift bytes: as many as the smallest access. */
+  shift: number;
+  written: boolean;
+  /** Two work-items might race here, so each granule has a CELL. */
+  tracked: boolean;
+  /** Every read and atomic must be remembered, because each may come to be ordered on its own. */
+  exact: boolean;
+  atomics: boolean;
+  /** A pointer that is read from memory, or cast from a number, may lead here. */
+  findable: boolean;
+  accesses: AccessSite[];
+}
+
+export interface AccessSite {
+  location: Location;
+  /** Index into `lines`. */
+  line: number;
+  kind: AccessKind;
+  tag: number;
+  size: number;
+  laneSize: number;
+  align: number;
+  /** An atomic whose outcome depends on what memory held. */
+  usesOld: boolean;
+  volatile: boolean;
+  region: Region;
+}
+
+/** A point at which a work-item hands control back. Stop 0 is both the kernel's start and its end. */
+export type Stop = { location: Location } & (
+  | { kind: 'end' }
+  | { kind: 'yield' }
+  /** A loop has come back to the same state. `meets`: it holds a barrier, so others may be making progress. */
+  | { kind: 'spin'; meets: boolean; name: string | null; local: boolean }
+  | { kind: 'park'; access: AccessSite; mayBeStale: boolean }
+  | Meeting
+);
+
+/** A built-in that a whole work-group or sub-group must reach, with equal keys. */
+export type Meeting = { name: string; subGroup: boolean } & (
+  | { kind: 'barrier' }
+  | { kind: 'collective'; operation: string; type: ScalarType }
+  | { kind: 'async-copy'; read: AccessSite; write: AccessSite }
+  | { kind: 'async-wait'; read: AccessSite }
+);
+
+/** A barrier's key holds its fence flags in these bits. */
+export const FENCE_FLAG_BITS = 7;
+
+export interface DeviceEnqueueSite {
+  resultUsed: boolean;
+  waitList: AccessSite;
+}
+
+/** Work that emitted code leaves to the machine. The comments list the i32 arguments. */
+export type Service = { location: Location } & (
+  | /** taint */ { kind: 'undefined-use'; use: UndefinedUse }
+  | /** view, offset, where it is stored */ { kind: 'stray-pointer' }
+  | /** address, where it was stored */ { kind: 'find-pointer'; space: AddressSpace }
+  | /** view */ { kind: 'space-of' }
+  | /** real address, order, scope, whether it wrote */ {
+      kind: 'atomic';
+      access: AccessSite;
+      replaces: boolean;
+    }
+  | /** flags, order, scope */ { kind: 'fence' }
+  | /** order */ { kind: 'atomic-order'; name: string; failure: boolean }
+  | { kind: 'printf'; format: string; args: Type[] }
+  | /** queue, flags, real address of the range */ ({
+      kind: 'enqueue-kernel';
+      block: FunctionDefinition;
+      localCount: number;
+    } & DeviceEnqueueSite)
+  | /** queue */ ({ kind: 'enqueue-marker' } & DeviceEnqueueSite)
+  | /** the built-in's own */ { kind: 'event'; name: string }
+  | /** real address of the range */ { kind: 'kernel-query'; name: string }
+);
+
+/** What the `space-of` service answers. */
+export const SPACE_CODES = { private: 0, local: 1, global: 2, constant: 2 } as const;
+
+/** Each staged argument of printf has this much room: that of the largest vector. */
+export const PRINTF_SLOT = 128;
+
+/** The start of the staging area during a device enqueue, as i32s. The block's arguments follow. */
+export const STAGED = {
+  eventCount: 0,
+  waitView: 4,
+  waitOffset: 8,
+  wantsEvent: 12,
+  event: 16,
+  arguments: 24,
+} as const;
+
+/** Where a parameter lies among a launch's arguments. A pointer is its offset, and when staged also its view. */
+export interface ParameterSlot {
+  variable: Variable;
+  offset: number;
+  size: number;
+  object: MemoryObject | null;
+}
+
+export interface KernelTables {
+  entry: EntryPoint;
+  parameters: ParameterSlot[];
+  /** Where the views start in a LAUNCH. */
+  views: number;
+  objects: MemoryObject[];
+  /** The region of global memory that is reached through stored pointers, if any is. */
+  foreign: Region | null;
+  lines: Location[];
+  accesses: AccessSite[];
+  stops: Stop[];
+  services: Service[];
+  /** Those that may be read before they are set, by their bit in a taint. */
+  undefinedVariables: Variable[];
+  /** Null unless atomics or sub-group barriers can order plain accesses. `local` tells whether it matters there. */
+  ordering: Record<'local' | 'atomics' | 'fences' | 'narrowScopes', boolean> | null;
+  privateBytes: number;
+  recordBytes: number;
+  workspace: { size: number; tables: { offset: number; bytes: Uint8Array }[] };
+}
+
+export interface CompiledKernel extends KernelTables {
+  /** Imports `memory`, `access` and `service` from `machine`, and exports `run`. */
+  module: WebAssembly.Module;
+}

@@ -1,0 +1,183 @@
+// The state of lowering one kernel or routine. Every function that the user wrote is inlined, so that a work-item
+// can stop anywhere and each pointer can be followed to its objects.
+
+import type { Location } from '../../trace/location.ts';
+import type {
+  AccessKind,
+  AccessSite,
+  KernelTables,
+  MemoryObject,
+  Region,
+  UndefinedUse,
+  Variant,
+} from '../kernel.ts';
+import { ADDRESSES, RECORD, STAMP, TAG, VIEW } from '../layout.ts';
+import type { LinkedProgram } from '../program.ts';
+import type { Expression, FunctionDefinition, Label, Variable } from '../tree.ts';
+import { alignUp, sizeOf } from '../types.ts';
+import { Builder } from './builder.ts';
+import { type Block, type Expr, INPUT, type Register, type Routine } from './ir.ts';
+import { add, op, or, viewOf, ZERO } from './operations.ts';
+import { anyTaint, type Lane, pointerAt, type Value } from './values.ts';
+
+/** The addresses set aside for a `local` argument, whose size only a launch knows. */
+const LOCAL_ARGUMENT_SPAN = 2 ** 20;
+
+export type Binding = { kind: 'registers'; lanes: Lane<Register>[] } | { kind: 'memory'; pointer: Value };
+
+/** One inlined call. */
+export interface Frame {
+  variables: Map<Variable, Binding>;
+  labels: Map<Label, Block>;
+  /** Runs before the body. */
+  prelude: Block;
+  /** A `goto` or `switch` has been seen, which can jump past a declaration. */
+  jumps: boolean;
+  result: Binding;
+  exit: Block;
+  breakTo: Block | null;
+  continueTo: Block | null;
+  /** In a library function: the user's call, and the taints of the conditions so far, which its result takes on. */
+  library: { call: Location; taint: Register } | null;
+}
+
+/** What a kernel and its routines share. */
+export interface Shared {
+  program: LinkedProgram;
+  variant: Variant;
+  tables: KernelTables;
+  routines: Map<FunctionDefinition, Routine>;
+  /** Offsets in the workspace. */
+  libraryTables: Map<Variable, number>;
+}
+
+export function newRegion(kind: Region['kind']): Region {
+  return {
+    kind,
+    shift: 0,
+    written: false,
+    tracked: false,
+    exact: false,
+    atomics: false,
+    findable: false,
+    accesses: [],
+  };
+}
+
+const UNPLACED = newRegion('mixed');
+
+export abstract class Context extends Builder {
+  frame!: Frame;
+  /** What the place of the nearest `modify` held. */
+  current: Value = [];
+  /** Private memory is reused from one inlined call to the next. */
+  privateTop = 0;
+  private nextAddress: number = ADDRESSES.variables;
+  private readonly lasting = new Map<Variable, Value>();
+  private readonly lineIndex = new Map<string, number>();
+
+  /** Nothing in a routine is checked, and a pointer there is a real address with no view. */
+  constructor(
+    readonly shared: Shared,
+    readonly checked: boolean,
+  ) {
+    super();
+  }
+
+  /** `used` is false where the value is dropped. */
+  abstract evaluate(expression: Expression, used?: boolean): Value;
+  abstract invoke(callee: FunctionDefinition, args: Value[], location: Location): Value;
+
+  /** The line of the user's that answers for a location. */
+  blame(location: Location): Location {
+    return this.frame.library?.call ?? location;
+  }
+
+  /** Reports it if any of the lanes is undefined. */
+  use(lanes: readonly Lane[], use: UndefinedUse, location: Location): void {
+    if (!this.checked) return;
+    const taint = this.share(anyTaint(lanes), 'taint');
+    this.callIf(taint, { kind: 'undefined-use', use, location: this.blame(location) }, [taint]);
+  }
+
+  /** The value of a condition that is about to be branched on. */
+  decide(condition: Lane, location: Location): Expr {
+    const { library } = this.frame;
+    if (!library) this.use([condition], 'branch', location);
+    else if (condition.taint !== ZERO)
+      this.set(library.taint, or(library.taint, op('spread', condition.taint)));
+    return condition.value;
+  }
+
+  site(kind: AccessKind, size: number, at: Location, details: Partial<AccessSite> = {}): AccessSite {
+    const location = this.blame(at);
+    const usual = { tag: TAG.plain, laneSize: size, align: size, usesOld: false, volatile: false };
+    return { location, line: this.lineOf(location), kind, size, region: UNPLACED, ...usual, ...details };
+  }
+
+  newObject(name: string, space: MemoryObject['space'], size: number | null): MemoryObject {
+    const { objects } = this.shared.tables;
+    const known = new Map<number, number>();
+    const object = { index: objects.length, name, space, size, variable: null, known, region: UNPLACED };
+    objects.push(object);
+    if (size !== null) known.set(VIEW.bytes, size);
+    if (space === 'private' || space === 'local') {
+      known.set(VIEW.address, this.nextAddress);
+      this.nextAddress += alignUp(size ?? LOCAL_ARGUMENT_SPAN, ADDRESSES.gap) + ADDRESSES.gap;
+    }
+    return object;
+  }
+
+  allocatePrivate(name: string, size: number): Value {
+    if (!this.checked) return this.inWorkspace(this.reserveWorkspace(size));
+    const { tables } = this.shared;
+    const object = this.newObject(name, 'private', size);
+    object.known.set(VIEW.data, RECORD.size + this.privateTop);
+    this.privateTop += alignUp(size, 8);
+    tables.privateBytes = Math.max(tables.privateBytes, this.privateTop);
+    return pointerAt(viewOf(object));
+  }
+
+  /** Where a `local`, `global` or `constant` variable lies. */
+  lastingVariable(variable: Variable): Value {
+    let pointer = this.lasting.get(variable);
+    if (pointer) return pointer;
+    if (this.checked) {
+      const object = this.newObject(variable.name, variable.space, sizeOf(variable.type));
+      if (variable.space !== 'local') object.variable = variable;
+      pointer = pointerAt(viewOf(object));
+    } else {
+      pointer = this.inWorkspace(this.libraryTable(variable));
+    }
+    this.lasting.set(variable, pointer);
+    return pointer;
+  }
+
+  private libraryTable(variable: Variable): number {
+    const { libraryTables, tables } = this.shared;
+    let offset = libraryTables.get(variable);
+    if (offset === undefined) {
+      libraryTables.set(variable, (offset = this.reserveWorkspace(sizeOf(variable.type))));
+      tables.workspace.tables.push({ offset, bytes: variable.data!.bytes });
+    }
+    return offset;
+  }
+
+  private reserveWorkspace(size: number): number {
+    const { workspace } = this.shared.tables;
+    workspace.size += alignUp(size, 8);
+    return workspace.size - alignUp(size, 8);
+  }
+
+  private inWorkspace(offset: number): Value {
+    return pointerAt(ZERO, add(INPUT.workspace, offset));
+  }
+
+  private lineOf(location: Location): number {
+    const { lines } = this.shared.tables;
+    const key = `${location.line}:${location.file}`;
+    let line = this.lineIndex.get(key);
+    if (line === undefined) this.lineIndex.set(key, (line = lines.push(location) - 1));
+    return Math.min(line, STAMP.lineMask);
+  }
+}

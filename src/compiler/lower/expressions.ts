@@ -1,0 +1,211 @@
+// Lowers the typed tree's expressions to lanes.
+
+import { unreachable } from '../../spec/unreachable.ts';
+import type { Expression } from '../tree.ts';
+import { INT, type ScalarType, UINT } from '../types.ts';
+import { binary, compare, convert, unary } from './arithmetic.ts';
+import type { Context } from './context.ts';
+import { enqueueKernel, kernelQuery, printf } from './device-calls.ts';
+import { intrinsic } from './intrinsics.ts';
+import type { Expr } from './ir.ts';
+import { letEscape, pointerFrom } from './memory.ts';
+import { add, apply, constant, int, op, or, select, ZERO } from './operations.ts';
+import { constantAt, findPlace, findReference, loadFrom, newBinding, storeTo, targetOf } from './places.ts';
+import {
+  addressOf,
+  defined,
+  derived,
+  isPointerLike,
+  type Lane,
+  pointerAt,
+  scalarOf,
+  type Value,
+  valueTypeOf,
+} from './values.ts';
+
+type Of<Kind> = Expression & { kind: Kind };
+
+export function evaluate(context: Context, expression: Expression, used: boolean): Value {
+  const { type, location } = expression;
+  const scalar = scalarOf(type);
+  switch (expression.kind) {
+    case 'integer':
+    case 'float': {
+      const value = constant(valueTypeOf(scalar), expression.value);
+      return type.kind === 'pointer' ? pointerAt(ZERO, value) : [defined(value)];
+    }
+    case 'load':
+      return constantAt(expression.place) ?? loadFrom(context, findPlace(context, expression.place));
+    case 'address':
+      return findReference(context, expression.place).pointer;
+    case 'assign': {
+      const value = context.evaluate(expression.value);
+      return storeTo(context, findPlace(context, expression.place), value);
+    }
+    case 'modify':
+      return modify(context, expression, used);
+    case 'current':
+      return context.current;
+    case 'unary':
+      return context
+        .evaluate(expression.operand)
+        .map((lane) => derived(unary(expression.operator, scalar, lane.value), lane));
+    case 'binary':
+      return pairwise(context.evaluate(expression.left), context.evaluate(expression.right), (left, right) =>
+        binary(context, expression.operator, scalar, left, right),
+      );
+    case 'compare':
+      return comparison(context, expression);
+    case 'logical':
+      return conditional(context, logicalAsConditional(expression));
+    case 'conditional':
+      return conditional(context, expression);
+    case 'select': {
+      const [mask, yes, no] = [expression.mask, expression.consequent, expression.alternative].map(
+        (operand) => context.evaluate(operand),
+      );
+      const signed = { ...scalarOf(expression.mask.type), signed: true };
+      const topBit = ({ value, taint }: Lane): Lane => {
+        return { value: apply('lt_s', convert(value, scalarOf(expression.mask.type), signed), 0), taint };
+      };
+      return mask.map((lane, i) => choose(context, topBit(lane), yes[i], no[i]));
+    }
+    case 'sequence':
+      context.evaluate(expression.first, false);
+      return context.evaluate(expression.second, used);
+    case 'convert':
+      return conversion(context, expression);
+    case 'splat': {
+      const lane = context.shareLane(context.evaluate(expression.operand)[0]);
+      return Array.from({ length: type.kind === 'vector' ? type.lanes : 1 }, () => lane);
+    }
+    case 'vector':
+      return expression.parts.flatMap((part) => context.evaluate(part));
+    case 'shuffle': {
+      const lanes = context.evaluate(expression.operand).map((lane) => context.shareLane(lane));
+      return expression.lanes.map((lane) => lanes[lane] ?? defined(constant(valueTypeOf(scalar), 0)));
+    }
+    case 'offset': {
+      const [view, offset] = context.evaluate(expression.pointer);
+      const [index] = context.evaluate(expression.index);
+      return [view, derived(add(offset.value, apply('mul', index.value, expression.scale)), offset, index)];
+    }
+    case 'difference': {
+      const [left, right] = [expression.left, expression.right].map((side) =>
+        addressOf(context.evaluate(side)),
+      );
+      const bytes = apply('sub', left.value, right.value);
+      return [derived(binary(context, '/', INT, bytes, int(expression.scale)), left, right)];
+    }
+    case 'call':
+      return context.invoke(
+        expression.callee,
+        expression.args.map((arg) => context.evaluate(arg)),
+        location,
+      );
+    case 'intrinsic':
+      return intrinsic(context, expression, used);
+    case 'printf':
+      return printf(context, expression);
+    case 'enqueue-kernel':
+      return enqueueKernel(context, expression, used);
+    case 'kernel-query':
+      return kernelQuery(context, expression);
+    default:
+      return unreachable(expression);
+  }
+}
+
+function pairwise(left: Value, right: Value, combine: (left: Expr, right: Expr) => Expr): Value {
+  return left.map((lane, i) => derived(combine(lane.value, right[i].value), lane, right[i]));
+}
+
+function modify(context: Context, { place, value, yields }: Of<'modify'>, used: boolean): Value {
+  const target = findPlace(context, place);
+  const held = loadFrom(context, target);
+  const old = used && yields === 'old' ? context.snapshotValue(held) : held;
+  const outer = context.current;
+  context.current = old;
+  const stored = storeTo(context, target, context.evaluate(value));
+  context.current = outer;
+  return yields === 'old' ? old : stored;
+}
+
+function comparison(context: Context, { operator, left, right, type }: Of<'compare'>): Value {
+  const operand = (side: Expression): Value => {
+    const value = context.evaluate(side);
+    return isPointerLike(side.type) ? [addressOf(value)] : value;
+  };
+  return pairwise(operand(left), operand(right), (a, b) => {
+    const truth = compare(operator, scalarOf(left.type), a, b);
+    return type.kind === 'vector' ? convert(apply('sub', ZERO, truth), INT, type.element) : truth;
+  });
+}
+
+function logicalAsConditional({ operator, left, right, location }: Of<'logical'>): Of<'conditional'> {
+  const typed = { type: INT, location };
+  const zero: Expression = { kind: 'integer', value: 0n, type: right.type, location };
+  const truth: Expression = { kind: 'compare', operator: '!=', left: right, right: zero, ...typed };
+  const settled: Expression = { kind: 'integer', value: operator === '||' ? 1n : 0n, ...typed };
+  const [consequent, alternative] = operator === '||' ? [settled, truth] : [truth, settled];
+  return { kind: 'conditional', condition: left, consequent, alternative, ...typed };
+}
+
+/** Whether evaluating it costs less than a branch round it would, and has no effect. */
+function isTrivial(expression: Expression, depth = 3): boolean {
+  switch (expression.kind) {
+    case 'integer':
+    case 'float':
+      return true;
+    case 'load': {
+      const place = expression.place.kind === 'swizzle' ? expression.place.base : expression.place;
+      return place.kind === 'variable' && place.space === 'private' && !place.variable.addressTaken;
+    }
+    case 'unary':
+    case 'convert':
+      return expression.operand.type.kind === 'scalar' && isTrivial(expression.operand, depth);
+    case 'binary':
+    case 'compare':
+      if (depth === 0 || expression.operator === '/' || expression.operator === '%') return false;
+      return isTrivial(expression.left, depth - 1) && isTrivial(expression.right, depth - 1);
+    default:
+      return false;
+  }
+}
+
+function choose(context: Context, condition: Lane, yes: Lane, no: Lane): Lane {
+  const test = context.share(condition.value);
+  const taint = or(select(test, yes.taint, no.taint), op('spread', condition.taint));
+  return { value: select(test, yes.value, no.value), taint };
+}
+
+function conditional(context: Context, expression: Of<'conditional'>): Value {
+  const { type, location, consequent, alternative } = expression;
+  const [condition] = context.evaluate(expression.condition);
+  const test = context.decide(condition, location);
+  if (type.kind === 'scalar' && isTrivial(consequent) && isTrivial(alternative)) {
+    return [
+      choose(context, defined(test), context.evaluate(consequent)[0], context.evaluate(alternative)[0]),
+    ];
+  }
+  const result = targetOf(newBinding(context, 'a conditional value', type), type, location);
+  const arm = (side: Expression) => () =>
+    storeTo(context, result, context.evaluate(side, type.kind !== 'void'));
+  context.either(test, arm(consequent), arm(alternative));
+  return loadFrom(context, result);
+}
+
+function conversion(context: Context, { operand, type, location }: Of<'convert'>): Value {
+  const value = context.evaluate(operand, type.kind !== 'void');
+  if (type.kind === 'void') return [];
+  const cast = ({ value, taint }: Lane, from: ScalarType, to: ScalarType): Lane => {
+    return { value: convert(value, from, to), taint };
+  };
+  if (operand.type.kind === 'pointer') {
+    if (type.kind === 'pointer') return value;
+    letEscape(context, value, ZERO, location);
+    return [cast(addressOf(value), UINT, scalarOf(type))];
+  }
+  const lane = cast(value[0], scalarOf(operand.type), scalarOf(type));
+  return type.kind === 'pointer' ? pointerFrom(context, lane, type.space, ZERO, location) : [lane];
+}

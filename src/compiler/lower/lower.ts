@@ -1,0 +1,105 @@
+// Lowers one entry point of a program, and runs the passes that make it ready to emit.
+
+import type { KernelTables, ParameterSlot, Variant } from '../kernel.ts';
+import { LAUNCH, TAG, VIEW } from '../layout.ts';
+import type { EntryPoint, LinkedProgram } from '../program.ts';
+import { lanesOf } from '../types.ts';
+import { Lowering } from './calls.ts';
+import type { Shared } from './context.ts';
+import { reversePostorder } from './flow.ts';
+import { type Block, INPUT, jumpTo, type Routine } from './ir.ts';
+import { instrumentLoops, meets } from './loops.ts';
+import { reset } from './memory.ts';
+import { add, field, int, viewOf, ZERO } from './operations.ts';
+import { parameterSlots } from './parameters.ts';
+import { findRegions, isAtomic } from './regions.ts';
+import { makeResumable } from './resume.ts';
+import { simplify } from './simplify.ts';
+import { defined, loadName, pointerAt, scalarOf, type Value } from './values.ts';
+
+export interface LoweredKernel {
+  tables: KernelTables;
+  entry: Block;
+  /** The blocks in the order that they had before work-items could resume in the middle. */
+  natural: Block[];
+  routines: Routine[];
+  /** Work-items meet, so a group's time moves on while it runs. */
+  meets: boolean;
+}
+
+/** The indices in `__image_info` of what a variant fixes. */
+const FORMAT_FIELDS = [0, 1, 6];
+
+export function lowerKernel(program: LinkedProgram, entry: EntryPoint, variant: Variant): LoweredKernel {
+  const { location } = entry.function;
+  const { slots, size } = parameterSlots(entry.function);
+  const tables: KernelTables = {
+    entry,
+    parameters: slots,
+    views: LAUNCH.size + size,
+    objects: [],
+    foreign: null,
+    lines: [],
+    accesses: [],
+    stops: [{ kind: 'end', location }],
+    services: [],
+    undefinedVariables: [],
+    ordering: null,
+    privateBytes: 0,
+    recordBytes: 0,
+    workspace: { size: 0, tables: [] },
+  };
+  const shared: Shared = { program, variant, tables, routines: new Map(), libraryTables: new Map() };
+  const context = new Lowering(shared, true);
+  const args = slots.map((slot, i) => argument(context, slot, variant.formats[i]));
+  context.inline(entry.function, args, location);
+  context.end({ kind: 'stop', stop: tables.stops[0], args: [ZERO], targets: [] });
+
+  const blocks = simplify(context.entry, tables.undefinedVariables);
+  findRegions(blocks, tables, variant.aliased);
+  if (!tables.ordering) dropOrdering(blocks);
+  instrumentLoops(blocks, tables.objects, location);
+  const routines = [...shared.routines.values()];
+  for (const routine of routines) simplify(routine.entry);
+  const natural = reversePostorder([context.entry]);
+  return { tables, entry: makeResumable(natural, tables), natural, routines, meets: blocks.some(meets) };
+}
+
+function argument(context: Lowering, slot: ParameterSlot, format: readonly number[] | null): Value {
+  const { name, type } = slot.variable;
+  const offset = LAUNCH.size + slot.offset;
+  if (type.kind === 'pointer' || type.kind === 'image') {
+    const space =
+      type.kind === 'pointer' && (type.space === 'local' || type.space === 'constant')
+        ? type.space
+        : 'global';
+    const object = (slot.object = context.newObject(name, space, null));
+    format?.forEach((value, i) => object.known.set(VIEW.image + 4 * FORMAT_FIELDS[i], value));
+    return pointerAt(viewOf(object), space === 'local' ? ZERO : field(INPUT.launch, offset));
+  }
+  if (type.kind === 'struct') {
+    const copy = context.allocatePrivate(name, type.size);
+    reset(context, copy, type.size, add(INPUT.launch, offset));
+    return copy;
+  }
+  if (format) return [defined(int(format[0]))];
+  const scalar = scalarOf(type);
+  return Array.from({ length: lanesOf(type) }, (_, i) =>
+    defined(field(INPUT.launch, offset + i * scalar.size, loadName(scalar))),
+  );
+}
+
+/** With nothing for atomics to order, the machine need not hear of them, nor choose an order for those that commute. */
+function dropOrdering(blocks: Block[]): void {
+  for (const block of blocks) {
+    block.statements = block.statements.filter(
+      (statement) => statement.kind !== 'service' || !['atomic', 'fence'].includes(statement.service.kind),
+    );
+    const { exit } = block;
+    if (exit.kind !== 'stop' || exit.stop.kind !== 'park') continue;
+    const { tag, region } = exit.stop.access;
+    const commutes =
+      tag !== TAG.ordered && region.accesses.every((site) => !isAtomic(site) || site.tag === tag);
+    if (commutes) block.exit = jumpTo(exit.targets[0]);
+  }
+}

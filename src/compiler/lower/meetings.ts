@@ -1,0 +1,105 @@
+// Built-ins at which work-items meet. Each stops the work-item; the machine acts once all have arrived.
+
+import { ENUMERATORS } from '../../spec/builtins/constants.ts';
+import { FENCE_FLAG_BITS, type Meeting } from '../kernel.ts';
+import { GROUP, RECORD } from '../layout.ts';
+import { type PointerType, sizeOf, UINT } from '../types.ts';
+import { canonical } from './arithmetic.ts';
+import { fence } from './atomics.ts';
+import type { Context } from './context.ts';
+import type { Call } from './intrinsics.ts';
+import { type Expr, INPUT } from './ir.ts';
+import { add, and, apply, field, int, known, load, long, mix, op, or, ZERO } from './operations.ts';
+import { addressOf, defined, loadName, scalarOf, storeName, type Value } from './values.ts';
+
+/** A key that differs where the values do, above the bits that hold fence flags. */
+export function keyOf(values: Expr[]): Expr {
+  return values.length ? and(op('i32.wrap_i64', values.reduce(mix, long(0))), ~FENCE_FLAG_BITS) : ZERO;
+}
+
+function meet(context: Context, { location }: Call, meeting: Meeting, key: Expr): void {
+  context.stop({ ...meeting, location: context.blame(location) }, key);
+}
+
+function named({ name }: Call): { name: string; subGroup: boolean } {
+  return { name, subGroup: name.startsWith('sub_group') };
+}
+
+function offer(context: Context, words: Expr[], start = 0): void {
+  words.forEach((word, i) => context.store('i32.store', INPUT.record, RECORD.exchange + start + 4 * i, word));
+}
+
+function answer(context: Context, name: string): Value {
+  return [defined(context.snapshot(load(name, INPUT.record, RECORD.exchange)))];
+}
+
+export function barrier(context: Context, call: Call): Value {
+  context.use(call.args.flat(), 'argument', call.location);
+  const [flags, scope] = call.args.map(([lane]) => context.share(lane.value));
+  // WG-2: a barrier is also a release fence going in and an acquire fence coming out.
+  const wide = scope && known(scope) !== ENUMERATORS.memory_scope_work_group;
+  const fenceAs = (order: number): void => fence(context, flags, int(order), scope, call.location);
+  if (wide) fenceAs(ENUMERATORS.memory_order_release);
+  const key = or(and(flags, FENCE_FLAG_BITS), scope ? apply('shl', scope, 3) : ZERO);
+  meet(context, call, { kind: 'barrier', ...named(call) }, key);
+  if (wide) fenceAs(ENUMERATORS.memory_order_acquire);
+  return [];
+}
+
+export function collective(context: Context, call: Call): Value {
+  const [[operand], ...ids] = call.args;
+  const type = scalarOf(call.types[0]);
+  const operation = call.name.replace(/^(work|sub)_group_/, '');
+  const source = ids.reduceRight<Expr>(
+    (outer, [id], dimension) =>
+      add(apply('mul', outer, field(INPUT.group, GROUP.localSize + 4 * dimension)), id.value),
+    ZERO,
+  );
+  context.use(operation === 'broadcast' ? ids.flat() : [operand], 'argument', call.location);
+  context.store(storeName(type), INPUT.record, RECORD.exchange, canonical(operand.value));
+  // A broadcast only copies, so the taint travels with the value.
+  if (ids.length) offer(context, [source, operand.taint], 8);
+  meet(
+    context,
+    call,
+    { kind: 'collective', operation, type, ...named(call) },
+    keyOf(ids.length ? [source] : []),
+  );
+  const [result] = answer(context, loadName(type));
+  if (!ids.length) return [result];
+  return [
+    {
+      value: result.value,
+      taint: context.snapshot(load('i32.load', INPUT.record, RECORD.exchange + 12), 'taint'),
+    },
+  ];
+}
+
+export function asyncCopy(context: Context, call: Call): Value {
+  const [to, from, [bytes], ...counts] = call.args;
+  context.use(call.args.flat(), 'argument', call.location);
+  const size = known(bytes.value) ?? sizeOf((call.types[0] as PointerType).target);
+  const [read, write] = (['read', 'write'] as const).map((kind) => context.site(kind, size, call.location));
+  context.emit({ kind: 'reach', site: read, args: [from[0].value], results: [] });
+  context.emit({ kind: 'reach', site: write, args: [to[0].value], results: [] });
+  const numbers = counts.map(([lane]) => context.share(lane.value));
+  offer(context, [...[...to, ...from].map((lane) => lane.value), ...numbers]);
+  const key = keyOf([addressOf(to).value, addressOf(from).value, ...numbers]);
+  meet(
+    context,
+    call,
+    { kind: 'async-copy', name: 'async_work_group_copy', subGroup: false, read, write },
+    key,
+  );
+  return answer(context, 'i32.load');
+}
+
+export function waitGroupEvents(context: Context, call: Call): Value {
+  const [[count], list] = call.args;
+  context.use(call.args.flat(), 'argument', call.location);
+  const read = context.site('read', UINT.size, call.location);
+  context.emit({ kind: 'reach', site: read, args: [list[0].value], results: [] });
+  offer(context, [list[0].value, list[1].value, count.value]);
+  meet(context, call, { kind: 'async-wait', read, ...named(call) }, keyOf([count.value]));
+  return [];
+}

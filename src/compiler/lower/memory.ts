@@ -1,0 +1,205 @@
+// Reads, writes and copies through pointers. Each access is located, which checks it, and then made at a real address.
+
+import type { Location } from '../../trace/location.ts';
+import type { AccessSite } from '../kernel.ts';
+import { UNDEFINED_BYTE, VIEW } from '../layout.ts';
+import {
+  type AddressSpace,
+  alignOf,
+  integerOfSize,
+  lanesOf,
+  sizeOf,
+  type Type,
+  UINT,
+  withLanes,
+} from '../types.ts';
+import { canonical } from './arithmetic.ts';
+import type { Context } from './context.ts';
+import { assignment, type Expr, INPUT, register } from './ir.ts';
+import { add, and, apply, field, load, or, ZERO } from './operations.ts';
+import {
+  addressOf,
+  advance,
+  anyTaint,
+  defined,
+  type Lane,
+  loadName,
+  scalarOf,
+  storeName,
+  type Value,
+} from './values.ts';
+
+/** An object in memory, as one expression names it. */
+export interface Reference {
+  pointer: Value;
+  type: Type;
+  /** Less than the type's own inside a packed struct. */
+  align: number;
+  volatile: boolean;
+  location: Location;
+}
+
+export function referenceTo(pointer: Value, type: Type, location: Location): Reference {
+  return { pointer, type, align: alignOf(type), volatile: false, location };
+}
+
+export function partOf(whole: Reference, offset: number, type: Type): Reference {
+  const align = Math.min(whole.align, offset & -offset || whole.align);
+  return { ...whole, pointer: advance(whole.pointer, offset), type, align };
+}
+
+/** Yields the real address as a value, and the undefined lanes as its taint. */
+export function locate(context: Context, [view, offset]: Value, site: AccessSite, extra: Expr[] = []): Lane {
+  if (!context.checked) return defined(context.share(offset.value));
+  context.use([offset], 'address', site.location);
+  const results = [register('i32'), register('i32', 'taint')];
+  context.emit({ kind: 'locate', site, args: [view.value, context.share(offset.value), ...extra], results });
+  return { value: results[0], taint: results[1] };
+}
+
+export function readAt(
+  context: Context,
+  name: string,
+  address: Expr,
+  offset: number,
+  site: AccessSite,
+): Expr {
+  const value = load(name, address, offset);
+  const result = register(value.type);
+  context.emit({ ...assignment(result, value), reads: site });
+  return result;
+}
+
+function siteFor(
+  context: Context,
+  kind: 'read' | 'write',
+  { type, align, volatile, location }: Reference,
+): AccessSite {
+  return context.site(kind, sizeOf(type), location, { laneSize: scalarOf(type).size, align, volatile });
+}
+
+export function read(context: Context, reference: Reference): Value {
+  const { type, pointer } = reference;
+  if (type.kind === 'struct') return pointer;
+  const site = siteFor(context, 'read', reference);
+  const { value: address, taint } = locate(context, pointer, site);
+  const scalar = scalarOf(type);
+  const lanes = Array.from({ length: lanesOf(type) }, (_, i) => ({
+    value: readAt(context, loadName(scalar), address, i * scalar.size, site),
+    taint: type.kind === 'vector' ? and(taint, 1 << i) : taint,
+  }));
+  return type.kind === 'pointer' ? pointerFrom(context, lanes[0], type.space, address, site.location) : lanes;
+}
+
+export function write(context: Context, reference: Reference, value: Value): void {
+  const { type, pointer, location } = reference;
+  if (type.kind === 'struct')
+    return copy(context, reference, { ...reference, pointer: value, volatile: false });
+  const stored = type.kind === 'pointer' ? [addressOf(value)] : value;
+  const lanes = stored.map((lane) => ({ value: lane.value, taint: context.share(lane.taint, 'taint') }));
+  const undefinedLanes = lanes.reduce<Expr>(
+    (all, { taint }, i) => or(all, apply('shl', apply('ne', taint, 0), i)),
+    ZERO,
+  );
+  const site = siteFor(context, 'write', reference);
+  const address = locate(context, pointer, site, [anyTaint(lanes), undefinedLanes]).value;
+  const scalar = scalarOf(type);
+  lanes.forEach((lane, i) =>
+    context.store(storeName(scalar), address, i * scalar.size, canonical(lane.value)),
+  );
+  if (type.kind === 'pointer') letEscape(context, value, address, location);
+}
+
+/** Finds the object that a number points into. `storedAt` is its real address, or 0 for a cast. */
+export function pointerFrom(
+  context: Context,
+  number: Lane,
+  space: AddressSpace,
+  storedAt: Expr,
+  at: Location,
+): Value {
+  if (!context.checked || (number.value.kind === 'constant' && number.value.value === 0))
+    return [defined(ZERO), number];
+  const address = context.share(number.value);
+  const view = context.call(
+    { kind: 'find-pointer', space, location: context.blame(at) },
+    [address, storedAt],
+    'view',
+  );
+  return [defined(view), { value: apply('sub', address, field(view, VIEW.address)), taint: number.taint }];
+}
+
+/** A pointer's address finds its object again, unless it has strayed outside: the machine remembers those. */
+export function letEscape(
+  context: Context,
+  [{ value: view }, offset]: Value,
+  storedAt: Expr,
+  at: Location,
+): void {
+  if (!context.checked || view.kind === 'constant') return;
+  // Always emitted, since the analysis of regions learns from it that the object can be found again.
+  const strays = apply('gt_u', offset.value, load('i32.load', view, VIEW.bytes));
+  context.callIf(strays, { kind: 'stray-pointer', location: context.blame(at) }, [
+    view,
+    offset.value,
+    storedAt,
+  ]);
+}
+
+const UNROLLED_ELEMENTS = 4;
+
+/** Copies member by member, as integers: padding is not touched, and undefined members stay undefined. */
+function copy(context: Context, to: Reference, from: Reference): void {
+  const { type } = to;
+  const as = (part: Type, offset = 0): void =>
+    copy(context, partOf(to, offset, part), partOf(from, offset, part));
+  if (type.kind === 'struct' && type.union) {
+    const unit = smallestLane(type);
+    as({ kind: 'array', element: integerOfSize(unit, false), length: type.size / unit });
+  } else if (type.kind === 'struct') {
+    for (const member of type.members!) as(member.type, member.offset);
+  } else if (type.kind === 'array') {
+    const { element, length } = type;
+    const stride = sizeOf(element);
+    if ((length ?? 0) <= UNROLLED_ELEMENTS) {
+      for (let i = 0; i < (length ?? 0); i++) as(element, i * stride);
+      return;
+    }
+    const align = Math.min(to.align, stride & -stride);
+    context.repeat(length!, (index) => {
+      const at = (array: Reference): Reference => {
+        return {
+          ...array,
+          pointer: advance(array.pointer, apply('mul', index, stride)),
+          type: element,
+          align,
+        };
+      };
+      copy(context, at(to), at(from));
+    });
+  } else {
+    const bits = withLanes(integerOfSize(scalarOf(type).size, false), lanesOf(type));
+    write(context, { ...to, type: bits }, read(context, { ...from, type: bits }));
+  }
+}
+
+function smallestLane(type: Type): number {
+  if (type.kind === 'array') return smallestLane(type.element);
+  if (type.kind !== 'struct') return scalarOf(type).size;
+  return Math.min(UINT.size, ...type.members!.map((member) => smallestLane(member.type)));
+}
+
+/** The real address of a private object that lowering itself has made. */
+export function realAddress([view, offset]: Value): Expr {
+  return view.value.kind === 'constant' ? offset.value : add(INPUT.record, field(view.value, VIEW.data));
+}
+
+/** Sets a whole private object to zeros or makes it undefined, or copies defined bytes into it from a real address. */
+export function reset(context: Context, pointer: Value, size: number, to: 'zero' | 'undefined' | Expr): void {
+  const address = realAddress(pointer);
+  const fill = (start: Expr, byte: number): void =>
+    context.emit({ kind: 'fill', size, byte, args: [start], results: [] });
+  if (typeof to !== 'string') context.emit({ kind: 'copy', size, args: [address, to], results: [] });
+  else fill(address, to === 'zero' ? 0 : UNDEFINED_BYTE);
+  if (context.checked) fill(add(address, INPUT.privateBytes), to === 'undefined' ? 1 : 0);
+}

@@ -1,0 +1,17 @@
+// How the arguments of a kernel or block lie in memory.
+
+import type { ParameterSlot } from '../kernel.ts';
+import type { FunctionDefinition } from '../tree.ts';
+import { alignUp, sizeOf } from '../types.ts';
+import { isPointerLike } from './values.ts';
+
+export function parameterSlots({ parameters }: FunctionDefinition): { slots: ParameterSlot[]; size: number } {
+  let end = 0;
+  const slots = parameters.map((variable) => {
+    const size = isPointerLike(variable.type) ? 8 : sizeOf(variable.type);
+    const offset = end;
+    end = alignUp(offset + size, 8);
+    return { variable, offset, size, object: null };
+  });
+  return { slots, size: end };
+}

@@ -1,0 +1,157 @@
+// Finds which objects each access may reach, and from that how much checking each needs.
+//
+// Views that ever meet in a register are taken to be interchangeable (Steensgaard's analysis). Every call has been
+// inlined, so in most kernels each buffer stays in a region of its own.
+
+import { ENUMERATORS } from '../../spec/builtins/constants.ts';
+import type { AccessSite, KernelTables, MemoryObject, Region } from '../kernel.ts';
+import { VIEW } from '../layout.ts';
+import type { AddressSpace } from '../types.ts';
+import { newRegion } from './context.ts';
+import type { Block, Expr, Register, Statement } from './ir.ts';
+import { known } from './operations.ts';
+
+type Member = Register | MemoryObject | 'foreign';
+
+class Partition {
+  private readonly parents = new Map<Member, Member>();
+
+  find(member: Member): Member {
+    let root = member;
+    for (let parent = this.parents.get(root); parent; parent = this.parents.get(root)) root = parent;
+    if (root !== member) this.parents.set(member, root);
+    return root;
+  }
+
+  join(a: Member | null, b: Member | null): void {
+    if (a && b && this.find(a) !== this.find(b)) this.parents.set(this.find(a), this.find(b));
+  }
+}
+
+function memberOf(view: Expr): Member | null {
+  return view.kind === 'object' ? view.object : view.kind === 'register' ? view : null;
+}
+
+const isGlobal = (space: AddressSpace): boolean => space === 'global' || space === 'constant';
+
+function partition(statements: Statement[], objects: MemoryObject[], aliased: boolean): Partition {
+  const sets = new Partition();
+  const escaped: (Member | null)[] = [];
+  const found: { view: Register; space: AddressSpace }[] = [];
+  for (const statement of statements) {
+    const [result] = statement.results;
+    if (statement.kind === 'set' && result.role === 'view') sets.join(result, memberOf(statement.args[0]));
+    if (statement.kind !== 'service') continue;
+    if (statement.service.kind === 'stray-pointer') escaped.push(memberOf(statement.args[1]));
+    if (statement.service.kind === 'find-pointer')
+      found.push({ view: result, space: statement.service.space });
+  }
+  const escapedSets = new Set(escaped.map((member) => member && sets.find(member)));
+  const findable = objects.filter((object) => isGlobal(object.space) || escapedSets.has(sets.find(object)));
+  for (const { view, space } of found) {
+    if (space !== 'private' && space !== 'local') sets.join(view, 'foreign');
+    for (const object of findable) {
+      if (space === 'generic' || space === object.space || (isGlobal(space) && isGlobal(object.space))) {
+        sets.join(view, object);
+      }
+    }
+  }
+  const buffers = objects.filter((object) => isGlobal(object.space));
+  if (aliased) for (const buffer of buffers) sets.join(buffer, buffers[0]);
+  return sets;
+}
+
+function kindOf({ space, variable }: MemoryObject): Region['kind'] {
+  if (space === 'constant') return variable ? 'table' : 'global';
+  return space;
+}
+
+function merged(a: Region['kind'], b: Region['kind']): Region['kind'] {
+  if (a === b) return a;
+  return [a, b].every((kind) => kind === 'global' || kind === 'table') ? 'global' : 'mixed';
+}
+
+/** Gives every object and access its region. */
+export function findRegions(blocks: Block[], tables: KernelTables, aliased: boolean): void {
+  const statements = blocks.flatMap((block) => block.statements);
+  const sets = partition(statements, tables.objects, aliased);
+  const regions = new Map<Member, Region>();
+  const place = (member: Member, kind: Region['kind']): Region => {
+    const region = regions.get(sets.find(member)) ?? newRegion(kind);
+    region.kind = merged(region.kind, kind);
+    regions.set(sets.find(member), region);
+    return region;
+  };
+  for (const object of tables.objects) object.region = place(object, kindOf(object));
+  tables.foreign = place('foreign', 'global');
+
+  const narrowScopes = new Set<Region>();
+  for (const statement of statements) {
+    if (statement.kind === 'service' && statement.service.kind === 'find-pointer') {
+      const region = regions.get(sets.find(statement.results[0]));
+      if (region) region.findable = true;
+    }
+    if (statement.kind !== 'locate' && statement.kind !== 'reach') continue;
+    const { site, args } = statement;
+    const member = memberOf(args[0]);
+    site.region = (member && regions.get(sets.find(member))) ?? newRegion('mixed');
+    site.region.accesses.push(site);
+    if (isAtomic(site) && !coversAll(args[2], site.region.kind)) narrowScopes.add(site.region);
+  }
+
+  for (const region of regions.values()) describe(region);
+  const orderable = [...regions.values()].filter(
+    (region) => region.tracked && (narrowScopes.has(region) || !region.accesses.every(isAtomic)),
+  );
+  tables.ordering = orderable.length ? orderingOf(blocks, statements, tables.objects) : null;
+  for (const region of orderable) region.exact = tables.ordering !== null;
+  for (const { size, known, region, space } of tables.objects) {
+    if (size === null || space === 'global') continue;
+    const granules = size >> (space === 'private' ? 0 : region.shift);
+    known.set(VIEW.readable, granules).set(VIEW.writable, space === 'constant' ? 0 : granules);
+  }
+}
+
+export const isAtomic = ({ kind }: AccessSite): boolean => kind === 'atomic-read' || kind === 'atomic-write';
+
+/** ATOM-6: whether an atomic of this scope includes every work-item that can reach the region. */
+export function coversAll(scope: Expr, kind: Region['kind']): boolean {
+  const {
+    memory_scope_work_group: group,
+    memory_scope_device: device,
+    memory_scope_all_devices: all,
+  } = ENUMERATORS;
+  const value = known(scope);
+  return value === device || value === all || (value === group && kind === 'local');
+}
+
+function describe(region: Region): void {
+  const { kind, accesses } = region;
+  const granule = accesses.reduce((least, { size, align }) => Math.min(least, size & -size, align), 128);
+  region.shift = kind === 'private' || kind === 'table' ? 0 : Math.log2(granule);
+  region.written = accesses.some((site) => site.kind === 'write' || site.kind === 'atomic-write');
+  region.atomics = accesses.some(isAtomic);
+  region.tracked = kind !== 'private' && kind !== 'table' && (region.written || region.atomics);
+}
+
+function orderingOf(
+  blocks: Block[],
+  statements: Statement[],
+  objects: MemoryObject[],
+): KernelTables['ordering'] {
+  const calls = (kind: string): Statement[] =>
+    statements.filter((statement) => statement.kind === 'service' && statement.service.kind === kind);
+  const [atomics, fences] = [calls('atomic'), calls('fence')];
+  const isRelaxed = ({ args }: Statement): boolean => known(args[2]) === ENUMERATORS.memory_order_relaxed;
+  const byAtomics = !atomics.every(isRelaxed) || (atomics.length > 0 && fences.length > 0);
+  const bySubGroups = blocks.some(
+    ({ exit }) => exit.kind === 'stop' && exit.stop.kind === 'barrier' && exit.stop.subGroup,
+  );
+  if (!byAtomics && !bySubGroups) return null;
+  return {
+    local: objects.some(({ space, region }) => space === 'local' && region.tracked),
+    atomics: byAtomics,
+    fences: fences.length > 0,
+    narrowScopes: [...atomics, ...fences].some(({ args }) => !coversAll(args[3], 'global')),
+  };
+}

@@ -1,0 +1,186 @@
+// Removes what lowering made in case it was needed: above all, taints that are always 0 and branches that are known.
+
+import { TAINT } from '../layout.ts';
+import type { Variable } from '../tree.ts';
+import { liveness, predecessorsIn, reversePostorder } from './flow.ts';
+import {
+  type Block,
+  type Expr,
+  forEachRegister,
+  jumpTo,
+  LIFETIME,
+  type Register,
+  type Statement,
+} from './ir.ts';
+import { int, known, op, substitute, ZERO } from './operations.ts';
+
+/** Copying larger expressions into their uses could double the code at each step. */
+export const LARGEST_COPIED = 24;
+const MOST_ROUNDS = 12;
+
+export type Definitions = Map<Register, Statement[]>;
+
+export function definitionsIn(blocks: Iterable<Block>): Definitions {
+  const definitions: Definitions = new Map();
+  for (const block of blocks) {
+    for (const statement of block.statements) {
+      for (const result of statement.results) {
+        const list = definitions.get(result);
+        if (list) list.push(statement);
+        else definitions.set(result, [statement]);
+      }
+    }
+  }
+  return definitions;
+}
+
+/** Yields the blocks in reverse postorder. Variables that may be read unset are added to `undefinedVariables`. */
+export function simplify(entry: Block, undefinedVariables: Variable[] = []): Block[] {
+  let blocks = prune(entry);
+  removeDeadStatements(blocks);
+  numberUndefinedVariables(blocks, undefinedVariables);
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    propagate(blocks);
+    const branchesKnown = blocks.some(
+      ({ exit }) => exit.targets.length > 1 && exit.args[0].kind === 'constant',
+    );
+    if (branchesKnown) blocks = prune(entry);
+    removeDeadStatements(blocks);
+    if (!branchesKnown) break;
+  }
+  keepCopiedNaNs(blocks);
+  return blocks;
+}
+
+/** Takes the branches that are known, and joins blocks that always follow each other. */
+function prune(entry: Block): Block[] {
+  const blocks = reversePostorder([entry], (block) => {
+    const { exit } = block;
+    const [value] = exit.args;
+    if (exit.kind === 'branch' && value.kind === 'constant')
+      block.exit = jumpTo(exit.targets[value.value ? 0 : 1]);
+    if (exit.kind === 'switch' && value.kind === 'constant') {
+      block.exit = jumpTo(exit.targets.at(exit.values.indexOf(BigInt(value.value)))!);
+    }
+    return block.exit.targets;
+  });
+  const predecessors = predecessorsIn(blocks);
+  const joined = new Set<Block>();
+  for (const block of blocks) {
+    while (!joined.has(block) && block.exit.kind === 'jump') {
+      const [next] = block.exit.targets;
+      if (next === block || predecessors.get(next)!.length > 1) break;
+      for (const statement of next.statements) block.statements.push(statement);
+      block.exit = next.exit;
+      joined.add(next);
+    }
+  }
+  return blocks.filter((block) => !joined.has(block));
+}
+
+function removeDeadStatements(blocks: Block[]): void {
+  const { liveIn } = liveness(blocks);
+  for (const block of blocks) {
+    const later = block.exit.targets.map((target) => liveIn.get(target)!);
+    const needed = new Map<Register, boolean>();
+    const need = (register: Register): void => void needed.set(register, true);
+    const isNeeded = (register: Register): boolean =>
+      needed.get(register) ?? later.some((live) => live.has(register));
+    for (const arg of block.exit.args) forEachRegister(arg, need);
+    const kept: Statement[] = [];
+    for (const statement of block.statements.reverse()) {
+      const { kind, args, results } = statement;
+      if ((kind === 'set' || kind === 'call') && !results.some(isNeeded)) continue;
+      if (kind === 'service' && known(args[0]) === 0) continue;
+      for (const result of results) needed.set(result, false);
+      for (const arg of args) forEachRegister(arg, need);
+      kept.push(statement);
+    }
+    block.statements = kept.reverse();
+  }
+}
+
+function numberUndefinedVariables(blocks: Block[], variables: Variable[]): void {
+  for (const statement of blocks.flatMap((block) => block.statements)) {
+    if (statement.kind !== 'set' || !statement.declares) continue;
+    if (!variables.includes(statement.declares)) variables.push(statement.declares);
+    const bit = TAINT.firstVariable + (variables.indexOf(statement.declares) % TAINT.variables);
+    statement.args = [int(1 << bit)];
+  }
+}
+
+/** The least set of registers such that `holds` for some statement that sets each. */
+function leastSet(
+  definitions: Definitions,
+  among: (register: Register) => boolean,
+  holds: (statement: Statement, set: Set<Register>) => boolean,
+): Set<Register> {
+  const set = new Set<Register>();
+  let open = [...definitions].filter(([register]) => among(register));
+  for (let before = -1; before !== set.size;) {
+    before = set.size;
+    open = open.filter(
+      ([register, list]) => !(list.some((statement) => holds(statement, set)) && set.add(register)),
+    );
+  }
+  return set;
+}
+
+function mayBeTainted(expr: Expr, tainted: Set<Register>): boolean {
+  if (expr.kind === 'register') return expr.role !== 'taint' || tainted.has(expr);
+  if (expr.kind !== 'operation') return known(expr) !== 0;
+  const operands = expr.name === 'select' ? expr.args.slice(0, 2) : expr.args;
+  const test = (operand: Expr): boolean => mayBeTainted(operand, tainted);
+  return expr.name === 'i32.and' ? operands.every(test) : operands.some(test);
+}
+
+/** Replaces taints that are never set, and registers that only ever hold one value for the whole group. */
+function propagate(blocks: Block[]): void {
+  const definitions = definitionsIn(blocks);
+  const tainted = leastSet(
+    definitions,
+    ({ role }) => role === 'taint',
+    ({ kind, args }, set) => kind !== 'set' || mayBeTainted(args[0], set),
+  );
+  const values = new Map<Register, Expr>();
+  const replacement = (register: Register): Expr | undefined =>
+    register.role === 'taint' && !tainted.has(register) ? ZERO : values.get(register);
+  const rewrite = (expr: Expr): Expr => substitute(expr, replacement);
+  for (const block of blocks) {
+    for (const statement of block.statements) {
+      statement.args = statement.args.map(rewrite);
+      if (statement.kind !== 'set') continue;
+      const [[target], [value]] = [statement.results, statement.args];
+      const lasts = value.lifetime <= LIFETIME.group && value.size <= LARGEST_COPIED;
+      if (lasts && definitions.get(target)?.length === 1) values.set(target, value);
+    }
+    block.exit.args = block.exit.args.map(rewrite);
+  }
+}
+
+const KEEPS_BITS = /^(select|f..\.(neg|abs|copysign))$/;
+
+/** Only a NaN that arithmetic made is to be made canonical. One that is copied keeps its bits. */
+function keepCopiedNaNs(blocks: Block[]): void {
+  const isFloat = (expr: Expr): boolean => expr.type[0] === 'f';
+  const definitions = definitionsIn(blocks);
+  const isComputed = (expr: Expr, computed: Set<Register>): boolean => {
+    if (expr.kind === 'register') return computed.has(expr) || !definitions.has(expr);
+    if (expr.kind !== 'operation' || expr.name === 'canonical' || !expr.args.some(isFloat)) return false;
+    return !KEEPS_BITS.test(expr.name) || expr.args.some((arg) => isFloat(arg) && isComputed(arg, computed));
+  };
+  const computed = leastSet(
+    definitions,
+    isFloat,
+    ({ kind, args }, set) => kind !== 'set' || isComputed(args[0], set),
+  );
+  const rewrite = (expr: Expr): Expr => {
+    if (expr.kind !== 'operation') return expr;
+    if (expr.name === 'canonical' && !isComputed(expr.args[0], computed)) return rewrite(expr.args[0]);
+    const args = expr.args.map(rewrite);
+    return args.every((arg, i) => arg === expr.args[i]) ? expr : op(expr.name, ...args);
+  };
+  for (const block of blocks) {
+    for (const user of [...block.statements, block.exit]) user.args = user.args.map(rewrite);
+  }
+}

@@ -1,0 +1,61 @@
+// Async copies (WG-5). The bytes move at once, but as the accesses of a unit of their own, which only a wait joins.
+
+import type { Stop } from '../compiler/kernel.ts';
+import { CONTROL, RECORD } from '../compiler/layout.ts';
+import { admit, perform, readWord } from './access.ts';
+import { REACH } from './ordering.ts';
+import { COPY_IDS, FIRST_COPY } from './races.ts';
+import type { GroupState } from './state.ts';
+
+const EVENT_SIZE = 4;
+
+function operandsOf(group: GroupState, item: number, count: number): Int32Array {
+  const start = (group.recordOf(item) + RECORD.exchange) >> 2;
+  return group.heap.words.slice(start, start + count);
+}
+
+export function startCopy(group: GroupState, items: number[], stop: Stop & { kind: 'async-copy' }): void {
+  const { heap, launch } = group;
+  const { read, write, location } = stop;
+  const [toView, toOffset, fromView, fromOffset, count, toStride, fromStride, given] = operandsOf(
+    group,
+    items[0],
+    8,
+  );
+  const who = FIRST_COPY + (group.copyCount++ % COPY_IDS);
+  const event = given || group.copyCount;
+  (group.copies ??= new Map()).set(who, { event, location });
+  const [to, from] = [launch.views.at(toView), launch.views.at(fromView)];
+  const common = { group, who, time: group.lastTime, reach: REACH.all };
+  for (let i = 0; i < count >>> 0; i++) {
+    const source = fromOffset + i * fromStride * read.size;
+    const target = toOffset + i * toStride * read.size;
+    if (!admit(group, items[0], read, from, source) || !admit(group, items[0], write, to, target)) break;
+    const start = perform({ ...common, site: read, view: from, offset: source }, 0);
+    const undefinedLanes = heap.words[CONTROL.undefinedLanes >> 2];
+    const address = perform({ ...common, site: write, view: to, offset: target }, undefinedLanes);
+    heap.bytes.copyWithin(address, start, start + read.size);
+    group.penalty++;
+  }
+  for (const item of items) heap.words[(group.recordOf(item) + RECORD.exchange) >> 2] = event;
+}
+
+export function awaitCopies(
+  group: GroupState,
+  [item]: number[],
+  { read }: Stop & { kind: 'async-wait' },
+): void {
+  const [view, offset, count] = operandsOf(group, item, 3);
+  for (let i = 0; i < count && group.copies?.size; i++) {
+    const awaited = readWord(group, item, read, view, offset + i * EVENT_SIZE);
+    for (const [who, { event }] of group.copies) if (event === awaited) group.copies.delete(who);
+    if (offset + i * EVENT_SIZE >= (group.launch.views.at(view)?.size ?? 0)) break;
+  }
+}
+
+/** When the group ends. */
+export function reportUnawaitedCopies(group: GroupState): void {
+  for (const { location } of group.copies?.values() ?? []) {
+    group.report('unawaited-copy', location.line, location, 0, () => ({ kind: 'unawaited-copy' }));
+  }
+}

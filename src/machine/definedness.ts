@@ -1,0 +1,64 @@
+// Which bytes of an allocation have been given a value (OPEN-10).
+
+export class Definedness {
+  private missing: number;
+  /** A set bit for each defined byte. Null while all bytes are alike. */
+  private bits: Int32Array | null = null;
+
+  constructor(private readonly size: number) {
+    this.missing = size;
+  }
+
+  get complete(): boolean {
+    return this.missing === 0;
+  }
+
+  set(start: number, end: number, defined: boolean): void {
+    if (start >= end || this.missing === (defined ? 0 : this.size)) return;
+    if (end - start === this.size) {
+      this.missing = defined ? 0 : this.size;
+    } else {
+      const bits = (this.bits ??= new Int32Array(Math.ceil(this.size / 32)).fill(this.complete ? -1 : 0));
+      for (let word = start >> 5; word << 5 < end; word++) {
+        const changed = maskOf(word, start, end) & (defined ? ~bits[word] : bits[word]);
+        bits[word] ^= changed;
+        this.missing += defined ? -countBits(changed) : countBits(changed);
+      }
+    }
+    if (this.missing === 0 || this.missing === this.size) this.bits = null;
+  }
+
+  covers(start: number, end: number): boolean {
+    const { bits } = this;
+    if (!bits) return this.complete || start >= end;
+    for (let word = start >> 5; word << 5 < end; word++)
+      if (maskOf(word, start, end) & ~bits[word]) return false;
+    return true;
+  }
+
+  /** The undefined bytes between `start` and `end`, as ranges that count from `origin`. */
+  gaps(start: number, end: number, origin: number): number[] {
+    const { bits } = this;
+    if (!bits) return this.covers(start, end) ? [] : [start - origin, end - origin];
+    const ranges: number[] = [];
+    for (let byte = start; byte < end; byte++) {
+      const inGap = ranges.length % 2 === 1;
+      const word = bits[byte >> 5];
+      if (word === (inGap ? 0 : -1)) byte |= 31;
+      else if (((word >> byte) & 1) === Number(inGap)) ranges.push(byte - origin);
+    }
+    if (ranges.length % 2) ranges.push(end - origin);
+    return ranges;
+  }
+}
+
+function maskOf(word: number, start: number, end: number): number {
+  const from = word === start >> 5 ? -1 << start : -1;
+  return word === end >> 5 ? from & ~(-1 << end) : from;
+}
+
+function countBits(word: number): number {
+  const pairs = word - ((word >>> 1) & 0x5555_5555);
+  const nibbles = (pairs & 0x3333_3333) + ((pairs >>> 2) & 0x3333_3333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f_0f0f, 0x0101_0101) >>> 24;
+}

@@ -1,0 +1,203 @@
+// Device-side enqueue and events: reads what emitted code has staged, and asks the runtime.
+
+import { type ParameterSlot, type Service, STAGED } from '../compiler/kernel.ts';
+import { CONTROL } from '../compiler/layout.ts';
+import { parameterSlots } from '../compiler/lower/parameters.ts';
+import type { FunctionDefinition } from '../compiler/tree.ts';
+import { DEVICE_ENQUEUE } from '../spec/builtins/constants.ts';
+import type { Location } from '../trace/location.ts';
+import { readWord } from './access.ts';
+import type { Caller, DeviceEnqueue, Invocation, KernelArgument, NDRange, Triple } from './machine.ts';
+import { type GroupState, type LaunchState, workItemId } from './state.ts';
+
+type Of<Kind> = Service & { kind: Kind };
+
+const EVENT_SIZE = 4;
+const PROFILING_SIZE = 16;
+const staged = (offset: number): number => (CONTROL.staging + offset) >> 2;
+
+function callerOf(group: GroupState, location: Location): Caller {
+  const { offset, global } = group.launch.range;
+  const ids = workItemId(group.launch, group.number, group.item).global;
+  const item = ids.reduceRight((outer, id, d) => outer * global[d] + id - offset[d], 0);
+  return { location, group: group.number, item };
+}
+
+/** An `ndrange_t`. */
+function rangeAt({ heap: { words } }: GroupState, address: number): NDRange {
+  const at = address >> 2;
+  const dimensions = words[at];
+  const triple = (start: number, unused: number): Triple => [
+    words[at + start] >>> 0,
+    dimensions > 1 ? words[at + start + 1] >>> 0 : unused,
+    dimensions > 2 ? words[at + start + 2] >>> 0 : unused,
+  ];
+  return {
+    dimensions,
+    offset: triple(1, 0),
+    global: triple(4, 1),
+    local: words[at + 7] ? triple(7, 1) : null,
+  };
+}
+
+function waitListOf(
+  group: GroupState,
+  { waitList: site }: Of<'enqueue-kernel' | 'enqueue-marker'>,
+): number[] | null {
+  const { words } = group.heap;
+  const [count, handle, offset] = [STAGED.eventCount, STAGED.waitView, STAGED.waitOffset].map(
+    (at) => words[staged(at)],
+  );
+  const view = group.launch.views.at(handle);
+  if ((count === 0) !== (view === null)) return null;
+  const events: number[] = [];
+  // One event past the end shows the fault; a wild count is not followed further.
+  for (let at = offset; events.length < count >>> 0 && at <= Math.max(offset, view!.size); at += EVENT_SIZE) {
+    events.push(readWord(group, group.item, site, handle, at));
+  }
+  return events;
+}
+
+function requestOf(
+  group: GroupState,
+  service: Of<'enqueue-kernel' | 'enqueue-marker'>,
+  queue: number,
+): DeviceEnqueue {
+  return {
+    caller: callerOf(group, service.location),
+    queue,
+    waitList: waitListOf(group, service),
+    wantsEvent: group.heap.words[staged(STAGED.wantsEvent)] !== 0,
+    resultUsed: service.resultUsed,
+  };
+}
+
+/** DEV-15. */
+function statusOf(group: GroupState, result: number): number {
+  if (result < 0) return group.launch.debug ? result : DEVICE_ENQUEUE.CLK_ENQUEUE_FAILURE;
+  group.heap.words[staged(STAGED.event)] = result;
+  group.heap.words[CONTROL.changes >> 2]++;
+  return DEVICE_ENQUEUE.CLK_SUCCESS;
+}
+
+function stagedArgument(
+  group: GroupState,
+  { variable, offset, size }: ParameterSlot,
+  location: Location,
+): KernelArgument {
+  const { type, name } = variable;
+  const { words, bytes } = group.heap;
+  const start = CONTROL.staging + STAGED.arguments + offset;
+  if (type.kind !== 'pointer' && type.kind !== 'image')
+    return { kind: 'value', bytes: bytes.slice(start, start + size) };
+  const view = group.launch.views.at(words[(start >> 2) + 1]);
+  if (type.kind === 'image') return { kind: 'image', allocation: view!.extent!, layout: view!.image! };
+  if (view && !view.extent) {
+    const { space } = view;
+    group.report('captured-pointer', location.line, location, group.item, () => ({
+      kind: 'captured-pointer',
+      name,
+      space,
+    }));
+  }
+  return { kind: 'pointer', allocation: view?.extent ?? null, offset: words[start >> 2] };
+}
+
+/** Children that capture the same values, as those of one kernel mostly do, share one Invocation. */
+const lastEnqueued = new WeakMap<
+  LaunchState,
+  { block: FunctionDefinition; words: Int32Array; invocation: Invocation }
+>();
+
+/** Null if a `local` argument has no size (DEV-18). */
+function invocationOf(
+  group: GroupState,
+  { block, localCount, location }: Of<'enqueue-kernel'>,
+): Invocation | null {
+  const { launch, heap } = group;
+  const start = staged(STAGED.arguments);
+  const last = lastEnqueued.get(launch);
+  if (last?.block === block && last.words.every((word, i) => word === heap.words[start + i]))
+    return last.invocation;
+  const { slots, size } = parameterSlots(block);
+  const args = slots.map((slot, i): KernelArgument => {
+    if (i < slots.length - localCount) return stagedArgument(group, slot, location);
+    return { kind: 'local', size: heap.words[start + slot.offset / 4] >>> 0 };
+  });
+  if (args.some((arg) => arg.kind === 'local' && arg.size === 0)) return null;
+  const words = heap.words.slice(start, start + size / 4);
+  const invocation = launch.bindBlock(block, args);
+  lastEnqueued.set(launch, { block, words, invocation });
+  return invocation;
+}
+
+export function enqueueKernel(
+  group: GroupState,
+  service: Of<'enqueue-kernel'>,
+  queue: number,
+  flags: number,
+  range: number,
+): number {
+  const request = requestOf(group, service, queue);
+  const block = invocationOf(group, service);
+  if (!block) return statusOf(group, DEVICE_ENQUEUE.CLK_INVALID_ARG_SIZE);
+  return statusOf(
+    group,
+    group.launch.options.services.enqueueKernel(request, flags, rangeAt(group, range), block),
+  );
+}
+
+export function enqueueMarker(group: GroupState, service: Of<'enqueue-marker'>, queue: number): number {
+  return statusOf(group, group.launch.options.services.enqueueMarker(requestOf(group, service, queue)));
+}
+
+/** `args` are the built-in's own, with a pointer as its view and offset. */
+export function eventCall(group: GroupState, { name, location }: Of<'event'>, args: number[]): number {
+  const { services } = group.launch.options;
+  const [event, status, handle, offset] = args;
+  if (name === 'get_default_queue') return services.defaultQueue();
+  if (name === 'is_valid_event') return Number(services.isValidEvent(event));
+  const caller = callerOf(group, location);
+  if (name === 'create_user_event') return services.createUserEvent(caller);
+  if (name === 'retain_event') services.retainEvent(caller, event);
+  else if (name === 'release_event') services.releaseEvent(caller, event);
+  else if (name === 'set_user_event_status') services.setUserEventStatus(caller, event, status);
+  else captureProfilingInfo(group, caller, event, handle, offset);
+  return 0;
+}
+
+function captureProfilingInfo(
+  group: GroupState,
+  caller: Caller,
+  event: number,
+  handle: number,
+  offset: number,
+): void {
+  const view = group.launch.views.at(handle);
+  if (view?.extent && offset >= 0 && offset + PROFILING_SIZE <= view.size) {
+    return group.launch.options.services.captureProfilingInfo(caller, event, view.extent, offset);
+  }
+  group.report('out-of-bounds', -caller.location.line, caller.location, group.item, () => {
+    const element = view && view.element(offset, PROFILING_SIZE);
+    return {
+      kind: 'out-of-bounds',
+      access: 'write',
+      element,
+      address: ((view?.address ?? 0) + offset) >>> 0,
+    };
+  });
+}
+
+export function kernelQuery(group: GroupState, { name }: Of<'kernel-query'>, address: number): number {
+  const { maxGroupSize, subGroupSize } = group.launch.options;
+  if (name === 'get_kernel_work_group_size') return maxGroupSize;
+  if (name === 'get_kernel_preferred_work_group_size_multiple') return subGroupSize;
+  const { local, global } = rangeAt(group, address);
+  const size = Math.min(
+    maxGroupSize,
+    (local ?? global).reduce((product, side) => product * side),
+  );
+  return name === 'get_kernel_sub_group_count_for_ndrange'
+    ? Math.ceil(size / subGroupSize)
+    : Math.min(size, subGroupSize);
+}

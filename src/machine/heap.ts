@@ -1,0 +1,59 @@
+// The WebAssembly memory that holds buffers, their shadows and the state of work-items. Nothing in it starts as zero.
+
+import { CONTROL } from '../compiler/layout.ts';
+import { LimitExceeded, LIMITS } from '../spec/limits.ts';
+import { RangeAllocator } from './range-allocator.ts';
+
+const WASM_PAGE = 65_536;
+
+export class Heap {
+  readonly memory = new WebAssembly.Memory({ initial: 16, maximum: LIMITS.machineBytes / WASM_PAGE });
+  /** These are replaced when the memory grows, which any allocation may cause. */
+  bytes = new Uint8Array(this.memory.buffer);
+  words = new Int32Array(this.memory.buffer);
+  data = new DataView(this.memory.buffer);
+  private ranges = new RangeAllocator(CONTROL.end);
+  private readonly spare = new Map<number, number[]>();
+
+  /** Forgets every allocation. */
+  reset(): void {
+    this.ranges = new RangeAllocator(CONTROL.end);
+    this.spare.clear();
+    this.bytes.fill(0, 0, CONTROL.staging);
+  }
+
+  allocate(size: number): number {
+    const address = this.ranges.allocate(size);
+    if (this.ranges.top > this.bytes.length) this.grow(this.ranges.top);
+    return address;
+  }
+
+  free(address: number, size: number): void {
+    this.ranges.free(address, size);
+  }
+
+  /** The quick way to a block of a size that is wanted again and again. */
+  take(size: number): number {
+    return this.spare.get(size)?.pop() ?? this.allocate(size);
+  }
+
+  give(address: number, size: number): void {
+    const list = this.spare.get(size);
+    if (list) list.push(address);
+    else this.spare.set(size, [address]);
+  }
+
+  private grow(needed: number): void {
+    if (needed > LIMITS.machineBytes) {
+      const limit = Math.round(LIMITS.machineBytes / 2 ** 20);
+      throw new LimitExceeded(
+        `The buffers, private memory and checks of this run need more than ${limit} MB.`,
+      );
+    }
+    const wanted = Math.min(LIMITS.machineBytes, Math.max(needed, 2 * this.bytes.length));
+    this.memory.grow(Math.ceil((wanted - this.bytes.length) / WASM_PAGE));
+    this.bytes = new Uint8Array(this.memory.buffer);
+    this.words = new Int32Array(this.memory.buffer);
+    this.data = new DataView(this.memory.buffer);
+  }
+}

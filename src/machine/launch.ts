@@ -1,0 +1,180 @@
+// One run of a kernel over an NDRange.
+
+import type { CompiledKernel } from '../compiler/kernel.ts';
+import { LAUNCH, STAMP } from '../compiler/layout.ts';
+import type { FunctionDefinition } from '../compiler/tree.ts';
+import { LimitExceeded, LIMITS } from '../spec/limits.ts';
+import type { Location } from '../trace/location.ts';
+import { intersect } from '../trace/ranges.ts';
+import type { FaultLog } from './fault-log.ts';
+import { Group, type GroupHost } from './group.ts';
+import type { Heap } from './heap.ts';
+import { ItemTables } from './item-tables.ts';
+import type {
+  Invocation,
+  KernelArgument,
+  Launch,
+  LaunchOptions,
+  LaunchReport,
+  NDRange,
+  Touch,
+  Triple,
+} from './machine.ts';
+import { Ordering, REACH } from './ordering.ts';
+import { GLOBAL, type GroupState, type LaunchState, LOCAL, type SharedSpace, workItemId } from './state.ts';
+import type { Views } from './views.ts';
+
+/** A compiled kernel on one machine. */
+export interface KernelInstance {
+  readonly kernel: CompiledKernel;
+  readonly heap: Heap;
+  readonly faults: FaultLog;
+  readonly debug: boolean;
+  /** Whether it can enqueue children, which need each group's touches apart (DEV-9). */
+  readonly enqueues: boolean;
+  readonly workspace: number;
+  /** The views of launches that have finished. */
+  readonly spareViews: Views[];
+  readonly itemTables: Record<'forward' | 'backward', ItemTables>;
+  execute(group: GroupState, item: number, end: number, resume: number): void;
+  bindBlock(block: FunctionDefinition, args: KernelArgument[]): Invocation;
+}
+
+export class KernelLaunch implements Launch, GroupHost {
+  readonly heap: Heap;
+  readonly kernel: CompiledKernel;
+  readonly faults: FaultLog;
+  readonly debug: boolean;
+  readonly groupCounts: Triple;
+  readonly timeSpan: number;
+  readonly ordering: Ordering | null = null;
+  histories: LaunchState['histories'] = null;
+  orderSensitive: Location | null = null;
+  lastUndefined: LaunchState['lastUndefined'] = null;
+  strays: LaunchState['strays'] = null;
+  private readonly itemTables: ItemTables;
+  private readonly running: Group[] = [];
+
+  /** The arguments are already in `views`. */
+  constructor(
+    private readonly instance: KernelInstance,
+    readonly views: Views,
+    readonly range: NDRange & { local: Triple },
+    readonly options: LaunchOptions,
+  ) {
+    const { heap, kernel } = instance;
+    const { global, local, offset } = range;
+    this.heap = heap;
+    this.kernel = kernel;
+    this.faults = instance.faults;
+    this.debug = instance.debug;
+    this.groupCounts = [
+      Math.ceil(global[0] / local[0]),
+      Math.ceil(global[1] / local[1]),
+      Math.ceil(global[2] / local[2]),
+    ];
+    const groups = this.groupCounts[0] * this.groupCounts[1] * this.groupCounts[2];
+    if (groups > LIMITS.groupsPerLaunch) {
+      throw new LimitExceeded(
+        `A launch has more than ${LIMITS.groupsPerLaunch.toLocaleString('en')} work-groups.`,
+      );
+    }
+    this.timeSpan = Math.floor((STAMP.timeMask - 1) / Math.max(1, groups));
+    const { itemOrder } = options;
+    const single = local[0] * local[1] * local[2] === 1;
+    this.itemTables =
+      typeof itemOrder !== 'number'
+        ? instance.itemTables[itemOrder]
+        : single
+          ? instance.itemTables.forward
+          : new ItemTables(heap, itemOrder);
+    if (kernel.ordering) {
+      const { narrowScopes, fences } = kernel.ordering;
+      const spaces: SharedSpace[] = kernel.ordering.local ? [LOCAL, GLOBAL] : [GLOBAL];
+      this.ordering = new Ordering(this.timeSpan, spaces, narrowScopes ? REACH.subGroup : REACH.all, fences);
+    }
+
+    const { words } = heap;
+    const at = views.block >> 2;
+    for (let d = 0; d < 3; d++) {
+      words[at + LAUNCH.globalOffset / 4 + d] = offset[d];
+      words[at + LAUNCH.globalSize / 4 + d] = global[d];
+      words[at + LAUNCH.enqueuedLocalSize / 4 + d] = local[d];
+      words[at + LAUNCH.groupCount / 4 + d] = this.groupCounts[d];
+    }
+    words[at + LAUNCH.dimensions / 4] = range.dimensions;
+    words[at + LAUNCH.subGroupSize / 4] = Math.max(
+      1,
+      Math.min(options.subGroupSize, local[0] * local[1] * local[2]),
+    );
+    words[at + LAUNCH.workspace / 4] = instance.workspace;
+    words[at + LAUNCH.orderSensitive / 4] = 0;
+  }
+
+  startGroup(number: number): Group {
+    const group = new Group(this, number);
+    this.running.push(group);
+    return group;
+  }
+
+  itemTable(shape: Triple): number {
+    return this.itemTables.tableFor(shape);
+  }
+
+  execute(group: GroupState, item: number, end: number, resume: number): void {
+    this.instance.execute(group, item, end, resume);
+  }
+
+  bindBlock(block: FunctionDefinition, args: KernelArgument[]): Invocation {
+    return this.instance.bindBlock(block, args);
+  }
+
+  sliceEnded(group: Group): void {
+    if (this.instance.enqueues) for (const shadow of this.views.shadows) shadow.harvest(group.number);
+    const index = group.done ? this.running.indexOf(group) : -1;
+    if (index >= 0) this.running.splice(index, 1);
+  }
+
+  finish(): LaunchReport {
+    const { views, instance } = this;
+    const { shadows } = views;
+    for (const group of this.running) group.close();
+    views.close();
+    instance.spareViews.push(views);
+    if (this.itemTables !== instance.itemTables.forward && this.itemTables !== instance.itemTables.backward) {
+      this.itemTables.close();
+    }
+    const touches: Touch[] = [];
+    for (const shadow of shadows) for (const touch of shadow.touches) touches.push(touch);
+    if (shadows.some(({ extent }) => extent.storage !== extent)) this.checkOverlaps(touches);
+    const site = this.heap.words[(views.block + LAUNCH.orderSensitive) >> 2];
+    return {
+      touches,
+      orderSensitive: this.orderSensitive ?? (site ? this.kernel.accesses[site - 1].location : null),
+    };
+  }
+
+  /** SUB-2: a buffer and its sub-buffer, or two sub-buffers, have separate shadows, so their races are found here. */
+  private checkOverlaps(touches: Touch[]): void {
+    for (const touch of touches.filter(({ kind }) => kind.endsWith('write'))) {
+      const { allocation, location } = touch;
+      for (const other of touches) {
+        if (other.allocation === allocation || other.allocation.storage !== allocation.storage) continue;
+        if (!intersect(touch.ranges, other.ranges).length) continue;
+        const names = [allocation.owner.name, other.allocation.owner.name];
+        const context = {
+          kernel: this.kernel.entry.info.name,
+          command: this.options.command,
+          location,
+          count: 1,
+        };
+        const detail = { kind: 'overlap', names, otherLocation: other.location } as const;
+        return this.faults.add(this.kernel, location.line, {
+          ...detail,
+          ...context,
+          item: workItemId(this, 0, 0),
+        });
+      }
+    }
+  }
+}

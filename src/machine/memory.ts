@@ -1,0 +1,161 @@
+// Global memory: where each allocation's bytes lie, and the address at which kernels see them.
+
+import { ADDRESSES, UNDEFINED_BYTE } from '../compiler/layout.ts';
+import { LimitExceeded, LIMITS } from '../spec/limits.ts';
+import type { Ranges } from '../trace/ranges.ts';
+import { Definedness } from './definedness.ts';
+import type { Heap } from './heap.ts';
+import type { Allocation, DeviceMemory, KernelAccess, Named } from './machine.ts';
+import { RangeAllocator } from './range-allocator.ts';
+
+/** A running launch's use of an allocation. */
+export interface User {
+  /** Brings the allocation's definedness up to date with the launch's writes. */
+  settle(): void;
+  /** The allocation is gone: no access may pass the inline check any more. */
+  revoke(): void;
+}
+
+export class Extent implements Allocation {
+  readonly storage: Extent;
+  /** These two belong to the storage. */
+  readonly defined: Definedness;
+  readonly users: User[];
+  freed = false;
+  /** Page tables of past launches, all zeros, by their size. */
+  readonly spareTables: { address: number; size: number }[] = [];
+
+  constructor(
+    readonly owner: Named,
+    readonly size: number,
+    readonly access: KernelAccess,
+    /** In the heap. */
+    readonly data: number,
+    /** As kernels see it. */
+    readonly address: number,
+    parent: Extent | null = null,
+    readonly origin = 0,
+  ) {
+    this.storage = parent ?? this;
+    this.defined = parent?.defined ?? new Definedness(size);
+    this.users = parent?.users ?? [];
+  }
+
+  get gone(): boolean {
+    return this.freed || this.storage.freed;
+  }
+
+  /** Its definedness, which running launches other than `asking` may have changed. */
+  settled(asking?: User): Definedness {
+    if (!this.defined.complete) for (const user of this.users) if (user !== asking) user.settle();
+    return this.defined;
+  }
+}
+
+export class GlobalMemory implements DeviceMemory {
+  private readonly addresses = new RangeAllocator(ADDRESSES.buffers);
+  /** By address. Freed SVM stays until its addresses are used again, so that a stale pointer can be named. */
+  private readonly storages: Extent[] = [];
+  private total = 0;
+
+  constructor(private readonly heap: Heap) {}
+
+  allocate(owner: Named, size: number, access: KernelAccess, address?: number): Extent {
+    if (this.total + size > LIMITS.deviceMemoryBytes) {
+      throw new LimitExceeded(
+        `The program needs more than ${LIMITS.deviceMemoryBytes / 2 ** 20} MB of device memory.`,
+      );
+    }
+    this.total += size;
+    const data = this.heap.allocate(size);
+    this.heap.bytes.fill(UNDEFINED_BYTE, data, data + size);
+    const extent = new Extent(
+      owner,
+      size,
+      access,
+      data,
+      address ?? this.addresses.allocate(size + ADDRESSES.gap),
+    );
+    const last = this.lastAt(extent.address + size - 1);
+    let first = last + 1;
+    while (first > 0 && this.storages[first - 1].address + this.storages[first - 1].size > extent.address)
+      first--;
+    this.storages.splice(first, last + 1 - first, extent);
+    return extent;
+  }
+
+  window(owner: Named, parent: Extent, origin: number, size: number, access: KernelAccess): Extent {
+    return new Extent(owner, size, access, parent.data + origin, parent.address + origin, parent, origin);
+  }
+
+  free(extent: Extent): void {
+    if (extent.freed) return;
+    extent.freed = true;
+    for (const { address, size } of extent.spareTables.splice(0)) this.heap.free(address, size);
+    if (extent.storage !== extent) return;
+    for (const user of extent.users) user.revoke();
+    this.total -= extent.size;
+    this.heap.free(extent.data, extent.size);
+    if (extent.address < ADDRESSES.buffers) return;
+    this.addresses.free(extent.address, extent.size + ADDRESSES.gap);
+    this.storages.splice(this.lastAt(extent.address), 1);
+  }
+
+  /** The storage that an address lies in, or just past. */
+  find(address: number): Extent | null {
+    const extent = this.storages[this.lastAt(address)];
+    return extent && address <= extent.address + extent.size ? extent : null;
+  }
+
+  private lastAt(address: number): number {
+    let [low, high] = [0, this.storages.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.storages[middle].address <= address) low = middle + 1;
+      else high = middle;
+    }
+    return low - 1;
+  }
+
+  read(extent: Extent, offset: number, size: number): Uint8Array {
+    if (extent.gone) return new Uint8Array(size).fill(UNDEFINED_BYTE);
+    return this.heap.bytes.subarray(extent.data + offset, extent.data + offset + size);
+  }
+
+  write(extent: Extent, offset: number, bytes: Uint8Array): void {
+    if (extent.gone) return;
+    this.heap.bytes.set(bytes, extent.data + offset);
+    mark(extent, offset, bytes.length, true);
+  }
+
+  copy(from: Extent, fromOffset: number, to: Extent, toOffset: number, size: number): void {
+    if (from.gone || to.gone) return this.undefine(to, toOffset, size);
+    const gaps = this.undefinedRanges(from, fromOffset, size);
+    this.heap.bytes.copyWithin(to.data + toOffset, from.data + fromOffset, from.data + fromOffset + size);
+    mark(to, toOffset, size, true);
+    for (let i = 0; i < gaps.length; i += 2)
+      mark(to, gaps[i] - fromOffset + toOffset, gaps[i + 1] - gaps[i], false);
+  }
+
+  fill(extent: Extent, offset: number, size: number, pattern: Uint8Array): void {
+    if (extent.gone || size === 0) return;
+    const bytes = this.read(extent, offset, size);
+    bytes.set(pattern.subarray(0, size));
+    for (let done = pattern.length; done < size; done *= 2) bytes.copyWithin(done, 0, done);
+    mark(extent, offset, size, true);
+  }
+
+  undefine(extent: Extent, offset: number, size: number): void {
+    this.read(extent, offset, size).fill(UNDEFINED_BYTE);
+    mark(extent, offset, size, false);
+  }
+
+  undefinedRanges(extent: Extent, offset: number, size: number): Ranges {
+    const start = extent.origin + offset;
+    return extent.settled().gaps(start, start + size, extent.origin);
+  }
+}
+
+function mark(extent: Extent, offset: number, size: number, defined: boolean): void {
+  extent.defined.set(extent.origin + offset, extent.origin + offset + size, defined);
+}

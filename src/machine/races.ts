@@ -1,0 +1,223 @@
+// Judges one access to one granule against those before it (RACE-1), and remembers it.
+//
+// Only a promise adds an edge: program order, a barrier with the right flag, or an edge that Ordering knows. The
+// order in which work-items happened to run never does. Emitted code handles the cells that are plainly in order.
+
+import type { AccessKind, AccessSite } from '../compiler/kernel.ts';
+import { CELL, STAMP, TAG } from '../compiler/layout.ts';
+import type { RaceCause } from './fault.ts';
+import { REACH } from './ordering.ts';
+import { GLOBAL, type GroupState, type History, LOCAL, type SharedSpace, workItemId } from './state.ts';
+import type { View } from './views.ts';
+
+export interface Access {
+  group: GroupState;
+  site: AccessSite;
+  view: View;
+  offset: number;
+  /** One more than the linear local id, or from FIRST_COPY on, an async copy. */
+  who: number;
+  time: number;
+  reach: number;
+}
+
+export const FIRST_COPY = 1025;
+export const COPY_IDS = 1023;
+
+/** In place of a writer's time: the cell's accesses are in a History. */
+const ESCALATED = -1;
+const WRITER = CELL.writer / 4;
+const SHARER = CELL.sharer / 4;
+/** A search that fails visits the whole graph, so a pair of lines that is known to race is counted only so far. */
+const MOST_SEARCHED_REPEATS = 1000;
+
+const spaceOf = ({ space }: View): SharedSpace => (space === 'local' ? LOCAL : GLOBAL);
+const tagOf = (low: number): number => (low & STAMP.tagMask) >> STAMP.tagShift;
+const whoOf = (low: number): number => low >>> STAMP.itemShift;
+const lowWord = ({ who, site }: Access): number =>
+  (who << STAMP.itemShift) | (site.tag << STAMP.tagShift) | site.line;
+
+function historiesFor({ group, view }: Pick<Access, 'group' | 'view'>): Map<number, History> {
+  return view.space === 'local' ? (group.histories ??= new Map()) : (group.launch.histories ??= new Map());
+}
+
+/** The high word of the cell's last plain write. */
+export function writerTime(group: GroupState, view: View, cell: number): number {
+  const time = group.heap.words[(cell >> 2) + WRITER + 1];
+  return time === ESCALATED ? historiesFor({ group, view }).get(cell)!.writerTime : time;
+}
+
+/** For an atomic store, which defines local memory but is no plain write: dates the granule to the group's start. */
+export function markWritten(group: GroupState, view: View, cell: number): void {
+  const at = (cell >> 2) + WRITER + 1;
+  const defined = (time: number): number => time & STAMP.timeMask || group.firstTime;
+  const history = group.heap.words[at] === ESCALATED ? historiesFor({ group, view }).get(cell)! : null;
+  if (history) history.writerTime = defined(history.writerTime);
+  else group.heap.words[at] = defined(group.heap.words[at]);
+}
+
+export function checkRace(access: Access, cell: number): void {
+  const { group, site } = access;
+  const { words } = group.heap;
+  const at = cell >> 2;
+  if (words[at + WRITER + 1] === ESCALATED)
+    return checkHistory(access, cell, historiesFor(access).get(cell)!);
+
+  const [writerLow, writer] = [words[at + WRITER], words[at + WRITER + 1]];
+  const [sharerLow, sharer] = [words[at + SHARER], words[at + SHARER + 1]];
+  const sameTag = tagOf(sharerLow) === site.tag;
+  const inOrder = isInProgramOrder(access, sharer, sharerLow);
+  const replaces =
+    sharer === 0 || (inOrder && sameTag) || (spaceOf(access.view) === LOCAL && isFenced(access, sharer));
+  const merges = sameTag && !access.view.region.exact && access.who < FIRST_COPY;
+  if (site.kind !== 'write' && (access.reach < REACH.all || !(replaces || merges))) {
+    const sharers = sharer ? [{ tag: tagOf(sharerLow), reach: REACH.all, stamps: [sharer, sharerLow] }] : [];
+    const history = { writerTime: writer, writerWho: writerLow, sharers };
+    historiesFor(access).set(cell, history);
+    words[at + WRITER + 1] = ESCALATED;
+    return checkHistory(access, cell, history);
+  }
+
+  const afterWriter = requireOrder(access, writer, writerLow, 'write');
+  if (site.kind === 'write') {
+    requireOrder(access, sharer, sharerLow, kindOf(tagOf(sharerLow)));
+    return recordWrite(access, cell);
+  }
+  if (afterWriter && whoOf(writerLow) >= FIRST_COPY && isInGroup(group, writer)) {
+    words[at + WRITER + 1] = (writer & STAMP.partlyUndefined) | group.firstTime;
+  }
+  if (replaces) {
+    words[at + SHARER] = lowWord(access);
+    words[at + SHARER + 1] = access.time;
+  } else {
+    noteUnordered(access, site.tag);
+    if (isInGroup(group, sharer)) words[at + SHARER] |= STAMP.shared;
+    else words[at + SHARER + 1] |= STAMP.manyGroups;
+  }
+}
+
+function recordWrite(access: Access, cell: number): void {
+  const { words } = access.group.heap;
+  const at = cell >> 2;
+  words[at + WRITER] = lowWord(access);
+  words[at + WRITER + 1] = access.time;
+  words[at + SHARER] = words[at + SHARER + 1] = 0;
+}
+
+function checkHistory(access: Access, cell: number, history: History): void {
+  const { site, reach } = access;
+  requireOrder(access, history.writerTime, history.writerWho, 'write');
+  if (spaceOf(access.view) === LOCAL) {
+    history.sharers = history.sharers.filter(({ stamps }) => !isFenced(access, stamps.at(-2)!));
+  }
+  for (const { tag, reach: otherReach, stamps } of history.sharers) {
+    const kind = kindOf(tag);
+    const bothAtomic = tag !== TAG.plain && site.tag !== TAG.plain;
+    if (bothAtomic && !isInProgramOrder(access, stamps.at(-2)!, stamps.at(-1)!)) noteUnordered(access, tag);
+    const covered = bothAtomic ? Math.min(reach, otherReach) : -1;
+    if (covered === REACH.all || (kind.endsWith('read') && site.kind.endsWith('read'))) continue;
+    for (let i = stamps.length - 2; i >= 0; i -= 2) {
+      const inScope = bothAtomic && distance(access, stamps[i], stamps[i + 1]) <= covered;
+      if (!inScope && !requireOrder(access, stamps[i], stamps[i + 1], kind)) break;
+    }
+  }
+  if (site.kind !== 'write') return remember(access, history);
+  historiesFor(access).delete(cell);
+  recordWrite(access, cell);
+}
+
+function remember(access: Access, { sharers }: History): void {
+  const { site, reach, time, view, group } = access;
+  const list = sharers.find((each) => each.tag === site.tag && each.reach === reach);
+  if (!list) return void sharers.push({ tag: site.tag, reach, stamps: [time, lowWord(access)] });
+  const { stamps } = list;
+  while (stamps.length && isInProgramOrder(access, stamps.at(-2)!, stamps.at(-1)!)) stamps.length -= 2;
+  const last = stamps.length - 2;
+  const isCopy = (low: number): boolean => whoOf(low) >= FIRST_COPY;
+  if (last < 0 || view.region.exact || isCopy(lowWord(access)) || isCopy(stamps[last + 1])) {
+    stamps.push(time, lowWord(access));
+  } else if (isInGroup(group, stamps[last])) {
+    stamps[last + 1] |= STAMP.shared;
+  } else {
+    stamps[last] |= STAMP.manyGroups;
+  }
+}
+
+/** Two atomics met in no fixed order. Unless they commute, another schedule may give another result (OPEN-18). */
+function noteUnordered({ group, site }: Access, otherTag: number): void {
+  if (site.tag === TAG.ordered || site.tag !== otherTag) group.launch.orderSensitive ??= site.location;
+}
+
+function kindOf(tag: number): AccessKind {
+  return tag === TAG.plain ? 'read' : tag === TAG.load ? 'atomic-read' : 'atomic-write';
+}
+
+function isInGroup(group: GroupState, high: number): boolean {
+  const time = high & STAMP.timeMask;
+  return high > 0 && time >= group.firstTime && time <= group.lastTime;
+}
+
+function isFenced({ group, view }: Access, high: number): boolean {
+  return isInGroup(group, high) && (high & STAMP.timeMask) < group.fences[spaceOf(view)];
+}
+
+/** Ordered whatever the atomics do: by a barrier, a wait for a copy, or being one work-item's. */
+function isInProgramOrder(access: Access, high: number, low: number): boolean {
+  const { group } = access;
+  if (high === 0 || isFenced(access, high)) return true;
+  if (!isInGroup(group, high)) return false;
+  const who = whoOf(low);
+  if (who >= FIRST_COPY) return who === access.who || !group.copies?.has(who);
+  return group.size === 1 || (who === access.who && !(low & STAMP.shared));
+}
+
+function distance({ group, who }: Access, high: number, low: number): number {
+  if (!isInGroup(group, high)) return REACH.all;
+  const { subGroupSize } = group.launch.options;
+  const together = Math.floor((whoOf(low) - 1) / subGroupSize) === Math.floor((who - 1) / subGroupSize);
+  return together && !(low & STAMP.shared) ? REACH.subGroup : REACH.workGroup;
+}
+
+/** Reports a race unless the stamp happens before the access. */
+function requireOrder(access: Access, high: number, low: number, kind: AccessKind): boolean {
+  if (isInProgramOrder(access, high, low)) return true;
+  const { group, site, view, who } = access;
+  const { launch } = group;
+  const line = low & STAMP.lineMask;
+  const pair = Math.min(line, site.line) * (STAMP.lineMask + 1) + Math.max(line, site.line);
+  const item = who < FIRST_COPY ? who - 1 : 0;
+  const time = high & STAMP.timeMask;
+  const owner = Math.floor((time - 1) / launch.timeSpan);
+  const copied = whoOf(low) >= FIRST_COPY;
+  if (launch.ordering && high > 0 && !(low & STAMP.shared) && !(copied && owner === group.number)) {
+    if ((launch.faults.find(launch.kernel, 'race', pair)?.count ?? 0) >= MOST_SEARCHED_REPEATS) return false;
+    const since = copied ? owner * launch.timeSpan + 1 : time;
+    if (launch.ordering.precedes(since, whoOf(low) - 1, group, item, spaceOf(view))) {
+      // The edge came from the order that the atomics took this time, unless only sub-group barriers made it.
+      if (launch.kernel.ordering!.atomics) launch.orderSensitive ??= site.location;
+      return true;
+    }
+  }
+  group.report('race', pair, site.location, item, () => {
+    const unknown = copied || (owner === group.number && (high < 0 || whoOf(low) === who));
+    const other = unknown ? null : workItemId(launch, owner, whoOf(low) - 1);
+    const cause = causeOf(access, high, kind, copied);
+    return {
+      kind: 'race',
+      element: view.element(access.offset, site.size),
+      earlier: { kind, location: launch.kernel.lines[line], item: other, copy: copied },
+      access: site.kind,
+      copy: who >= FIRST_COPY,
+      cause,
+      barrier: cause === 'fence-flags' ? group.lastBarrier : null,
+    };
+  });
+  return false;
+}
+
+function causeOf({ group, site, who }: Access, high: number, kind: AccessKind, copied: boolean): RaceCause {
+  if (kind.startsWith('atomic') && site.tag !== TAG.plain) return 'atomic-scope';
+  if (!isInGroup(group, high)) return 'other-group';
+  if ((high & STAMP.timeMask) < group.lastBarrierTime) return 'fence-flags';
+  return copied || who >= FIRST_COPY ? 'async-copy' : 'no-barrier';
+}

@@ -1,0 +1,125 @@
+// The import `service`: all that emitted code asks of the machine, apart from locating an access.
+
+import { PRINTF_SLOT, type Service, SPACE_CODES } from '../compiler/kernel.ts';
+import { CONTROL } from '../compiler/layout.ts';
+import { scalarOf } from '../compiler/lower/values.ts';
+import { type AddressSpace, lanesOf, type Type, UINT } from '../compiler/types.ts';
+import { unreachable } from '../spec/unreachable.ts';
+import { reportUndefined } from './access.ts';
+import { readScalar } from './collectives.ts';
+import { enqueueKernel, enqueueMarker, eventCall, kernelQuery } from './enqueue.ts';
+import { spacesOf } from './meetings.ts';
+import { format, type PrintfArgument } from './printf.ts';
+import { GLOBAL, type GroupState, LOCAL } from './state.ts';
+import type { View } from './views.ts';
+
+export function serve(
+  group: GroupState,
+  service: Service,
+  a: number,
+  b: number,
+  c: number,
+  d: number,
+): number {
+  const { launch } = group;
+  const { location } = service;
+  switch (service.kind) {
+    case 'undefined-use':
+      reportUndefined(group, group.item, a, service.use, location);
+      return 0;
+    case 'stray-pointer':
+      (launch.strays ??= new Map()).set(c, {
+        address: ((launch.views.at(a)?.address ?? 0) + b) >>> 0,
+        view: a,
+      });
+      return 0;
+    case 'find-pointer':
+      return findPointer(group, a >>> 0, b, service.space)?.handle ?? 0;
+    case 'space-of':
+      return SPACE_CODES[launch.views.at(a)?.space ?? 'global'];
+    case 'atomic': {
+      const space = a >= group.block && a < group.records ? LOCAL : GLOBAL;
+      launch.ordering!.atomic(group, a, space, {
+        order: b,
+        scope: c,
+        wrote: d !== 0,
+        replaces: service.replaces,
+      });
+      return 0;
+    }
+    case 'fence':
+      launch.ordering!.fence(group, spacesOf(a), b, c);
+      return 0;
+    case 'atomic-order': {
+      const { name, failure } = service;
+      group.report('atomic-order', location.line, location, group.item, () => ({
+        kind: 'atomic-order',
+        name,
+        order: a,
+        failure,
+      }));
+      return 0;
+    }
+    case 'printf':
+      return print(group, service);
+    case 'enqueue-kernel':
+      return enqueueKernel(group, service, a, b, c);
+    case 'enqueue-marker':
+      return enqueueMarker(group, service, a);
+    case 'event':
+      return eventCall(group, service, [a, b, c, d]);
+    case 'kernel-query':
+      return kernelQuery(group, service, a);
+    default:
+      return unreachable(service);
+  }
+}
+
+function findPointer(
+  { launch }: GroupState,
+  address: number,
+  storedAt: number,
+  space: AddressSpace,
+): View | null {
+  const { views, strays, kernel } = launch;
+  const global = space === 'global' || space === 'constant' || space === 'generic';
+  // Emitted code relies on the view being of the region that the compiler expects here.
+  const accepts = (view: View): boolean =>
+    view.region === kernel.foreign ? global : view.space === space && view.region.findable;
+  const stray = strays?.get(storedAt);
+  let view = stray?.address === address ? views.at(stray.view) : views.find(address, accepts);
+  // A stray pointer may have been copied since, as part of a struct.
+  if (!view && address && strays)
+    view = views.at([...strays.values()].findLast((each) => each.address === address)?.view ?? 0);
+  return view && accepts(view) ? view : null;
+}
+
+const UTF8 = new TextDecoder();
+
+function print(group: GroupState, service: Service & { kind: 'printf' }): number {
+  const args = service.args.map((type, i) => printfArgument(group, type, CONTROL.staging + i * PRINTF_SLOT));
+  const bytes = Uint8Array.from(format(service.format, args), (character) => character.charCodeAt(0));
+  group.launch.options.services.print(UTF8.decode(bytes));
+  return 0;
+}
+
+function printfArgument({ heap, launch }: GroupState, type: Type, at: number): PrintfArgument {
+  if (type.kind !== 'pointer') {
+    const scalar = scalarOf(type);
+    const lanes = Array.from({ length: lanesOf(type) }, (_, i) =>
+      readScalar(heap.data, at + i * scalar.size, scalar),
+    );
+    return { lanes, type: scalar };
+  }
+  const offset = heap.words[at >> 2];
+  const view = launch.views.at(heap.words[(at >> 2) + 1]);
+  const readable = view?.extent && !view.extent.gone && offset >= 0;
+  const bytes = readable ? heap.bytes.subarray(view.data + offset, view.data + view.size) : null;
+  const text = (): string => {
+    const end = bytes?.indexOf(0) ?? 0;
+    return bytes
+      ? Array.from(end < 0 ? bytes : bytes.subarray(0, end), (byte) => String.fromCharCode(byte)).join('')
+      : '(null)';
+  };
+  return { lanes: [(view?.address ?? 0) + offset], type: UINT, text };
+}

@@ -1,0 +1,178 @@
+// What one launch has done to one allocation, in pages that are made when they are first touched.
+//
+// Emitted code marks each granule that it touches. Harvesting turns the marks into byte ranges, and only then do
+// written bytes count as defined. Each launch has its own shadows, so launches can take turns freely.
+
+import type { AccessKind, Region } from '../compiler/kernel.ts';
+import { CELL, MARK, markOf, PAGE, TAG, VIEW } from '../compiler/layout.ts';
+import { union } from '../trace/ranges.ts';
+import type { Heap } from './heap.ts';
+import type { Touch } from './machine.ts';
+import type { Extent, User } from './memory.ts';
+
+const KINDS = Object.keys(PAGE.planes) as AccessKind[];
+const PLAIN_KINDS = KINDS.slice(0, 2);
+const EVERY_BYTE = 0x0101_0101;
+const RECENT_TOUCHES = 256;
+
+export class Shadow implements User {
+  readonly table: number;
+  /** The addresses of the views that lead here. */
+  readonly views: number[] = [];
+  readonly touches: Touch[] = [];
+  private readonly tableSize: number;
+  private readonly pageSize: number;
+  /** The numbers of the pages that are in the table. */
+  private installed: number[] = [];
+  /** Pages that were harvested, and are kept for their cells. */
+  private harvested: Map<number, number> | null = null;
+
+  constructor(
+    private readonly heap: Heap,
+    readonly extent: Extent,
+    readonly region: Region,
+  ) {
+    this.pageSize = region.tracked ? PAGE.size : PAGE.plainSize;
+    const size = (this.tableSize = 4 * ((extent.size >> (region.shift + PAGE.shift)) + 1));
+    const spare = extent.spareTables.findLastIndex((table) => table.size === size);
+    if (spare >= 0) {
+      this.table = extent.spareTables.splice(spare, 1)[0].address;
+    } else {
+      this.table = heap.allocate(size);
+      heap.bytes.fill(0, this.table, this.table + size);
+    }
+    extent.users.push(this);
+  }
+
+  /** The page that holds a granule. */
+  pageOf(granule: number): number {
+    const number = granule >> PAGE.shift;
+    return this.heap.words[(this.table >> 2) + number] || this.install(number);
+  }
+
+  cellOf(granule: number): number {
+    return this.pageOf(granule) + PAGE.cells + (granule % PAGE.granules) * CELL.size;
+  }
+
+  /** Where a granule's mark for a kind of access lies. */
+  markAt(granule: number, kind: AccessKind): number {
+    return this.pageOf(granule) + PAGE.planes[kind] + (granule % PAGE.granules);
+  }
+
+  private install(number: number): number {
+    const { heap, extent } = this;
+    const kept = this.harvested?.get(number);
+    const page = kept ?? heap.take(this.pageSize);
+    if (kept) this.harvested!.delete(number);
+    heap.bytes.fill(0, page, page + (kept ? PAGE.cells : this.pageSize));
+    const first = number << PAGE.shift;
+    if (!extent.settled(this).covers(this.byteOf(first), this.byteOf(first + PAGE.granules))) {
+      // Most such pages are only written, so which granules are defined is found out when one is read.
+      heap.bytes.fill(MARK.undefined, page + PAGE.planes.write, page + PAGE.planes.write + PAGE.granules);
+    }
+    heap.words[(this.table >> 2) + number] = page;
+    this.installed.push(number);
+    return page;
+  }
+
+  /** Where a granule starts in the storage. */
+  byteOf(granule: number): number {
+    return this.extent.origin + Math.min(granule << this.region.shift, this.extent.size);
+  }
+
+  /** Whether the storage's definedness, rather than a write of this launch, has the last word on a granule. */
+  isDoubtful(granule: number): boolean {
+    const at = this.markAt(granule, 'write');
+    return this.heap.bytes[at] >= MARK.undefined;
+  }
+
+  /** Lifts the doubt from the defined granules of a page. */
+  refine(granule: number): void {
+    const first = granule - (granule % PAGE.granules);
+    const marks = this.markAt(first, 'write');
+    const { bytes } = this.heap;
+    for (let i = 0; i < PAGE.granules; i++) {
+      const doubted = bytes[marks + i] === MARK.undefined;
+      if (doubted && this.extent.defined.covers(this.byteOf(first + i), this.byteOf(first + i + 1)))
+        bytes[marks + i] = 0;
+    }
+  }
+
+  settle(): void {
+    if (this.region.written) this.harvest(-1);
+  }
+
+  revoke(): void {
+    for (const view of this.views) this.heap.bytes.fill(0, view + VIEW.readable, view + VIEW.writable + 4);
+  }
+
+  /** Books the marks so far to a group, or to -1 for the whole launch, and takes their pages out of the table. */
+  harvest(group: number, keepsCells = this.region.tracked): void {
+    const { heap, installed } = this;
+    if (!installed.length) return;
+    if (installed.length > 1) installed.sort((a, b) => a - b);
+    for (const kind of this.region.tracked ? KINDS : PLAIN_KINDS) {
+      if (this.region.accesses.some((site) => site.kind === kind)) this.scan(kind, group);
+    }
+    for (const number of installed) {
+      const entry = (this.table >> 2) + number;
+      if (keepsCells) (this.harvested ??= new Map()).set(number, heap.words[entry]);
+      else heap.give(heap.words[entry], this.pageSize);
+      heap.words[entry] = 0;
+    }
+    this.installed = [];
+  }
+
+  private scan(kind: AccessKind, group: number): void {
+    const { words, bytes } = this.heap;
+    const ranges: number[] = [];
+    let firstMark = 0;
+    for (const number of this.installed) {
+      const plane = words[(this.table >> 2) + number] + PAGE.planes[kind];
+      for (let i = 0; i < PAGE.granules;) {
+        const from = i;
+        const mark = bytes[plane + i];
+        while (++i % 4 && bytes[plane + i] === mark);
+        if (i % 4 === 0) {
+          const four = Math.imul(mark, EVERY_BYTE);
+          while (i < PAGE.granules && words[(plane + i) >> 2] === four) i += 4;
+        }
+        if (mark === 0 || mark === MARK.undefined) continue;
+        const start = this.byteOf((number << PAGE.shift) + from);
+        const end = this.byteOf((number << PAGE.shift) + i);
+        if (kind === 'write' && mark !== MARK.writtenUndefined) this.extent.defined.set(start, end, true);
+        if (ranges.length && ranges[ranges.length - 1] === start) ranges[ranges.length - 1] = end;
+        else ranges.push(start, end);
+        firstMark ||= mark;
+      }
+    }
+    if (ranges.length) this.book(kind, group, ranges, firstMark);
+  }
+
+  private book(kind: AccessKind, group: number, ranges: number[], mark: number): void {
+    // A group's slices come close together, so its touch is among the last few if it has one.
+    const earlier = this.touches
+      .slice(-RECENT_TOUCHES)
+      .find((touch) => touch.kind === kind && touch.group === group);
+    if (earlier) {
+      earlier.ranges = union(earlier.ranges, ranges);
+      return;
+    }
+    const { accesses } = this.region;
+    const site =
+      accesses.find((each) => each.kind === kind && markOf(each.line) === mark) ??
+      accesses.find((each) => each.kind === kind)!;
+    const alike = accesses.every((each) => each.kind !== kind || each.tag === site.tag);
+    const commutes = kind === 'atomic-write' && alike && site.tag !== TAG.ordered ? site.tag : 0;
+    this.touches.push({ allocation: this.extent, kind, ranges, location: site.location, group, commutes });
+  }
+
+  close(): void {
+    const { heap, extent } = this;
+    this.harvest(-1, false);
+    if (this.harvested) for (const page of this.harvested.values()) heap.give(page, this.pageSize);
+    extent.users.splice(extent.users.indexOf(this), 1);
+    if (extent.freed) heap.free(this.table, this.tableSize);
+    else extent.spareTables.push({ address: this.table, size: this.tableSize });
+  }
+}

@@ -1,0 +1,195 @@
+// The state of a running launch and of its work-groups, which the checks and the built-ins share.
+
+import type { CompiledKernel } from '../compiler/kernel.ts';
+import { CONTROL, GROUP, ITEM, RECORD, STAMP } from '../compiler/layout.ts';
+import type { FunctionDefinition } from '../compiler/tree.ts';
+import { LimitExceeded } from '../spec/limits.ts';
+import type { Location } from '../trace/location.ts';
+import type { FaultDetail, WorkItemId } from './fault.ts';
+import type { FaultLog } from './fault-log.ts';
+import type { Heap } from './heap.ts';
+import type { Invocation, KernelArgument, LaunchOptions, NDRange, Triple } from './machine.ts';
+import type { Ordering } from './ordering.ts';
+import type { Views } from './views.ts';
+
+/** The two address spaces that work-items share, as indices. Each has its own happens-before (RACE-3). */
+export const LOCAL = 0;
+export const GLOBAL = 1;
+export type SharedSpace = typeof LOCAL | typeof GLOBAL;
+
+/** The accesses to one granule, once they no longer fit in its cell. */
+export interface History {
+  writerTime: number;
+  writerWho: number;
+  /** Stamps as pairs of words. `reach` is how far the scope of an atomic goes. */
+  sharers: { tag: number; reach: number; stamps: number[] }[];
+}
+
+export interface LaunchState {
+  readonly heap: Heap;
+  readonly kernel: CompiledKernel;
+  readonly faults: FaultLog;
+  readonly views: Views;
+  readonly range: NDRange & { local: Triple };
+  readonly options: LaunchOptions;
+  readonly groupCounts: Triple;
+  /** How many times each group has for its stamps. */
+  readonly timeSpan: number;
+  readonly ordering: Ordering | null;
+  readonly debug: boolean;
+  /** By cell. */
+  histories: Map<number, History> | null;
+  orderSensitive: Location | null;
+  /** The last read that found undefined bytes. */
+  lastUndefined: (FaultDetail & { kind: 'undefined' })['origin'];
+  /** By the real address at which a pointer outside its object was stored, or by 0 for a cast. */
+  strays: Map<number, { address: number; view: number }> | null;
+  bindBlock(block: FunctionDefinition, args: KernelArgument[]): Invocation;
+}
+
+/** A group's first time stands for "before everything", so that a finished async copy can be dated to it. */
+const FIRST_TICK = 2;
+
+export function groupIdOf({ groupCounts: [across, down] }: LaunchState, group: number): Triple {
+  return [group % across, Math.floor(group / across) % down, Math.floor(group / (across * down))];
+}
+
+/** The last group of a dimension may be smaller than the others. */
+export function shapeOf({ range: { global, local } }: LaunchState, id: Triple): Triple {
+  const side = (d: number): number => Math.min(local[d], global[d] - id[d] * local[d]);
+  return [side(0), side(1), side(2)];
+}
+
+export function workItemId(launch: LaunchState, group: number, item: number): WorkItemId {
+  const { dimensions, offset, local } = launch.range;
+  const id = groupIdOf(launch, group);
+  const [width, height] = shapeOf(launch, id);
+  const localId = [item % width, Math.floor(item / width) % height, Math.floor(item / (width * height))];
+  return {
+    global: localId.slice(0, dimensions).map((within, d) => offset[d] + id[d] * local[d] + within),
+    group: id.slice(0, dimensions),
+  };
+}
+
+export class GroupState {
+  readonly heap: Heap;
+  readonly id: Triple;
+  readonly shape: Triple;
+  readonly size: number;
+  /** Where its GROUP lies, and its first RECORD. */
+  readonly block: number;
+  readonly records: number;
+  protected readonly blockSize: number;
+
+  readonly firstTime: number;
+  /** The latest time that any of its work-items has. */
+  time: number;
+  /** By SharedSpace: a barrier has ordered the times before this. */
+  readonly fences: [number, number];
+  lastBarrier: Location | null = null;
+  lastBarrierTime = 0;
+
+  histories: Map<number, History> | null = null;
+  /** For local granules that are flagged `partlyUndefined`: nonzero where a byte is. */
+  undefinedBytes: Uint8Array | null = null;
+  /** Async copies that nobody has waited for, by who their stamps say they are. */
+  copies: Map<number, { event: number; location: Location }> | null = null;
+  copyCount = 0;
+  /** Steps charged for work that the machine did itself, so that a loop of faults meets the limit in time. */
+  penalty = 0;
+
+  constructor(
+    readonly launch: LaunchState,
+    readonly number: number,
+  ) {
+    const { heap, views, kernel, range } = launch;
+    this.heap = heap;
+    this.id = groupIdOf(launch, number);
+    this.shape = shapeOf(launch, this.id);
+    this.size = this.shape[0] * this.shape[1] * this.shape[2];
+    const needed = views.localEnd + this.size * kernel.recordBytes;
+    this.blockSize = needed > 2 ** 24 ? needed : 1 << (32 - Math.clz32(needed - 1));
+    this.block = heap.take(this.blockSize);
+    this.records = this.block + views.localEnd;
+    this.firstTime = number * launch.timeSpan + 1;
+    this.time = this.firstTime + FIRST_TICK - 1;
+    this.fences = [this.time, this.time];
+
+    const { words } = heap;
+    const at = this.block >> 2;
+    for (let d = 0; d < 3; d++) {
+      words[at + GROUP.id / 4 + d] = this.id[d];
+      words[at + GROUP.localSize / 4 + d] = this.shape[d];
+      words[at + GROUP.firstGlobalId / 4 + d] = range.offset[d] + this.id[d] * range.local[d];
+    }
+    words[at + GROUP.records / 4] = this.records;
+    this.putTime(GROUP.firstStamp, this.firstTime);
+    this.putTime(GROUP.stampSpan, launch.timeSpan);
+    this.publishTime();
+  }
+
+  private putTime(offset: number, time: number, who = 0): void {
+    const at = (this.block + offset) >> 2;
+    this.heap.words[at] = who;
+    this.heap.words[at + 1] = time;
+  }
+
+  /** Tells emitted code that every work-item is now at the group's time. */
+  publishTime(): void {
+    this.putTime(GROUP.stamp, this.time);
+    this.putTime(GROUP.localFence, this.fences[LOCAL]);
+    this.putTime(GROUP.globalFence, this.fences[GLOBAL]);
+    if (this.launch.ordering) for (let item = 0; item < this.size; item++) this.publishTimeOf(item);
+  }
+
+  publishTimeOf(item: number): void {
+    this.putTime(this.recordOf(item) - this.block + RECORD.stamp, this.time, (item + 1) << STAMP.itemShift);
+  }
+
+  /** The time of async copies: later than any other of the group's. */
+  get lastTime(): number {
+    return this.firstTime + this.launch.timeSpan - 1;
+  }
+
+  tick(): void {
+    if (++this.time < this.lastTime) return;
+    const most = this.launch.timeSpan.toLocaleString('en');
+    throw new LimitExceeded(
+      `In a launch of this many groups, a group may pass at most ${most} barriers and releases.`,
+    );
+  }
+
+  timeOf(item: number): number {
+    return this.launch.ordering
+      ? this.heap.words[((this.recordOf(item) + RECORD.stamp) >> 2) + 1]
+      : this.time;
+  }
+
+  recordOf(item: number): number {
+    return this.records + item * this.launch.kernel.recordBytes;
+  }
+
+  /** The linear local id in an entry of the table of work-items. */
+  itemAt(entry: number): number {
+    return this.heap.data.getUint16(entry + ITEM.linearId, true);
+  }
+
+  /** The work-item that is running, or ran last. */
+  get item(): number {
+    return this.itemAt(this.heap.words[CONTROL.item >> 2]);
+  }
+
+  /** `site` tells it from other faults of its kind in this kernel. `describe` is called only the first time. */
+  report(
+    kind: FaultDetail['kind'],
+    site: number,
+    location: Location,
+    item: number,
+    describe: () => FaultDetail,
+  ): void {
+    const { faults, kernel, options } = this.launch;
+    if (faults.repeat(kernel, kind, site)) return;
+    const context = { kernel: kernel.entry.info.name, command: options.command, location, count: 1 };
+    faults.add(kernel, site, { ...describe(), ...context, item: workItemId(this.launch, this.number, item) });
+  }
+}
