@@ -21,7 +21,7 @@ test('the first visit shows a broken example that has run, and an edit mends it 
   await playground.open();
   await expect(playground.verdict).toContainText('The program is faulty');
   await expect(playground.findings.first()).toContainText('command-race');
-  await expect(playground.output).toContainText('256 squared is 256');
+  await expect(playground.output).toContainText('512 squared is 512');
   await expect(page.locator('.squiggly-error').first()).toBeVisible();
   const before = await timelinePixels(page);
 
@@ -29,7 +29,7 @@ test('the first visit shows a broken example that has run, and an edit mends it 
   await playground.replaceText(
     scenario.files[0].content.replace('size, output)', 'size, output, [squared])'),
   );
-  await expect(playground.output).toContainText('256 squared is 65536');
+  await expect(playground.output).toContainText('512 squared is 262144');
   await expect(playground.verdict).toHaveClass(/ok/);
   await expect(page.locator('.squiggly-error')).toHaveCount(0);
   await expect.poll(() => timelinePixels(page)).not.toBe(before);

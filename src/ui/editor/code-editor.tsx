@@ -21,6 +21,7 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   lineNumbersMinChars: 4,
   lineDecorationsWidth: 14,
   folding: false,
+  guides: { indentation: false },
   wordWrap: 'on',
   wrappingIndent: 'indent',
   minimap: { enabled: false },
@@ -28,7 +29,7 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   overviewRulerBorder: false,
   hideCursorInOverviewRuler: true,
   scrollBeyondLastLine: false,
-  scrollbar: { useShadows: false, alwaysConsumeMouseWheel: false },
+  scrollbar: { useShadows: false, verticalScrollbarSize: 8, alwaysConsumeMouseWheel: false },
   fixedOverflowWidgets: true,
 };
 

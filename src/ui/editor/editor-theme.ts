@@ -21,9 +21,9 @@ const EDITOR_COLORS = {
   'editor.foreground': '--text',
   'editorLineNumber.foreground': '--text-faint',
   'editorLineNumber.activeForeground': '--text',
-  'editorIndentGuide.background1': '--border',
   'editorWidget.background': '--surface-raised',
   'editorWidget.border': '--border-strong',
+  'editorOverviewRuler.errorForeground': '--fault',
   'editorError.foreground': '--fault',
   'editorInfo.foreground': '--note',
 };

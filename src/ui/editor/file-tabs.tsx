@@ -24,7 +24,9 @@ export function FileTabs(): ReactNode {
   const hasAbout = useWorkspace((workspace) => workspace.example !== undefined);
   const findings = useStore((state) => state.result?.findings);
   const faulty = new Set(
-    findings?.filter(({ severity }) => severity === 'error').map(({ locations }) => locations[0]?.file),
+    findings
+      ?.filter(({ severity, blame }) => severity === 'error' && blame === 'program')
+      .map(({ locations }) => locations[0]?.file),
   );
   const [dialog, setDialog] = useState<'add' | 'rename' | 'delete' | null>(null);
   const close = (): void => setDialog(null);

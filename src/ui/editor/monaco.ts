@@ -1,5 +1,7 @@
 // Monaco with only the features that this page uses. Every other file imports it from here.
 
+/* oxlint-disable import/default -- Vite makes the default export of a ?worker&url module. */
+
 import * as monaco from 'monaco-editor/editor/editor.api';
 import editorWorkerUrl from 'monaco-editor/editor/editor.worker?worker&url';
 import 'monaco-editor/editor/browser/coreCommands';

@@ -26,7 +26,8 @@ export function verdictOf({ outcome, exitCode, reason, findings }: RunResult): V
     message,
     locations,
   }: Pick<Finding, 'message' | 'locations'>): Omit<Verdict, 'tone' | 'headline'> => ({
-    detail: message,
+    // A long message gives its reasons after a colon or a full stop. The list of findings has room for those.
+    detail: /^.{60,}?(?=[:.] )/.exec(message)?.[0] ?? message,
     location: locations[0],
   });
 

@@ -5,9 +5,7 @@ const N = WIDTH * HEIGHT;
 const queue = clCreateCommandQueue(context, device, 0);
 const deviceQueue = clCreateCommandQueueWithProperties(context, device, [
   CL_QUEUE_PROPERTIES,
-  CL_QUEUE_ON_DEVICE |
-    CL_QUEUE_ON_DEVICE_DEFAULT |
-    CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+  CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
 ]);
 
 const ones = new Float32Array(N).fill(1);
@@ -18,9 +16,7 @@ const blue = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 4 * N, ones);
 const pixels = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 12 * N, out);
 
 const parent = kernel('parent', '-cl-std=CL2.0');
-[red, green, blue, pixels].forEach((buffer, index) =>
-  clSetKernelArg(parent, index, buffer),
-);
+[red, green, blue, pixels].forEach((buffer, index) => clSetKernelArg(parent, index, buffer));
 clEnqueueNDRangeKernel(queue, parent, null, [WIDTH, HEIGHT], [WIDTH, 1]);
 clFinish(queue);
 clEnqueueReadBuffer(queue, pixels, CL_TRUE, 0, 12 * N, out);

@@ -8,23 +8,9 @@ const volume = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, size, zeros);
 const fill = kernel('fill_volume');
 clSetKernelArg(fill, 0, volume);
 
-const filled = clEnqueueNDRangeKernel(
-  queue,
-  fill,
-  null,
-  [SIDE, SIDE, SIDE],
-  [SIDE, SIDE, 1],
-);
+const filled = clEnqueueNDRangeKernel(queue, fill, null, [SIDE, SIDE, SIDE], [SIDE, SIDE, 1]);
 clEnqueueBarrierWithWaitList(queue, [filled]);
-const mapping = clEnqueueMapBuffer(
-  queue,
-  volume,
-  CL_TRUE,
-  CL_MAP_READ,
-  0,
-  size,
-  [filled],
-);
+const mapping = clEnqueueMapBuffer(queue, volume, CL_TRUE, CL_MAP_READ, 0, size, [filled]);
 const fenced = clEnqueueBarrierWithWaitList(queue);
 clWaitForEvents([mapping.event, fenced]);
 

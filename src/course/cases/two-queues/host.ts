@@ -1,17 +1,15 @@
-// Squares 256 numbers on one queue and reads them on another.
+// Squares 512 numbers on one queue and reads them on another.
 const compute = clCreateCommandQueue(context, device, 0);
 const transfer = clCreateCommandQueue(context, device, 0);
 
-const input = Int32Array.from({ length: 256 }, (_, i) => i + 1);
-const output = new Int32Array(256);
+const input = Int32Array.from({ length: 512 }, (_, i) => i + 1);
+const output = new Int32Array(512);
 const size = input.byteLength;
-const numbers = clCreateBuffer(context, CL_MEM_READ_WRITE, size);
+const numbers = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, size, input);
 const square = kernel('square');
 clSetKernelArg(square, 0, numbers);
 
-clEnqueueWriteBuffer(transfer, numbers, CL_TRUE, 0, size, input);
-
-const squared = clEnqueueNDRangeKernel(compute, square, null, [256], [32]);
+const squared = clEnqueueNDRangeKernel(compute, square, null, [512], [64]);
 clFlush(compute);
 
 // Nothing tells this read to wait for the kernel.
@@ -19,4 +17,4 @@ clEnqueueReadBuffer(transfer, numbers, CL_TRUE, 0, size, output);
 clWaitForEvents([squared]);
 
 console.log(`2 squared is ${output[1]}`);
-console.log(`256 squared is ${output[255]}`);
+console.log(`512 squared is ${output[511]}`);
