@@ -1,6 +1,8 @@
 import { defineConfig } from 'vite';
+import { nativeToolchain } from './tools/native-toolchain.ts';
 
 export default defineConfig({
+  plugins: [nativeToolchain()],
   publicDir: false,
   // One bundle starts faster than many modules. These two find their WebAssembly files beside themselves.
   ssr: { noExternal: true, external: ['@jitl/quickjs-wasmfile-release-sync', '@yowasp/clang'] },

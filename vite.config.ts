@@ -1,5 +1,6 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin } from 'vite';
+import { nativeToolchain } from './tools/native-toolchain.ts';
 
 // A link is a stranger's code. Workers may start only from a blob, because one loaded by URL escapes this policy.
 const CONTENT_SECURITY_POLICY = [
@@ -38,8 +39,8 @@ const chosenMonacoFeatures: Plugin = {
 
 export default defineConfig({
   base: './',
-  plugins: [react(), contentSecurityPolicy, chosenMonacoFeatures],
-  worker: { format: 'es' },
+  plugins: [react(), contentSecurityPolicy, chosenMonacoFeatures, nativeToolchain()],
+  worker: { format: 'es', plugins: () => [nativeToolchain()] },
   optimizeDeps: { exclude: ['monaco-editor'] },
   build: {
     outDir: 'dist/site',

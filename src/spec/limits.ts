@@ -22,6 +22,12 @@ export const LIMITS = {
   scriptMemoryBytes: 512 * 2 ** 20,
   /** A script and the files that it imports. */
   scriptCharacters: 2_000_000,
+  /** Loop steps and function calls of a C or C++ host. */
+  nativeSteps: 4_000_000_000,
+  /** Its address space. About 40 MiB of it are set aside. */
+  nativeMemoryBytes: 2 ** 30,
+  /** What it may write to files, which stay in memory. */
+  nativeFileBytes: 256 * 2 ** 20,
   scenarioFiles: 5_000,
   /** All of a scenario's files together. */
   scenarioBytes: 128 * 2 ** 20,

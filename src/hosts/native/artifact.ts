@@ -47,6 +47,4 @@ export interface NativeBuild {
   /** Absent if the build failed. */
   artifact?: NativeArtifact;
   findings: Finding[];
-  /** Every source that holds a `main`. With several and no `settings.main`, the build fails and asks for one. */
-  mains: string[];
 }

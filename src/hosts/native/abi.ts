@@ -1,0 +1,71 @@
+// What instrumented code, support.c and the running host agree on.
+
+/** Nothing lives below this address, so null pointers fault, and so do handles, which are small numbers. */
+export const FIRST_ADDRESS = 16 * 2 ** 20;
+export const STACK_BYTES = 8 * 2 ** 20;
+
+/**
+ * Each page of host memory has a shadow byte. An access that finds too low a level there asks the running host, which
+ * reports the access or raises the level. All start at 0, so a fresh run sets nothing up.
+ */
+export const PAGE_BITS = 10;
+export const MAY_READ = 1;
+export const MAY_WRITE = 2;
+/** A load or store looks at its first page only, so a watch reaches this far before its range. */
+export const WIDEST_ACCESS = 16;
+
+/** The instrumented code passes an index into this list. */
+export const ACCESS_KINDS = [
+  'read',
+  'write',
+  'free',
+  'volatile-read',
+  'volatile-write',
+  'relaxed-read',
+  'relaxed-write',
+  'acquire',
+  'release',
+  'acq-rel',
+] as const;
+export type AccessKind = (typeof ACCESS_KINDS)[number];
+
+/** Loop steps between two calls of the running host. */
+export const STEPS_PER_TICK = 4096;
+
+/** A byte for each of a unit's marks. The address of a byte names its mark in the whole program. */
+export const marksSymbol = (unit: string): string => `__sp_marks_${unit}`;
+/** Address, size and name mark of each of a unit's global variables, up to a zero address. */
+export const globalsSymbol = (unit: string): string => `__sp_globals_${unit}`;
+
+/** Functions of libc that the running host stands in for. The linker renames each to `__wrap_NAME`. */
+export const REPLACED_FUNCTIONS = [
+  'abort',
+  'pthread_create',
+  'thrd_create',
+  'pthread_mutex_lock',
+  'pthread_mutex_trylock',
+  'pthread_mutex_unlock',
+  'pthread_cond_wait',
+  'pthread_cond_timedwait',
+  'pthread_cond_signal',
+  'pthread_cond_broadcast',
+  'sem_wait',
+  'sem_trywait',
+  'sem_post',
+] as const;
+export type ReplacedFunction = (typeof REPLACED_FUNCTIONS)[number];
+
+/** What instrumented code and support.c import, each as `__sp_NAME`. */
+export const HOOKS = [
+  'access',
+  'synchronize',
+  'fence',
+  'release',
+  'tick',
+  'spin',
+  'label',
+  'crash',
+  'thrown',
+  'out_of_memory',
+] as const;
+export type Hook = (typeof HOOKS)[number];

@@ -1,0 +1,104 @@
+// Links object files with libc, libc++ and support.c. The OpenCL functions stay imports.
+
+import { API_NAMES } from '../../../spec/api/index.ts';
+import { LIMITS } from '../../../spec/limits.ts';
+import {
+  ACCESS_KINDS,
+  FIRST_ADDRESS,
+  globalsSymbol,
+  HOOKS,
+  marksSymbol,
+  MAY_READ,
+  MAY_WRITE,
+  PAGE_BITS,
+  REPLACED_FUNCTIONS,
+  STACK_BYTES,
+} from '../abi.ts';
+import { CLANG, LIBC_INCLUDES, type BuildContext, type ObjectFile } from './compile.ts';
+import support from './support.c?raw';
+import { ready, runTool, ToolchainError } from './toolchain.ts';
+
+export type Linked = { wasm: Uint8Array } | { undefinedSymbols: string[]; errors: string[] };
+
+const LIBRARIES = [
+  'c++',
+  'c++abi',
+  'c-printscan-long-double',
+  'c',
+  ...['process-clocks', 'signal', 'mman', 'getpid'].map((name) => `wasi-emulated-${name}`),
+];
+const EXPORTED_DATA = ['sp_shadow', 'sp_site', 'sp_fuel', 'sp_serial', 'stack_low'].map(
+  (name) => `__${name}`,
+);
+
+async function supportObject({ store, options }: BuildContext): Promise<Uint8Array> {
+  const macros = {
+    FIRST_ADDRESS,
+    PAGE_BITS,
+    MAY_READ,
+    MAY_WRITE,
+    MEMORY_BYTES: LIMITS.nativeMemoryBytes,
+    KIND_READ: ACCESS_KINDS.indexOf('read'),
+    KIND_WRITE: ACCESS_KINDS.indexOf('write'),
+    KIND_FREE: ACCESS_KINDS.indexOf('free'),
+  };
+  const { value } = await store.remember(['support'], async () => {
+    const defines = Object.entries(macros).map(([name, value]) => `-D${name}=${value}`);
+    const args = [...CLANG, ...LIBC_INCLUDES, ...defines, '-emit-obj', '/support.c'];
+    const { succeeded, stdout, stderr } = await runTool(args, { '/support.c': support }, options);
+    if (!succeeded) throw new ToolchainError(stderr);
+    return { value: stdout, inputs: [] };
+  });
+  return value;
+}
+
+export async function link(objects: ObjectFile[], context: BuildContext): Promise<Linked> {
+  await ready(context.options);
+  context.options.progress?.({ phase: 'link' });
+  // A program's own definition of one of these is its own business.
+  const wrapped = [...new Set([...REPLACED_FUNCTIONS, ...(support.match(/(?<=__wrap_)\w+/g) ?? [])])].filter(
+    (name) => !objects.some(({ defines }) => defines.includes(name)),
+  );
+  const imports = [
+    ...API_NAMES,
+    ...HOOKS.map((name) => `__sp_${name}`),
+    ...REPLACED_FUNCTIONS.map((name) => `__wrap_${name}`),
+  ];
+  const exported = [...EXPORTED_DATA, ...objects.flatMap(({ id }) => [marksSymbol(id), globalsSymbol(id)])];
+  const inputs = {
+    ...Object.fromEntries(objects.map(({ id, bytes }) => [`/${id}.o`, bytes])),
+    '/support.o': await supportObject(context),
+  };
+  const { succeeded, stdout, stderr } = await runTool(
+    [
+      'wasm-ld',
+      '/usr/lib/wasm32-wasip1/crt1-command.o',
+      ...Object.keys(inputs),
+      '-L/usr/lib/wasm32-wasip1',
+      ...LIBRARIES.map((name) => `-l${name}`),
+      '/usr/lib/wasm32-unknown-wasip1/libclang_rt.builtins.a',
+      ...wrapped.map((name) => `--wrap=${name}`),
+      ...exported.map((name) => `--export=${name}`),
+      '--allow-undefined-file=/imports',
+      `--global-base=${FIRST_ADDRESS}`,
+      `--max-memory=${LIMITS.nativeMemoryBytes}`,
+      '-z',
+      `stack-size=${STACK_BYTES}`,
+      '--export-table',
+      '--strip-all',
+      '--no-demangle',
+      '--error-limit=0',
+      '-o',
+      '-',
+    ],
+    { ...inputs, '/imports': imports.join('\n') },
+    context.options,
+  );
+  if (succeeded) return { wasm: stdout };
+  const errors = [...stderr.matchAll(/error: (?:\S+\.[oa]\S*: )?(.*)/g)].map(([, message]) => message);
+  const symbols = errors.flatMap((message) => /^undefined symbol: (.*)/.exec(message)?.[1] ?? []);
+  return {
+    undefinedSymbols: [...new Set(symbols)],
+    errors: errors.filter((message) => !message.startsWith('undefined symbol')),
+  };
+}

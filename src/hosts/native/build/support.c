@@ -1,0 +1,417 @@
+/* Linked into every C and C++ host. It knows each heap block and stack variable, so that the runtime can name and
+ * measure them and hears when they end. The macros in capitals come from abi.ts.
+ */
+#include <errno.h>
+#include <semaphore.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#define EXPORT(name) __attribute__((export_name(#name)))
+#define WEAK __attribute__((weak))
+
+typedef uintptr_t Address;
+
+void __sp_access(Address address, size_t size, int kind, int site);
+int __sp_release(Address address, size_t size);
+void __sp_label(Address handle, int name, int index, unsigned since);
+_Noreturn void __sp_crash(const char *message);
+_Noreturn void __sp_thrown(const char *type, const char *message, const void *object);
+_Noreturn void __sp_out_of_memory(void);
+
+unsigned char __sp_shadow[1 << (32 - PAGE_BITS)];
+int __sp_site;
+unsigned __sp_fuel;
+/* Counts the heap blocks and OpenCL objects made so far. */
+unsigned __sp_serial;
+
+/* Accesses */
+
+static int is_unwatched(Address address, size_t size, int level)
+{
+    if (address + size < address)
+        return 0;
+    for (Address page = address >> PAGE_BITS; page <= (address + size - 1) >> PAGE_BITS; page++)
+        if (__sp_shadow[page] < level)
+            return 0;
+    return 1;
+}
+
+void __sp_touch(Address address, size_t size, int kind, int site)
+{
+    if (size && !is_unwatched(address, size, kind == KIND_READ ? MAY_READ : MAY_WRITE))
+        __sp_access(address, size, kind, site ? site : __sp_site);
+}
+
+void __sp_touch_string(const char *text, size_t most, int kind, int site)
+{
+    size_t length = strnlen(text, most);
+    __sp_touch((Address)text, length < most ? length + 1 : most, kind, site);
+}
+
+/* The stack */
+
+typedef struct {
+    Address start;
+    size_t size;
+    int name;
+    int index;
+} Extent;
+
+enum End { AT_MARKER, AT_RETURN, AT_RESTORE };
+enum { MAX_VARIABLES = 1 << 18, LIBRARY_STACK_BYTES = 64 << 10 };
+
+extern char __stack_low[], __stack_high[];
+static struct {
+    Address start;
+    size_t size;
+    int name;
+    enum End end;
+} variables[MAX_VARIABLES];
+unsigned __sp_depth;
+
+void __sp_declare(Address start, size_t size, int name, enum End end)
+{
+    int fits = start >= (Address)__stack_low + LIBRARY_STACK_BYTES && start <= (Address)__stack_high;
+    if (!fits || __sp_depth == MAX_VARIABLES)
+        __sp_crash("the stack overflowed: a local array is too large, or the calls nest too deeply");
+    variables[__sp_depth++] = (__typeof__(*variables)){start, size, name, end};
+}
+
+void __sp_leave(unsigned depth, int site)
+{
+    while (__sp_depth > depth)
+        if (variables[--__sp_depth].end != AT_MARKER)
+            __sp_touch(variables[__sp_depth].start, variables[__sp_depth].size, KIND_FREE, site);
+}
+
+/* The scope of a variable-length array ends. */
+void __sp_restore(Address stack_pointer, int site)
+{
+    unsigned depth = __sp_depth;
+    while (depth && variables[depth - 1].end == AT_RESTORE && variables[depth - 1].start < stack_pointer)
+        depth--;
+    __sp_leave(depth, site);
+}
+
+EXPORT(stack_pointer) Address __sp_stack_pointer(void)
+{
+    return (Address)__builtin_frame_address(0);
+}
+
+/* The heap */
+
+typedef struct {
+    _Alignas(16) void *allocation;
+    size_t size;
+    int name;
+    int index;
+    unsigned serial;
+} Header;
+
+/* glibc rounds sizes up, and programs that write a terminator one past the end get away with it. */
+enum { SLACK_BYTES = 16, GRAIN = 16 };
+
+void *__real_malloc(size_t size);
+void __real_free(void *allocation);
+
+/* One bit for each address at which a block may start. */
+static uint64_t starts[MEMORY_BYTES / GRAIN / 64];
+#define WORD(address) starts[(address) / GRAIN / 64]
+#define BIT(address) (1ull << (address) / GRAIN % 64)
+
+static Header *header_of(Address start)
+{
+    return start < MEMORY_BYTES && start % GRAIN == 0 && WORD(start) & BIT(start) ? (Header *)start - 1 : NULL;
+}
+
+EXPORT(allocate) void *__wrap_aligned_alloc(size_t alignment, size_t size)
+{
+    if (alignment < GRAIN)
+        alignment = GRAIN;
+    uint64_t total = (uint64_t)sizeof(Header) + (alignment - GRAIN) + size + SLACK_BYTES;
+    void *allocation = total < MEMORY_BYTES ? __real_malloc(total) : NULL;
+    if (!allocation)
+        __sp_out_of_memory();
+    Address start = ((Address)allocation + sizeof(Header) + alignment - 1) & -alignment;
+    WORD(start) |= BIT(start);
+    ((Header *)start)[-1] = (Header){allocation, size, 0, 0, ++__sp_serial};
+    return (void *)start;
+}
+
+static Header *header_to_free(void *block)
+{
+    Header *header = header_of((Address)block);
+    if (!header)
+        __sp_crash("the program freed a pointer twice, or one that it had not allocated");
+    return header;
+}
+
+EXPORT(deallocate) void __sp_deallocate(void *block)
+{
+    Header *header = header_to_free(block);
+    WORD((Address)block) &= ~BIT((Address)block);
+    __real_free(header->allocation);
+}
+
+EXPORT(reuse) void __sp_reuse(void *block)
+{
+    __real_free(((Header *)block)[-1].allocation);
+}
+
+void __wrap_free(void *block)
+{
+    if (!block)
+        return;
+    Address start = (Address)block;
+    size_t size = header_to_free(block)->size;
+    WORD(start) &= ~BIT(start);
+    /* The running host keeps back a block that a transfer or a callback may still use. */
+    if (!size || is_unwatched(start, size, MAY_WRITE) || !__sp_release(start, size))
+        __sp_reuse(block);
+}
+
+void *__wrap_malloc(size_t size)
+{
+    return __wrap_aligned_alloc(GRAIN, size);
+}
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    size_t total;
+    if (__builtin_mul_overflow(count, size, &total))
+        __sp_out_of_memory();
+    return memset(__wrap_malloc(total), 0, total);
+}
+
+size_t malloc_usable_size(void *allocation);
+
+void *__wrap_realloc(void *block, size_t size)
+{
+    if (!block)
+        return __wrap_malloc(size);
+    Header *old = header_to_free(block);
+    size_t room = malloc_usable_size(old->allocation) - ((char *)block - (char *)old->allocation) - SLACK_BYTES;
+    if (size <= room && size >= room / 2) {
+        __sp_touch((Address)block, old->size, KIND_WRITE, 0);
+        old->size = size;
+        return block;
+    }
+    /* Spare room keeps growth by small steps linear. */
+    void *moved = __wrap_malloc(size < MEMORY_BYTES / 4 ? size + size / 4 : size);
+    Header *header = (Header *)moved - 1;
+    *header = (Header){header->allocation, size, old->name, old->index, header->serial};
+    memcpy(moved, block, size < old->size ? size : old->size);
+    __wrap_free(block);
+    return moved;
+}
+
+int __wrap_posix_memalign(void **block, size_t alignment, size_t size)
+{
+    if (alignment < sizeof(void *) || alignment & (alignment - 1))
+        return EINVAL;
+    *block = __wrap_aligned_alloc(alignment, size);
+    return 0;
+}
+
+WEAK void *memalign(size_t alignment, size_t size)
+{
+    return __wrap_aligned_alloc(alignment, size);
+}
+
+/* Names and extents */
+
+/* A variable has received `value` from a call that began when the serial was `since`. What that call made takes the
+ * variable's name, so the outermost caller's name wins over a helper's.
+ */
+void __sp_name(Address value, int name, int index, unsigned since)
+{
+    Header *header = header_of(value);
+    if (header && (!header->name || header->serial > since)) {
+        header->name = name;
+        header->index = index;
+    } else if (value && value < FIRST_ADDRESS) {
+        __sp_label(value, name, index, since);
+    }
+}
+
+static Address block_before(Address address)
+{
+    static Address last;
+    if (header_of(last) && address - last <= header_of(last)->size)
+        return last;
+    size_t word = address / GRAIN / 64;
+    uint64_t bits = starts[word] & (BIT(address) | (BIT(address) - 1));
+    while (!bits && word > (Address)__stack_high / GRAIN / 64)
+        bits = starts[--word];
+    return last = bits ? (word * 64 + 63 - __builtin_clzll(bits)) * GRAIN : 0;
+}
+
+/* The heap block or stack variable that holds an address, or NULL. */
+EXPORT(find) const Extent *__sp_find(Address address)
+{
+    static Extent found;
+    if (address >= (Address)__stack_high && address < MEMORY_BYTES) {
+        Address start = block_before(address);
+        Header *header = header_of(start);
+        if (!header || address - start > header->size)
+            return NULL;
+        found = (Extent){start, header->size, header->name, header->index};
+        return &found;
+    }
+    for (unsigned i = __sp_depth; i--;)
+        if (address - variables[i].start < variables[i].size) {
+            found = (Extent){variables[i].start, variables[i].size, variables[i].name, -1};
+            return &found;
+        }
+    return NULL;
+}
+
+/* Crashes */
+
+static _Noreturn void crash(const char *format, ...)
+{
+    static char message[1024];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(message, sizeof message, format, args);
+    __sp_crash(message);
+}
+
+_Noreturn void __sp_divided_by_zero(int site)
+{
+    __sp_site = site ? site : __sp_site;
+    crash("the program divided an integer by zero");
+}
+
+_Noreturn void __wrap___assert_fail(const char *condition, const char *file, int line, const char *function)
+{
+    crash("the assertion '%s' failed", condition);
+}
+
+typedef struct TypeInfo {
+    const void *const *vtable;
+    const char *name;
+    union {
+        const struct TypeInfo *only_base;
+        struct {
+            unsigned flags, count;
+            struct {
+                const struct TypeInfo *type;
+                long offset_and_flags;
+            } bases[];
+        };
+    };
+} TypeInfo;
+
+extern WEAK const void *const one_base[] __asm__("_ZTVN10__cxxabiv120__si_class_type_infoE");
+extern WEAK const void *const several_bases[] __asm__("_ZTVN10__cxxabiv121__vmi_class_type_infoE");
+
+/* The result of what(), if the type derives from std::exception. The layouts are those of the Itanium C++ ABI. */
+static const char *what(const char *object, const TypeInfo *type)
+{
+    typedef const char *(*Member)(const void *);
+    if (!strcmp(type->name, "St9exception"))
+        return (*(const Member *const *)object)[2](object);
+    if (type->vtable == one_base + 2)
+        return what(object, type->only_base);
+    const char *message = NULL;
+    for (unsigned i = 0; !message && type->vtable == several_bases + 2 && i < type->count; i++) {
+        long offset = type->bases[i].offset_and_flags >> 8;
+        if (type->bases[i].offset_and_flags & 1)
+            offset = *(const long *)(*(const char *const *)object + offset);
+        message = what(object + offset, type->bases[i].type);
+    }
+    return message;
+}
+
+void *__cxa_allocate_exception(size_t size)
+{
+    return __wrap_malloc(size);
+}
+
+_Noreturn void __cxa_throw(void *object, const TypeInfo *type, void *destructor)
+{
+    __sp_thrown(type->name, what(object, type), object);
+}
+
+_Noreturn void __cxa_rethrow(void)
+{
+    crash("the program rethrew an exception when there was none");
+}
+
+/* Where the compiled part of libc++ would throw, it calls this. */
+_Noreturn void __wrap__ZNSt3__222__libcpp_verbose_abortEPKcz(const char *format, ...)
+{
+    static char message[1024];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(message, sizeof message, format, args);
+    __sp_thrown(NULL, message, NULL);
+}
+
+/* What Linux has and WASI lacks */
+
+WEAK double omp_get_wtime(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec + now.tv_nsec * 1e-9;
+}
+
+/* There is no shell. Programs from Windows end with system("pause"). */
+WEAK int system(const char *command)
+{
+    return command ? 127 << 8 : 0;
+}
+
+WEAK int sem_init(sem_t *semaphore, int shared, unsigned count)
+{
+    *(unsigned *)semaphore = count;
+    return 0;
+}
+
+WEAK int sem_destroy(sem_t *semaphore)
+{
+    return 0;
+}
+
+/* The additive generator behind glibc's rand(), so that a program prints the numbers that it prints on Linux. */
+enum { LAG = 31, SHORT_LAG = 3 };
+static uint32_t history[LAG];
+static uint64_t draws;
+
+long __wrap_random(void);
+
+void __wrap_srandom(unsigned seed)
+{
+    history[0] = seed ? seed : 1;
+    for (int i = 1; i < LAG; i++) {
+        int64_t next = 16807ll * (int32_t)history[i - 1] % INT32_MAX;
+        history[i] = next < 0 ? next + INT32_MAX : next;
+    }
+    for (draws = SHORT_LAG; draws < SHORT_LAG + 10 * LAG;)
+        __wrap_random();
+}
+
+long __wrap_random(void)
+{
+    if (!draws)
+        __wrap_srandom(1);
+    uint32_t next = history[draws % LAG] += history[(draws - SHORT_LAG) % LAG];
+    draws++;
+    return next >> 1;
+}
+
+void __wrap_srand(unsigned seed)
+{
+    __wrap_srandom(seed);
+}
+
+int __wrap_rand(void)
+{
+    return __wrap_random();
+}

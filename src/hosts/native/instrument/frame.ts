@@ -1,0 +1,76 @@
+// Decides which of a function's variables anything else can reach. Accesses to the others need no check,
+// and the optimizer is free to keep them in registers.
+
+import { LOCAL_NAME, type Instruction, type InstructionOf, type IrFunction } from './ir.ts';
+
+const TEMPORARY =
+  /^%(ref\.tmp|agg\.tmp|__begin|__end|__range|coerce|retval|byval-temp|indirect-arg-temp|\.atomictmp|atomic-temp|cmpxchg\.bool)/;
+/** A variable of this size could overflow the stack, so it is accounted for even if it stays private. */
+const LARGE_BYTES = 256;
+
+export function lifetimeMarker(instruction: Instruction): { edge: string; variable: string } | undefined {
+  if (instruction.op !== 'call') return undefined;
+  const edge = /^@llvm\.lifetime\.(start|end)/.exec(instruction.callee)?.[1];
+  return edge ? { edge, variable: instruction.args.at(-1)!.value } : undefined;
+}
+
+export function isTemporary(variable: string): boolean {
+  return TEMPORARY.test(variable);
+}
+
+export class Frame {
+  readonly definitions = new Map<string, Instruction>();
+  /** The user's variables whose address is given away. */
+  readonly exposed = new Set<string>();
+  /** For variables with a scope of their own: the marker at their declaration. */
+  readonly declarations = new Map<string, Instruction>();
+
+  constructor(readonly code: IrFunction) {
+    for (const instruction of code.body) {
+      if (instruction.result) this.definitions.set(instruction.result, instruction);
+    }
+    for (const instruction of code.body) {
+      const marker = lifetimeMarker(instruction);
+      if (marker?.edge === 'start') this.declarations.set(marker.variable, instruction);
+      for (const value of givenAway(instruction)) {
+        const variable = this.variableAt(value)?.result;
+        if (variable && !isTemporary(variable)) this.exposed.add(variable);
+      }
+    }
+  }
+
+  /** What a pointer is an offset from. */
+  baseOf(pointer: string): string {
+    let definition = this.definitions.get(pointer);
+    while (definition?.op === 'element') {
+      pointer = definition.pointer;
+      definition = this.definitions.get(pointer);
+    }
+    return pointer;
+  }
+
+  /** The variable of this frame that a pointer plainly points into. */
+  variableAt(pointer: string): InstructionOf<'alloca'> | undefined {
+    const base = this.definitions.get(this.baseOf(pointer));
+    return base?.op === 'alloca' ? base : undefined;
+  }
+}
+
+function givenAway(instruction: Instruction): string[] {
+  switch (instruction.op) {
+    case 'store':
+      return [instruction.value];
+    case 'alloca':
+      return instruction.count ? [instruction.result!] : [];
+    case 'call': {
+      const { callee, args } = instruction;
+      if (lifetimeMarker(instruction)) return Number(args[0].value) >= LARGE_BYTES ? [args[1].value] : [];
+      return callee.startsWith('@llvm.mem') ? [] : args.map(({ value }) => value);
+    }
+    case 'other':
+    case 'return':
+      return instruction.text.match(LOCAL_NAME) ?? [];
+    default:
+      return [];
+  }
+}

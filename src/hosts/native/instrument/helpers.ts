@@ -1,0 +1,98 @@
+// The IR that every instrumented unit calls. Each check is a function that is always inlined, so that instrumenting
+// never has to split a block.
+
+import { MAY_READ, MAY_WRITE, PAGE_BITS, STEPS_PER_TICK } from '../abi.ts';
+
+/** A site of 0 stands for the user's call in progress: library code has no lines of its own. */
+function check(name: string, level: number, hook: string): string {
+  return `
+define internal void @sp.${name}(ptr %pointer, i32 %size, i32 %kind, i32 %site) alwaysinline {
+  %address = ptrtoint ptr %pointer to i32
+  %page = lshr i32 %address, ${PAGE_BITS}
+  %cell = getelementptr inbounds nuw i8, ptr @__sp_shadow, i32 %page
+  %level = load i8, ptr %cell
+  %watched = icmp ult i8 %level, ${level}
+  br i1 %watched, label %ask, label %done
+ask:
+  %inLibrary = icmp eq i32 %site, 0
+  %call = load i32, ptr @__sp_site
+  %line = select i1 %inLibrary, i32 %call, i32 %site
+  call void @__sp_${hook}(i32 %address, i32 %size, i32 %kind, i32 %line)
+  br label %done
+done:
+  ret void
+}`;
+}
+
+export const HELPERS = `
+@__sp_shadow = external global [0 x i8]
+@__sp_site = external global i32
+@__sp_fuel = external global i32
+@__sp_serial = external global i32
+@__sp_depth = external global i32
+
+declare void @__sp_access(i32, i32, i32, i32) cold nounwind memory(inaccessiblemem: readwrite)
+declare void @__sp_synchronize(i32, i32, i32, i32) cold
+declare void @__sp_fence(i32)
+declare void @__sp_tick(i32) cold
+declare void @__sp_spin(i32)
+declare void @__sp_touch(ptr, i32, i32, i32)
+declare void @__sp_touch_string(ptr, i32, i32, i32)
+declare void @__sp_declare(ptr, i32, i32, i32)
+declare void @__sp_restore(ptr, i32)
+declare void @__sp_leave(i32, i32)
+declare void @__sp_name(ptr, i32, i32, i32)
+declare void @__sp_divided_by_zero(i32) cold noreturn
+${check('read', MAY_READ, 'access')}
+${check('write', MAY_WRITE, 'access')}
+${check('synchronize', MAY_WRITE, 'synchronize')}
+
+define internal void @sp.burn(i32 %steps, i32 %site) alwaysinline {
+  %before = load i32, ptr @__sp_fuel
+  %after = add i32 %before, %steps
+  store i32 %after, ptr @__sp_fuel
+  %due = icmp uge i32 %after, ${STEPS_PER_TICK}
+  br i1 %due, label %tick, label %done
+tick:
+  call void @__sp_tick(i32 %site)
+  br label %done
+done:
+  ret void
+}
+
+; A function counts its loop steps in a register, and hands them over in batches and when it returns.
+define internal void @sp.step(ptr %counter, i32 %site) alwaysinline {
+  %before = load i32, ptr %counter
+  %after = add i32 %before, 1
+  store i32 %after, ptr %counter
+  %due = icmp eq i32 %after, ${STEPS_PER_TICK}
+  br i1 %due, label %tick, label %done
+tick:
+  store i32 0, ptr %counter
+  %fuel = load i32, ptr @__sp_fuel
+  %total = add i32 %fuel, ${STEPS_PER_TICK}
+  store i32 %total, ptr @__sp_fuel
+  call void @__sp_tick(i32 %site)
+  br label %done
+done:
+  ret void
+}
+
+define internal void @sp.spin(i1 %again, i32 %site) alwaysinline {
+  br i1 %again, label %spin, label %done
+spin:
+  call void @__sp_spin(i32 %site)
+  br label %done
+done:
+  ret void
+}
+
+define internal void @sp.divide(i1 %byZero, i32 %site) alwaysinline {
+  br i1 %byZero, label %crash, label %done
+crash:
+  call void @__sp_divided_by_zero(i32 %site)
+  unreachable
+done:
+  ret void
+}
+`;

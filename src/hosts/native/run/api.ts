@@ -1,0 +1,160 @@
+// The OpenCL functions as a C host imports them. Each reads its arguments, calls the runtime and writes the results.
+
+import { ClError } from '../../../runtime/cl-error.ts';
+import { expandToC } from '../../../spec/api/c-signature.ts';
+import { API, type ApiName } from '../../../spec/api/index.ts';
+import { encodeInfo, infoSize, type Info } from '../../../spec/api/info.ts';
+import type { ApiFunction, Mapping, Parameter } from '../../../spec/api/parameters.ts';
+import { readArgument, type Call } from './arguments.ts';
+import { CallMemory } from './call-memory.ts';
+import type { Process } from './process.ts';
+import type { Threads } from './threads.ts';
+import type { Watcher } from './watcher.ts';
+
+interface Layout {
+  definition: ApiFunction;
+  /** Where each parameter's C arguments start. */
+  starts: number[];
+  /** Where `errcode_ret` is, in the functions that have it. */
+  errorCode?: number;
+}
+
+const layouts = new Map<ApiName, Layout>();
+
+function layoutOf(name: ApiName): Layout {
+  let layout = layouts.get(name);
+  if (!layout) {
+    const definition: ApiFunction = API[name];
+    let next = 0;
+    const starts = definition.parameters.map((parameter) => {
+      const start = next;
+      next += expandToC(parameter).length;
+      return start;
+    });
+    const hasErrorCode = definition.result.kind === 'handle' || definition.result.kind === 'mapping';
+    layouts.set(name, (layout = { definition, starts, errorCode: hasErrorCode ? next : undefined }));
+  }
+  return layout;
+}
+
+export class Api {
+  private readonly memory: CallMemory;
+  private readonly serial: number;
+  /** By handle: the serial at which the program got it, negated once it has a name. */
+  private readonly births: number[] = [];
+
+  constructor(
+    private readonly process: Process,
+    private readonly watcher: Watcher,
+    private readonly threads: Threads,
+  ) {
+    this.memory = new CallMemory(process, watcher);
+    this.serial = process.addressOf('__sp_serial');
+  }
+
+  call(name: ApiName, cArguments: (number | bigint)[]): number {
+    const { process, memory } = this;
+    const { definition, starts, errorCode } = layoutOf(name);
+    const raw = cArguments.map((value) =>
+      typeof value === 'bigint' ? Number(BigInt.asUintN(64, value)) : value >>> 0,
+    );
+    const call: Call = { memory, raw, length: 0, callback: this.callback };
+    this.threads.settle();
+    const args = definition.parameters.map((parameter, i) => readArgument(parameter, starts[i], call));
+    this.watcher.flush();
+
+    let result: unknown;
+    let status = 0;
+    try {
+      result = process.platform.call(name, args as never, process.site());
+    } catch (error) {
+      if (!(error instanceof ClError)) throw error;
+      status = error.code;
+    }
+    definition.parameters.forEach((parameter, i) => {
+      if (parameter.kind === 'binaries' && raw[starts[i] + 2]) {
+        for (let k = 0; k < call.length; k++) memory.setNumber(raw[starts[i] + 2] + 4 * k, 'cl_int', status);
+      } else if (status === 0) this.writeResult(parameter, starts[i], raw, result);
+    });
+    if (errorCode !== undefined) memory.setNumber(raw[errorCode], 'cl_int', status);
+
+    switch (definition.result.kind) {
+      case 'handle':
+        return status ? 0 : this.born(result as number);
+      case 'mapping':
+      case 'pointer':
+        return status ? 0 : (result as { address: number }).address;
+      default:
+        return status;
+    }
+  }
+
+  /** A variable has received `handle` from a call that began at the serial `since`. */
+  label(handle: number, mark: number, index: number, since: number): void {
+    const birth = this.births[handle] as number | undefined;
+    if (birth === undefined || (birth < 0 && -birth <= since)) return;
+    this.births[handle] = -Math.abs(birth);
+    const name = this.process.name(mark, index);
+    if (name) this.process.platform.label(handle, name);
+  }
+
+  private born(handle: number): number {
+    const serial = this.process.word(this.serial) + 1;
+    this.process.setWord(this.serial, serial);
+    this.births[handle] ??= serial;
+    return handle;
+  }
+
+  private writeResult(parameter: Parameter, at: number, raw: number[], result: unknown): void {
+    const { memory } = this;
+    switch (parameter.kind) {
+      case 'event-out': {
+        const event = typeof result === 'number' ? result : (result as Mapping).event;
+        if (raw[at]) memory.setNumber(raw[at], 'cl_event', this.born(event));
+        return;
+      }
+      case 'number-out':
+        return memory.setNumber(raw[at], parameter.type, (result as Record<string, number>)[parameter.name]);
+      case 'list-out': {
+        const items = result as (number | Record<string, number>)[];
+        const words = items
+          .slice(0, raw[at])
+          .flatMap((item) => (typeof item === 'number' ? item : Object.values(item)));
+        memory.setBytes(raw[at + 1], new Uint8Array(Uint32Array.from(words).buffer));
+        return memory.setNumber(raw[at + 2], 'cl_uint', items.length);
+      }
+      case 'info-out':
+        if (raw[at + 1]) this.writeInfo(result as Info, raw[at + 1]);
+        if (raw[at + 2]) memory.setNumber(raw[at + 2], 'size_t', infoSize(result as Info));
+        return;
+    }
+  }
+
+  private writeInfo(info: Info, address: number): void {
+    const { memory } = this;
+    if (info.kind === 'scalar') return memory.setNumber(address, info.type, info.value);
+    if (info.kind !== 'binaries') return memory.setBytes(address, encodeInfo(info));
+    memory.words(address, info.value.length).forEach((target, i) => memory.setBytes(target, info.value[i]));
+  }
+
+  private readonly callback = (pointer: number, userData: number) => {
+    return (...args: (number | string | readonly number[])[]): void => {
+      const { process } = this;
+      const blocks: number[] = [];
+      const place = (bytes: Uint8Array): number => {
+        const address = process.exports.allocate(4, bytes.length);
+        process.bytes.set(bytes, address);
+        blocks.push(address);
+        return address;
+      };
+      const cArguments = args.flatMap((value) => {
+        if (typeof value === 'string') return place(new TextEncoder().encode(`${value}\0`));
+        return typeof value === 'number'
+          ? value
+          : [value.length, place(new Uint8Array(Uint32Array.from(value).buffer))];
+      });
+      this.threads.runCallback(pointer, [...cArguments, userData]);
+      for (const address of blocks) process.exports.deallocate(address);
+    };
+  };
+}

@@ -1,0 +1,117 @@
+// Runs a compiled C or C++ host. Each run is a new instance of one compiled module.
+
+import { WASIProcExit } from '@bjorn3/browser_wasi_shim';
+import type { Host, HostProgram, Platform } from '../../../runtime/host.ts';
+import type { Scenario } from '../../../scenario/scenario.ts';
+import { API, type ApiName } from '../../../spec/api/index.ts';
+import { LimitExceeded, LIMITS } from '../../../spec/limits.ts';
+import { createSourceLocator } from '../../locate-source.ts';
+import { readTextFile } from '../../scenario-files.ts';
+import { REPLACED_FUNCTIONS, type Hook } from '../abi.ts';
+import type { NativeArtifact } from '../artifact.ts';
+import { folderOf } from '../build/layout.ts';
+import { Api } from './api.ts';
+import { describeThrow, describeTrap } from './crashes.ts';
+import { candidatePaths } from './file-system.ts';
+import { NativeMemory } from './memory.ts';
+import { Process } from './process.ts';
+import { createSystem } from './system.ts';
+import { Threads } from './threads.ts';
+import { Watcher } from './watcher.ts';
+
+type Import = (...args: number[]) => number | void;
+
+/** After a kernel edit the host is the same, and so is its warmed-up machine code. */
+let lastCompiled: { key: string; module: WebAssembly.Module; apiNames: ApiName[] } | undefined;
+
+export function nativeProgram(artifact: NativeArtifact, scenario: Scenario): HostProgram {
+  if (lastCompiled?.key !== artifact.key) {
+    const module = new WebAssembly.Module(artifact.wasm as Uint8Array<ArrayBuffer>);
+    const names = WebAssembly.Module.imports(module).map(({ name }) => name);
+    lastCompiled = {
+      key: artifact.key,
+      module,
+      apiNames: names.filter((name) => Object.hasOwn(API, name)) as ApiName[],
+    };
+  }
+  const { module, apiNames } = lastCompiled;
+  const locateSource = createSourceLocator(scenario.files);
+  const readFile: Host['readFile'] = (path) => {
+    for (const candidate of candidatePaths(folderOf(artifact.main), path)) {
+      const file = readTextFile(scenario.files, candidate);
+      if (file) return file;
+    }
+    return undefined;
+  };
+
+  function run(connect: (host: Host) => Platform): number {
+    const process = new Process(artifact);
+    const system = createSystem(scenario, process, () => threads);
+    const hooks: Record<Hook, Import> = {
+      access: (address, size, kind, mark) => watcher.access(address >>> 0, size >>> 0, kind, mark),
+      synchronize: (address, size, kind, mark) => threads.synchronize(address >>> 0, size, kind, mark),
+      fence: (kind) => threads.fence(kind),
+      release: (address, size) => Number(watcher.release(address, size)),
+      tick: (mark) => threads.settle(mark),
+      spin: (mark) => threads.spin(mark),
+      label: (handle, mark, index, since) => api.label(handle, mark, index, since),
+      crash: (message) => fail(process.crash(process.string(message))),
+      thrown: (type, what, object) => fail(process.crash(describeThrow(process, type, what, object))),
+      out_of_memory: () => {
+        const { file, line } = process.locate();
+        const limit = `${LIMITS.nativeMemoryBytes / 2 ** 20} MiB`;
+        throw new LimitExceeded(`The host passed the limit of ${limit} of memory at ${file}:${line}.`);
+      },
+    };
+    const env: Record<string, Import> = {};
+    for (const [name, hook] of Object.entries(hooks)) env[`__sp_${name}`] = hook;
+    for (const name of REPLACED_FUNCTIONS) env[`__wrap_${name}`] = (...args) => replaced[name](...args);
+    for (const name of apiNames) env[name] = (...args) => api.call(name, args);
+
+    const instance = new WebAssembly.Instance(module, { env, wasi_snapshot_preview1: system.wasiImport });
+    process.attach(instance);
+    system.inst = { exports: process.exports };
+    const watcher = new Watcher(process);
+    const memory = new NativeMemory(process, watcher);
+    const threads: Threads = new Threads(process, watcher, memory);
+    const api = new Api(process, watcher, threads);
+    const replaced = {
+      ...threads.functions(),
+      abort: () => fail(process.crash('the program called abort()')),
+    };
+    process.platform = connect({
+      kind: 'native',
+      memory,
+      locateSource,
+      readFile,
+      holdsLock: () => threads.holdsLock(),
+    });
+    try {
+      const status = untilExit(process.exports._start);
+      threads.settle();
+      // Flushed work drains here, and its callbacks may call exit too.
+      untilExit(() => process.platform.exit());
+      return status;
+    } catch (error) {
+      const trap = describeTrap(error);
+      throw trap ? process.crash(trap) : error;
+    } finally {
+      watcher.flush();
+    }
+  }
+  return { run };
+}
+
+function untilExit(run: () => void): number {
+  try {
+    run();
+    return 0;
+  } catch (error) {
+    if (error instanceof WASIProcExit) return error.code & 0xff;
+    throw error;
+  }
+}
+
+function fail(error: Error): never {
+  throw error;
+}

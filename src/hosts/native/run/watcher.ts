@@ -1,0 +1,174 @@
+// Decides which of the host's accesses the runtime hears of, and keeps the shadow bytes that let the rest run unhindered.
+//
+// A loop over a watched array arrives here one element at a time. Neighbouring accesses of one line are merged, and
+// `flush` sends them on. It must come before anything else that the platform is told.
+
+import type { HostAccessKind } from '../../../runtime/host.ts';
+import { LIMITS } from '../../../spec/limits.ts';
+import { ACCESS_KINDS, FIRST_ADDRESS, MAY_READ, MAY_WRITE, PAGE_BITS, WIDEST_ACCESS } from '../abi.ts';
+import type { Process } from './process.ts';
+
+const READ = ACCESS_KINDS.indexOf('read');
+const FREE = ACCESS_KINDS.indexOf('free');
+/** How many lines' accesses are being merged at a time. A power of two. */
+const RUNS = 32;
+/** Freed blocks that are kept from reuse, lest their next owner be blamed for a race. */
+const KEPT_BYTES = LIMITS.nativeMemoryBytes / 8;
+
+/** What the allocator spends on a block, roughly. */
+const OVERHEAD_BYTES = 64;
+
+interface Run {
+  mark: number;
+  kind: number;
+  start: number;
+  end: number;
+}
+
+interface Watch {
+  start: number;
+  end: number;
+  what: 'writes' | 'all';
+  count: number;
+}
+
+export class Watcher {
+  /** Whether every access that a callback could share is wanted. */
+  sharing = false;
+  /** While a callback runs, the stack below this address is its own. */
+  callbackStack = 0;
+  private readonly shadow: number;
+  private readonly stackLow: number;
+  /** By page: how many watches want its writes, and how many its reads too. */
+  private writeWatches = new Int32Array();
+  private readWatches = new Int32Array();
+  private readonly watches = new Map<string, Watch>();
+  private readonly runs: (Run | undefined)[] = Array.from({ length: RUNS });
+  private openSlots: number[] = [];
+  private readonly kept = new Map<number, number>();
+  private keptBytes = 0;
+
+  constructor(private readonly process: Process) {
+    this.shadow = process.addressOf('__sp_shadow');
+    this.stackLow = process.addressOf('__stack_low');
+  }
+
+  watch(start: number, size: number, what: 'writes' | 'all', change: 1 | -1): void {
+    const end = Math.min(start + size, this.process.bytes.length);
+    if (start < FIRST_ADDRESS || end <= start) return;
+    const first = (start - WIDEST_ACCESS) >>> PAGE_BITS;
+    const last = (end - 1) >>> PAGE_BITS;
+    if (last >= this.writeWatches.length) this.grow(2 * last);
+    for (let page = first; page <= last; page++) {
+      this.writeWatches[page] += change;
+      if (what === 'all') this.readWatches[page] += change;
+    }
+    if (change > 0) this.process.bytes.fill(0, this.shadow + first, this.shadow + last + 1);
+
+    const key = `${start} ${end} ${what}`;
+    const watch = this.watches.get(key) ?? { start, end, what, count: 0 };
+    if ((watch.count += change) > 0) this.watches.set(key, watch);
+    else this.watches.delete(key);
+  }
+
+  watchShared(on: boolean): void {
+    const { bytes } = this.process;
+    if (on && !this.sharing) bytes.fill(0, this.shadow, this.shadow + (bytes.length >>> PAGE_BITS));
+    this.sharing = on;
+  }
+
+  /** `kind` indexes ACCESS_KINDS, and is a plain one. */
+  access(address: number, size: number, kind: number, mark: number): void {
+    this.process.require(address, size, mark);
+    const isWatched = this.isPageWatched(address, size, kind);
+    if (isWatched || (this.sharing && !this.isCallbacksOwn(address))) this.report(address, size, kind, mark);
+  }
+
+  /** For atomic and volatile accesses, which race with a transfer but are not plain accesses to a callback. */
+  accessIfTransferred(address: number, size: number, kind: number, mark: number): void {
+    this.process.require(address, size, mark);
+    if (!this.isPageWatched(address, size, kind)) return;
+    for (const { start, end, what } of this.watches.values()) {
+      if (start < address + size && address < end && (what === 'all' || kind !== READ)) {
+        return this.report(address, size, kind, mark);
+      }
+    }
+  }
+
+  isCallbacksOwn(address: number): boolean {
+    return address < this.callbackStack && address >= this.stackLow;
+  }
+
+  /** A heap block is freed. True if it is kept from reuse. */
+  release(address: number, size: number): boolean {
+    if (!this.isPageWatched(address, size, FREE) && !this.sharing) return false;
+    this.report(address, size, FREE, this.process.currentMark);
+    for (const [oldest, bytes] of this.kept) {
+      if (this.keptBytes + size <= KEPT_BYTES) break;
+      this.kept.delete(oldest);
+      this.keptBytes -= bytes + OVERHEAD_BYTES;
+      this.process.exports.reuse(oldest);
+    }
+    this.kept.set(address, size);
+    this.keptBytes += size + OVERHEAD_BYTES;
+    return true;
+  }
+
+  flush(): void {
+    if (this.openSlots.length === 0) return;
+    const slots = this.openSlots;
+    this.openSlots = [];
+    for (const slot of slots) {
+      const run = this.runs[slot]!;
+      this.runs[slot] = undefined;
+      this.send(run);
+    }
+  }
+
+  /** Also raises the shadow of these pages as far as the watches allow. */
+  private isPageWatched(address: number, size: number, kind: number): boolean {
+    const { bytes } = this.process;
+    let isWatched = false;
+    for (let page = address >>> PAGE_BITS; page <= (address + size - 1) >>> PAGE_BITS; page++) {
+      const isCounted = page < this.writeWatches.length && this.writeWatches[page] > 0;
+      const level = !isCounted ? MAY_WRITE : this.readWatches[page] > 0 ? 0 : MAY_READ;
+      if (!this.sharing) bytes[this.shadow + page] = level;
+      isWatched ||= level < (kind === READ ? MAY_READ : MAY_WRITE);
+    }
+    return isWatched;
+  }
+
+  private report(start: number, size: number, kind: number, mark: number): void {
+    const end = start + size;
+    if (kind === FREE) {
+      this.flush();
+      return this.send({ mark, kind, start, end });
+    }
+    // One line may walk several arrays at once, so the region takes part in choosing the slot.
+    const slot = (mark * 2 + kind + (start >>> PAGE_BITS) * 7) & (RUNS - 1);
+    const run = this.runs[slot];
+    if (run && run.mark === mark && run.kind === kind && start <= run.end && end >= run.start) {
+      if (start < run.start) run.start = start;
+      if (end > run.end) run.end = end;
+      return;
+    }
+    if (run) this.send(run);
+    else this.openSlots.push(slot);
+    this.runs[slot] = { mark, kind, start, end };
+  }
+
+  private send({ mark, kind, start, end }: Run): void {
+    const { process } = this;
+    process.platform.access(ACCESS_KINDS[kind] as HostAccessKind, start, end - start, process.site(mark));
+  }
+
+  private grow(pages: number): void {
+    const grown = (counts: Int32Array): Int32Array<ArrayBuffer> => {
+      const larger = new Int32Array(pages);
+      larger.set(counts);
+      return larger;
+    };
+    this.writeWatches = grown(this.writeWatches);
+    this.readWatches = grown(this.readWatches);
+  }
+}

@@ -1,0 +1,132 @@
+// Gives C and C++ hosts what only the build can: clang in parts that any static host will serve, the system's
+// opencl.hpp (which is not ours to commit), and a digest that outdates cached builds when the toolchain changes.
+
+import { createHash } from 'node:crypto';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
+import type { Plugin } from 'vite';
+
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const CLANG_BUNDLE = createRequire(import.meta.url).resolve('@yowasp/clang');
+const CLANG_FOLDER = dirname(CLANG_BUNDLE);
+const CLANG_VERSION: string = JSON.parse(readFileSync(join(CLANG_FOLDER, '../package.json'), 'utf8')).version;
+/** Before compression. Some static hosts refuse files over 25 MB. */
+const PART_BYTES = 24_000_000;
+
+const BINDINGS_PATHS = ['/usr/include', '/usr/local/include', '/opt/homebrew/include'].map((folder) =>
+  join(folder, 'CL/opencl.hpp'),
+);
+const BUILD_INPUTS = [
+  'src/hosts/native/abi.ts',
+  'src/hosts/native/artifact.ts',
+  'src/hosts/native/build',
+  'src/hosts/native/headers',
+  'src/hosts/native/instrument',
+  'src/spec/api/c-signature.ts',
+  'src/spec/api/functions.ts',
+  'src/spec/api/types.ts',
+  'src/spec/constants.ts',
+];
+
+function readBindings(): string | undefined {
+  const path = process.env.OPENCL_HPP ?? BINDINGS_PATHS.find((candidate) => existsSync(candidate));
+  return path === undefined ? undefined : readFileSync(path, 'utf8');
+}
+
+function sourcesUnder(path: string): string[] {
+  if (!statSync(path).isDirectory()) return path.endsWith('.test.ts') ? [] : [path];
+  return readdirSync(path)
+    .sort()
+    .flatMap((name) => sourcesUnder(join(path, name)));
+}
+
+function buildDigest(): string {
+  const hash = createHash('sha256').update(`${CLANG_VERSION} ${readBindings()}`);
+  for (const input of BUILD_INPUTS) {
+    for (const path of sourcesUnder(join(ROOT, input))) hash.update(readFileSync(path));
+  }
+  return hash.digest('hex');
+}
+
+/** Compresses once for each version of clang. Not named .gz, or servers would unpack the parts on the way. */
+function partsOf(name: string): string[] {
+  const folder = join(ROOT, '.cache', `clang-${CLANG_VERSION}`);
+  const source = join(CLANG_FOLDER, name);
+  mkdirSync(folder, { recursive: true });
+  return Array.from({ length: Math.ceil(statSync(source).size / PART_BYTES) }, (_, index) => {
+    const path = join(folder, `${name}.${index}.bin`);
+    if (!existsSync(path)) {
+      const part = readFileSync(source).subarray(index * PART_BYTES, (index + 1) * PART_BYTES);
+      writeFileSync(`${path}.${process.pid}`, gzipSync(part));
+      renameSync(`${path}.${process.pid}`, path);
+    }
+    return path;
+  });
+}
+
+function toolchainModule(ship: boolean): string {
+  const imports: string[] = [];
+  const names = ship ? readdirSync(CLANG_FOLDER).filter((name) => name.startsWith('llvm')) : [];
+  const files = names.map((name) => {
+    const parts = partsOf(name).map((path, index) => {
+      const url = `url${imports.length}`;
+      imports.push(`import ${url} from ${JSON.stringify(`${path}?url&no-inline`)};`);
+      return `{ url: ${url}, bytes: ${statSync(path).size}, digest: '${name}-${CLANG_VERSION}-${index}' }`;
+    });
+    return `'${name}': [${parts.join(', ')}]`;
+  });
+  return `${imports.join('\n')}
+export const BUILD_DIGEST = '${buildDigest()}';
+export const SHIPPED_PARTS = { ${files.join(', ')} };`;
+}
+
+/** The package fetches its files whole and from beside itself, and has no option to do otherwise. */
+function fetchingShippedParts(bundle: string): string {
+  const fetches = /fetch3\(new URL\("\.\/(llvm[^"]*)", import\.meta\.url\)\)/g;
+  if (!fetches.test(bundle)) throw new Error('@yowasp/clang has changed the way it fetches its files.');
+  const download = JSON.stringify(join(ROOT, 'src/hosts/native/build/download.ts'));
+  const patched = bundle
+    .replace(fetches, 'fetchShipped("$1")')
+    .replace('import("node:fs/promises")', 'undefined')
+    .replace(/new URL\(`\.\/\$\{name\}`, import\.meta\.url\)/, 'name');
+  return `import { fetchShipped } from ${download};\n${patched}`;
+}
+
+/** Only the site ships clang. Code for Node reads it from its package. */
+export function nativeToolchain(): Plugin {
+  return {
+    name: 'native-toolchain',
+    config: () => ({ optimizeDeps: { exclude: ['@yowasp/clang'] } }),
+    resolveId: { filter: { id: /^virtual:(native-toolchain|opencl-bindings)$/ }, handler: (id) => `\0${id}` },
+    load: {
+      filter: { id: /virtual:(native-toolchain|opencl-bindings)$/ },
+      handler(id, options) {
+        if (id.endsWith('toolchain')) return toolchainModule(!options?.ssr);
+        const bindings = readBindings();
+        if (bindings === undefined) {
+          this.warn(
+            'No CL/opencl.hpp was found, so C++ hosts must bring their own. ' +
+              'Install opencl-clhpp-headers, or name the file in OPENCL_HPP.',
+          );
+        }
+        return `export default ${JSON.stringify(bindings)};`;
+      },
+    },
+    transform: {
+      filter: { id: /@yowasp\/clang\/gen\/bundle\.js/ },
+      handler: (code, _id, options) =>
+        options?.ssr ? null : { code: fetchingShippedParts(code), map: null },
+    },
+  };
+}
