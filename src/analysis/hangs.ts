@@ -116,7 +116,8 @@ export function explainHang(
   }
 
   if (explanation) return explanation;
-  const message = `the host loops for ever at ${place(at)}: nothing that is left to happen can end the loop`;
+  const polled = hung.activity === 'polling' ? `${commandAt(trace, awaited[0])} is over, and ` : '';
+  const message = `the host loops for ever at ${place(at)}: ${polled}nothing that is left to happen can end the loop`;
   findings.add({ kind: 'deadlock', message, locations: [at], commands: [] });
   return { message, locations: [at] };
 }
@@ -132,7 +133,9 @@ function chainsFrom(
     if (parent === NONE || commands.completed[row] !== NEVER || commands.queue[row] === NONE) return;
     if (!pendingChildren.get(parent)?.push(row)) pendingChildren.set(parent, [row]);
   });
-  const waiterOf = new Map(starts.map((row) => [row, NONE]));
+  const waiterOf = new Map(
+    starts.filter((row) => commands.completed[row] === NEVER).map((row) => [row, NONE]),
+  );
   for (const row of waiterOf.keys()) {
     const awaited = [...(pendingChildren.get(row) ?? [])];
     for (let i = bisectLeft(dependencies.command, row); dependencies.command[i] === row; i++)

@@ -73,7 +73,7 @@ export class Races {
     const perLocation =
       sameFamily || (!this.judgement.isMemoryObject(a.allocation) && device(a) === device(b));
     if (a.mode === 'atomic' && b.mode === 'atomic' && perLocation) {
-      if (a.ordered || b.ordered)
+      if (a.commutes === 0 || a.commutes !== b.commutes)
         leaveUncovered(`the order of atomics between kernels at ${place(b.location!)} (OPEN-18)`);
       return true;
     }

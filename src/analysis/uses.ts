@@ -17,8 +17,8 @@ export interface CommandUse extends Span {
   /** For a kernel: a line that makes the access, and the group if it is told apart. */
   location: Location | undefined;
   group: number;
-  /** An atomic whose result the kernel uses, or that does not commute. */
-  ordered: boolean;
+  /** As in Touch: atomics with equal numbers other than 0 commute. */
+  commutes: number;
 }
 
 export interface HostUse extends Span {
@@ -58,7 +58,7 @@ export class Uses {
         writes,
         location: undefined,
         group: -1,
-        ordered: false,
+        commutes: 0,
       });
     }
   }
@@ -76,7 +76,7 @@ export class Uses {
         writes,
         location,
         group,
-        ordered: !commutes,
+        commutes,
       });
     }
   }

@@ -2,6 +2,7 @@
 
 import type { Finding } from '../trace/finding.ts';
 import type { OutputChunk, RunResult } from '../trace/result.ts';
+import type { Checked } from './verdict-report.ts';
 
 export function findingJson({
   kind,
@@ -26,5 +27,23 @@ export function runJson({ outcome, exitCode, reason, output, findings }: Omit<Ru
     stdout: printed('stdout'),
     stderr: printed('stderr'),
     findings: findings.map(findingJson),
+  };
+}
+
+export function checkJson({ name, verification, links }: Checked): object {
+  const { verdict, own, schedules, findings, uncovered, readsClock, behaviours } = verification;
+  return {
+    scenario: name,
+    ...runJson({ ...own, findings: [] }),
+    verdict,
+    schedules,
+    findings: findings.map(({ witness, ...finding }) => ({
+      ...findingJson(finding),
+      witness: witness && links.get(witness),
+      effect: witness?.effect,
+    })),
+    uncovered,
+    readsClock,
+    outputs: behaviours.map(({ replay, ...behaviour }) => ({ ...behaviour, settings: replay })),
   };
 }

@@ -4,6 +4,7 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { ScenarioError } from '../scenario/scenario.ts';
+import { addCheckCommand } from './commands/check.ts';
 import { addLinkCommand } from './commands/link.ts';
 import { addRunCommand } from './commands/run.ts';
 import { addServeCommand } from './commands/serve.ts';
@@ -23,7 +24,8 @@ const program = new Command('syncpoint')
   .exitOverride()
   .configureOutput({ writeErr: (text) => process.stderr.write(printable(text)) })
   .showHelpAfterError('(add --help for usage)');
-for (const addCommand of [addRunCommand, addLinkCommand, addServeCommand]) addCommand(program);
+for (const addCommand of [addRunCommand, addCheckCommand, addLinkCommand, addServeCommand])
+  addCommand(program);
 
 // Commands set process.exitCode and return: process.exit would cut piped output short.
 program.parseAsync().catch((error: Error) => {

@@ -1,9 +1,9 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import { findHost, mainCandidates } from '../../scenario/host-files.ts';
 import { encodeLink } from '../../scenario/link.ts';
 import { loadScenario } from '../load-scenario.ts';
 import { SCENARIO_HELP, withScenarioOptions, type ScenarioOptions } from '../scenario-options.ts';
-import { DEFAULT_PORT, siteAddress } from '../site.ts';
+import { baseOption } from '../site.ts';
 
 export function addLinkCommand(program: Command): void {
   withScenarioOptions(program.command('link'))
@@ -11,7 +11,7 @@ export function addLinkCommand(program: Command): void {
     .usage('<scenario> [options] [-- program arguments]')
     .argument('<scenario>', SCENARIO_HELP)
     .argument('[arguments...]', "the program's arguments")
-    .option('--base <url>', 'where the site is', parseAddress, siteAddress(DEFAULT_PORT))
+    .addOption(baseOption())
     .action(async (source: string, args: string[], options: ScenarioOptions & { base: string }) => {
       const scenario = await loadScenario(source, options, args);
       // Better refused here than by whoever opens it. Among several hosts, the page asks.
@@ -19,9 +19,4 @@ export function addLinkCommand(program: Command): void {
         findHost(scenario);
       process.stdout.write(`${await encodeLink({ scenario }, options.base)}\n`);
     });
-}
-
-function parseAddress(text: string): string {
-  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text).href;
-  throw new InvalidArgumentError('It must be a whole address, starting with http:// or https://.');
 }

@@ -17,6 +17,7 @@ export class Trials {
   work = 0;
   lastWork = 0;
   readsClock = false;
+  passedLimit = false;
   readonly findings = new Map<string, VerifiedFinding>();
   readonly uncovered = new Set<string>();
   readonly behaviours: Behaviour[] = [];
@@ -48,6 +49,7 @@ export class Trials {
     }
     if (conforms) {
       for (const what of [...choices.uncovered, ...run.uncovered]) this.uncovered.add(what);
+      this.passedLimit ||= result.outcome === 'over-limit';
       if (result.outcome === 'over-limit')
         this.uncovered.add(`the rest of the run, since ${result.reason!.message}`);
     }

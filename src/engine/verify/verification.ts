@@ -1,6 +1,6 @@
 import type { Settings } from '../../scenario/scenario.ts';
 import type { Finding } from '../../trace/finding.ts';
-import type { Outcome } from '../../trace/result.ts';
+import type { Outcome, RunResult } from '../../trace/result.ts';
 
 export type Verdict =
   /** The search is complete for this input, and found no error. */
@@ -35,6 +35,8 @@ export interface Behaviour {
 
 export interface Verification {
   verdict: Verdict;
+  /** The run under the scenario's own settings. */
+  own: Omit<RunResult, 'trace' | 'findings'>;
   /** How many runs were made. */
   schedules: number;
   findings: VerifiedFinding[];

@@ -49,6 +49,7 @@ export function* verify(
   const trials = new Trials(program, settings, { cache, onProgress });
   const { driver, seed, schedule } = settings;
   let first = yield* trials.run({ driver, seed, schedule });
+  const { outcome, exitCode, reason, output } = first.result;
   if (!CONFORMING_DRIVERS.includes(driver)) first = yield* trials.run(plain('lazy'));
 
   if (first.result.outcome !== 'over-limit' && first.result.outcome !== 'build-failed')
@@ -64,6 +65,7 @@ export function* verify(
   const all = [...trials.findings.values()];
   return {
     verdict,
+    own: { outcome, exitCode, reason, output },
     schedules: trials.count,
     findings: [
       ...all.filter(({ severity }) => severity === 'error'),
@@ -78,6 +80,7 @@ export function* verify(
 function* search(trials: Trials, first: Simulated, budget: number): Search<void> {
   let limit = trials.work + budget * EXPLORING;
   const mayGoOn = (): boolean => {
+    if (trials.passedLimit) return false;
     if (trials.foundFault) limit = Math.min(limit, trials.work + budget * AFTER_A_FAULT);
     return trials.work < limit;
   };

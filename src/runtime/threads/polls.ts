@@ -28,6 +28,7 @@ export class Polls {
   /** Some query was made while its answer could still vary. */
   any = false;
   private readonly lastCalls = new Map<Command, Repeatable>();
+  private readonly askedWhileIdle = new Map<Command, number>();
   private readonly streaks = new Map<Command, Map<number, Streak>>();
   private readonly longStreaks = new Set<Streak>();
   private readonly waitingSites = new Set<number>();
@@ -52,10 +53,13 @@ export class Polls {
       this.lastCalls.set(command, call);
       if (!isPending(command)) calls.waited(command, true);
     }
-    if (!isPending(command)) return status;
-    this.any = choices.metVisible = true;
-    waiting.idle(calls.site, 1);
-    if (waiting.idleForEver) throw new Hung('polling', [command], calls.site, calls.position.call);
+    if (isPending(command)) this.any = choices.metVisible = true;
+    if (waiting.idle(calls.site, 1) === 1) this.askedWhileIdle.clear();
+    const asked = (this.askedWhileIdle.get(command) ?? 0) + 1;
+    this.askedWhileIdle.set(command, asked);
+    // A pass over many events is no waiting loop, however long it is.
+    if (waiting.idleForEver && asked > PATIENCE)
+      throw new Hung('polling', [command], calls.site, calls.position.call);
     return status;
   }
 
