@@ -1,6 +1,6 @@
 // Writes one overload of a built-in as an OpenCL C function.
 
-import { bitsOf, instantiate, type Overload } from '../../spec/builtins/family.ts';
+import { bitsOf, instantiate } from '../../spec/builtins/family.ts';
 import { lanesOf, typeName } from '../types.ts';
 import { implementationOf } from './library/index.ts';
 import { eachLane, lane } from './library/notation.ts';

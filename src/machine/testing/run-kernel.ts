@@ -12,7 +12,15 @@ import type {
   KernelArgument,
   LaunchOptions,
   Sampler,
+  Triple,
+  WorkGroup,
 } from '../machine.ts';
+
+interface MemoryArgument {
+  data: ArrayBufferView;
+  access?: KernelAccess;
+  layout?: ImageLayout;
+}
 
 export type Argument =
   /** For a pointer, a buffer that is read back into the array. Otherwise the value's bytes. */
@@ -21,7 +29,7 @@ export type Argument =
   | number
   | bigint
   | null
-  | { data: ArrayBufferView; access?: KernelAccess; layout?: ImageLayout }
+  | MemoryArgument
   | { sampler: Sampler };
 
 export interface Options {
@@ -58,8 +66,10 @@ const ARRAYS = {
 };
 
 const bytesOf = (view: ArrayBufferView) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
-const triple = (sizes: number | number[], unused: number) =>
-  [...[sizes].flat(), unused, unused, unused].slice(0, 3);
+function triple(sizes: number | number[], unused: number): Triple {
+  const [x = unused, y = unused, z = unused] = [sizes].flat();
+  return [x, y, z];
+}
 
 export function runKernel(source: string | LinkedProgram, args: Argument[] = [], options: Options = {}) {
   const { global = 1, local = global, resident = 1, slice = 100_000, choose } = options;
@@ -72,18 +82,24 @@ export function runKernel(source: string | LinkedProgram, args: Argument[] = [],
 
   const bound = kernel.parameters.map((parameter, i): KernelArgument => {
     const arg = args[i];
-    if (parameter.kind === 'queue') return { kind: 'queue', handle: arg };
-    if (parameter.kind === 'sampler') return { kind: 'sampler', sampler: arg.sampler };
+    if (parameter.kind === 'queue') return { kind: 'queue', handle: Number(arg) };
+    if (parameter.kind === 'sampler') return { kind: 'sampler', ...(arg as { sampler: Sampler }) };
     if (parameter.kind === 'value') {
       if (ArrayBuffer.isView(arg)) return { kind: 'value', bytes: bytesOf(arg) };
-      const value = parameter.scalar.endsWith('long') ? BigInt(arg) : arg;
-      return { kind: 'value', bytes: bytesOf(ARRAYS[parameter.scalar].of(value)) };
+      const scalar = parameter.scalar!;
+      const value = scalar.endsWith('long') ? BigInt(arg as number) : arg;
+      return { kind: 'value', bytes: bytesOf(ARRAYS[scalar].of(value as never)) };
     }
-    if (parameter.addressSpace === 'local') return { kind: 'local', size: arg };
+    if (parameter.kind === 'pointer' && parameter.addressSpace === 'local')
+      return { kind: 'local', size: Number(arg) };
     if (arg === null) return { kind: 'pointer', allocation: null, offset: 0 };
     if (typeof arg === 'number')
       return { kind: 'pointer', allocation: memory.allocate(parameter, arg, 'read-write'), offset: 0 };
-    const { data, access = 'read-write', layout } = ArrayBuffer.isView(arg) ? { data: arg } : arg;
+    const {
+      data,
+      access = 'read-write',
+      layout,
+    } = (ArrayBuffer.isView(arg) ? { data: arg } : arg) as MemoryArgument;
     if (!buffers.has(data)) buffers.set(data, memory.allocate(parameter, data.byteLength, access));
     const allocation = buffers.get(data);
     memory.write(allocation, 0, bytesOf(data));
@@ -107,11 +123,11 @@ export function runKernel(source: string | LinkedProgram, args: Argument[] = [],
       maxGroupSize: 256,
       itemOrder: options.itemOrder ?? 'forward',
       stepAtomics: choose !== undefined,
-      services: { print: (text) => (printed += text), barrier() {}, ...options.services },
+      services: { print: (text) => (printed += text), barrier() {}, ...options.services } as DeviceServices,
     });
 
   const count = range.global.reduce((groups, size, d) => groups * Math.ceil(size / range.local[d]), 1);
-  let running = [];
+  let running: WorkGroup[] = [];
   let next = 0;
   let hung = false;
   while (!hung && (next < count || running.length)) {
@@ -131,7 +147,7 @@ export function runKernel(source: string | LinkedProgram, args: Argument[] = [],
           ),
         )
       : [];
-    if (parked.length) parked[choose(parked.length)]();
+    if (parked.length) parked[choose!(parked.length)]();
   }
   const report = launch.finish();
   const milliseconds = performance.now() - started;

@@ -16,8 +16,7 @@ export const RELATIONAL: Bodies = {
   isinf: 'fabs(x) == INFINITY',
   isnan: 'x != x',
   isnormal: ({ element }) => `isfinite(x) & (fabs(x) >= ${element === 'float' ? 'FLT' : 'DBL'}_MIN)`,
-  // The sign of a computed NaN differs between processors.
-  signbit: '(as_igentype(x) < 0) & (x == x)',
+  signbit: 'as_igentype(x) < 0',
   bitselect: 'as_gentype((igentype)(as_igentype(a) & ~as_igentype(c) | as_igentype(b) & as_igentype(c)))',
 };
 
