@@ -44,6 +44,8 @@ export interface Region {
   /** Every read and atomic must be remembered, because each may come to be ordered on its own. */
   exact: boolean;
   atomics: boolean;
+  /** A loop may wait for an atomic here to change. */
+  awaited: boolean;
   /** A pointer that is read from memory, or cast from a number, may lead here. */
   findable: boolean;
   accesses: AccessSite[];
@@ -101,6 +103,9 @@ export type Service = { location: Location } & (
       access: AccessSite;
       replaces: boolean;
     }
+  | /** real address, the two words that it held */ { kind: 'atomic-change'; access: AccessSite }
+  | /** view, offset */ { kind: 'earlier-value'; access: AccessSite }
+  | { kind: 'would-spin'; spin: Stop & { kind: 'spin' } }
   | /** flags, order, scope */ { kind: 'fence' }
   | /** order */ { kind: 'atomic-order'; name: string; failure: boolean }
   | { kind: 'printf'; format: string; args: Type[] }

@@ -143,6 +143,6 @@ export const ADDRESSES = { buffers: 0x8000_0000, variables: 0xe000_0000, gap: 40
 
 /**
  * A taint is 0 for a defined value. Otherwise its lowest set bit tells the origin: a lane of a read from memory,
- * or from `firstVariable` on, a variable. It is negative once the value has been computed with.
+ * or from `firstVariable` on, a variable (the last bit stands for all past `variables`). It is negative once the value has been computed with.
  */
-export const TAINT = { firstVariable: 16, variables: 15 } as const;
+export const TAINT = { firstVariable: 16, variables: 14 } as const;

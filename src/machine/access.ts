@@ -169,6 +169,7 @@ function touchGlobal(access: Access, undefinedLanes: number, definesAtomically: 
     const at = shadow.markAt(granule, site.kind);
     group.heap.bytes[at] = undefinedLanes ? MARK.writtenUndefined : markOf(site.line);
   }
+  if (undefinedLanes) shadow.undefinedWrite = site;
   if (!undefinedLanes && !definesAtomically) return;
   for (let lane = 0; lane * site.laneSize < site.size; lane++) {
     const start = origin + offset + lane * site.laneSize;
@@ -188,10 +189,8 @@ export function reportUndefined(
   group.report('undefined', at.line, at, item, () => {
     const bit = 31 - Math.clz32(taint & -taint);
     const variable = kernel.undefinedVariables[bit - TAINT.firstVariable];
-    const origin = variable
-      ? { location: variable.location, element: null, name: variable.name }
-      : lastUndefined;
-    return { kind: 'undefined', use, origin };
+    const declared = variable ? { location: variable.location, element: null, name: variable.name } : null;
+    return { kind: 'undefined', use, origin: bit < TAINT.firstVariable ? lastUndefined : declared };
   });
 }
 

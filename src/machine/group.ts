@@ -7,6 +7,7 @@ import { reportUnawaitedCopies } from './async-copy.ts';
 import type { GroupState as Outcome, ParkedAtomic, Triple, WorkGroup } from './machine.ts';
 import { type Arrival, hold, holdMeetings } from './meetings.ts';
 import { GroupState, type LaunchState } from './state.ts';
+import { reportSpin } from './waits.ts';
 
 /** Work-items that are next to each other in the running order, and stand at the same stop. */
 interface Batch {
@@ -122,19 +123,7 @@ export class Group extends GroupState implements WorkGroup {
     if (stop.kind !== 'spin') return append(this.waiting, from, to, index, key);
     append(this.spinning, from, to, index, key);
     this.changesSeen = this.heap.words[CONTROL.changes >> 2];
-    if (!stop.meets) this.reportSpin(from, index);
-  }
-
-  private reportSpin(position: number, index: number): void {
-    const stop = this.launch.kernel.stops[index];
-    const { faults, kernel } = this.launch;
-    if (stop.kind !== 'spin' || faults.find(kernel, 'spin', stop.location.line)) return;
-    const { name, local, location } = stop;
-    this.report('spin', location.line, location, this.itemOf(position), () => ({
-      kind: 'spin',
-      name,
-      sameGroup: local,
-    }));
+    if (!stop.meets) reportSpin(this, stop, this.itemOf(from));
   }
 
   private park(
@@ -197,7 +186,7 @@ export class Group extends GroupState implements WorkGroup {
     const { stops } = this.launch.kernel;
     const meeting = this.spinning.filter(({ stop }) => (stops[stop] as { meets?: boolean }).meets);
     if (countOf(meeting) === this.size) {
-      this.reportSpin(meeting[0].from, meeting[0].stop);
+      reportSpin(this, stops[meeting[0].stop] as Stop & { kind: 'spin' }, this.itemOf(meeting[0].from));
       return false;
     }
     this.spinning = this.spinning.filter((batch) => !meeting.includes(batch));

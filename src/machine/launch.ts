@@ -49,6 +49,7 @@ export class KernelLaunch implements Launch, GroupHost {
   readonly timeSpan: number;
   readonly ordering: Ordering | null = null;
   histories: LaunchState['histories'] = null;
+  changes: LaunchState['changes'] = null;
   orderSensitive: Location | null = null;
   lastUndefined: LaunchState['lastUndefined'] = null;
   strays: LaunchState['strays'] = null;

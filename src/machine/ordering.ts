@@ -86,11 +86,11 @@ export class Ordering {
   atomic(
     group: GroupState,
     address: number,
-    space: SharedSpace,
     { order, scope, wrote, replaces }: { order: number; scope: number; wrote: boolean; replaces: boolean },
   ): void {
     const { item } = group;
     const me = this.knowledgeOf(group, item);
+    const space = group.spaceAt(address);
     const sequences = space === LOCAL ? this.orderOf(group).sequences : this.sequences;
     let sequence = sequences.get(address);
     const widest = reachOf(scope, space);

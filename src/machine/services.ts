@@ -10,8 +10,9 @@ import { readScalar } from './collectives.ts';
 import { enqueueKernel, enqueueMarker, eventCall, kernelQuery } from './enqueue.ts';
 import { spacesOf } from './meetings.ts';
 import { format, type PrintfArgument } from './printf.ts';
-import { GLOBAL, type GroupState, LOCAL } from './state.ts';
+import type { GroupState } from './state.ts';
 import type { View } from './views.ts';
+import { earlierValue, noteChange, reportSpin } from './waits.ts';
 
 export function serve(
   group: GroupState,
@@ -37,16 +38,17 @@ export function serve(
       return findPointer(group, a >>> 0, b, service.space)?.handle ?? 0;
     case 'space-of':
       return SPACE_CODES[launch.views.at(a)?.space ?? 'global'];
-    case 'atomic': {
-      const space = a >= group.block && a < group.records ? LOCAL : GLOBAL;
-      launch.ordering!.atomic(group, a, space, {
-        order: b,
-        scope: c,
-        wrote: d !== 0,
-        replaces: service.replaces,
-      });
+    case 'atomic':
+      launch.ordering!.atomic(group, a, { order: b, scope: c, wrote: d !== 0, replaces: service.replaces });
       return 0;
-    }
+    case 'atomic-change':
+      noteChange(group, a, b, c);
+      return 0;
+    case 'earlier-value':
+      return earlierValue(group, service.access, a, b);
+    case 'would-spin':
+      reportSpin(group, service.spin, group.item);
+      return 0;
     case 'fence':
       launch.ordering!.fence(group, spacesOf(a), b, c);
       return 0;
@@ -81,11 +83,12 @@ function findPointer(
   storedAt: number,
   space: AddressSpace,
 ): View | null {
-  const { views, strays, kernel } = launch;
-  const global = space === 'global' || space === 'constant' || space === 'generic';
+  const { views, strays } = launch;
+  const isGlobal = (each: AddressSpace): boolean => each === 'global' || each === 'constant';
   // Emitted code relies on the view being of the region that the compiler expects here.
   const accepts = (view: View): boolean =>
-    view.region === kernel.foreign ? global : view.space === space && view.region.findable;
+    view.region.findable &&
+    (space === 'generic' || view.space === space || (isGlobal(space) && isGlobal(view.space)));
   const stray = strays?.get(storedAt);
   let view = stray?.address === address ? views.at(stray.view) : views.find(address, accepts);
   // A stray pointer may have been copied since, as part of a struct.

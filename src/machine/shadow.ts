@@ -3,7 +3,7 @@
 // Emitted code marks each granule that it touches. Harvesting turns the marks into byte ranges, and only then do
 // written bytes count as defined. Each launch has its own shadows, so launches can take turns freely.
 
-import type { AccessKind, Region } from '../compiler/kernel.ts';
+import type { AccessKind, AccessSite, Region } from '../compiler/kernel.ts';
 import { CELL, MARK, markOf, PAGE, TAG, VIEW } from '../compiler/layout.ts';
 import { union } from '../trace/ranges.ts';
 import type { Heap } from './heap.ts';
@@ -20,6 +20,8 @@ export class Shadow implements User {
   /** The addresses of the views that lead here. */
   readonly views: number[] = [];
   readonly touches: Touch[] = [];
+  /** A write of an undefined value, whose mark does not tell its line. */
+  undefinedWrite: AccessSite | null = null;
   private readonly tableSize: number;
   private readonly pageSize: number;
   /** The numbers of the pages that are in the table. */
@@ -160,8 +162,7 @@ export class Shadow implements User {
     }
     const { accesses } = this.region;
     const site =
-      accesses.find((each) => each.kind === kind && markOf(each.line) === mark) ??
-      accesses.find((each) => each.kind === kind)!;
+      accesses.find((each) => each.kind === kind && markOf(each.line) === mark) ?? this.undefinedWrite!;
     const alike = accesses.every((each) => each.kind !== kind || each.tag === site.tag);
     const commutes = kind === 'atomic-write' && alike && site.tag !== TAG.ordered ? site.tag : 0;
     this.touches.push({ allocation: this.extent, kind, ranges, location: site.location, group, commutes });

@@ -25,6 +25,15 @@ export interface History {
   sharers: { tag: number; reach: number; stamps: number[] }[];
 }
 
+/** The last change of an atomic object that some loop may wait on: who made it, and the two words that it replaced. */
+export interface Change {
+  low: number;
+  high: number;
+  group: number;
+  item: number;
+  time: number;
+}
+
 export interface LaunchState {
   readonly heap: Heap;
   readonly kernel: CompiledKernel;
@@ -39,6 +48,8 @@ export interface LaunchState {
   readonly debug: boolean;
   /** By cell. */
   histories: Map<number, History> | null;
+  /** By real address. */
+  changes: Map<number, Change> | null;
   orderSensitive: Location | null;
   /** The last read that found undefined bytes. */
   lastUndefined: (FaultDetail & { kind: 'undefined' })['origin'];
@@ -90,6 +101,7 @@ export class GroupState {
   lastBarrierTime = 0;
 
   histories: Map<number, History> | null = null;
+  changes: Map<number, Change> | null = null;
   /** For local granules that are flagged `partlyUndefined`: nonzero where a byte is. */
   undefinedBytes: Uint8Array | null = null;
   /** Async copies that nobody has waited for, by who their stamps say they are. */
@@ -163,6 +175,11 @@ export class GroupState {
     return this.launch.ordering
       ? this.heap.words[((this.recordOf(item) + RECORD.stamp) >> 2) + 1]
       : this.time;
+  }
+
+  /** Of a real address. */
+  spaceAt(address: number): SharedSpace {
+    return address >= this.block && address < this.records ? LOCAL : GLOBAL;
   }
 
   recordOf(item: number): number {

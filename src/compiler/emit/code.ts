@@ -67,8 +67,6 @@ export class Code {
     const { out } = this;
     if (expr.kind === 'constant') {
       out.constant(expr.type, expr.value);
-    } else if (expr === INPUT.privateBytes) {
-      out.constant('i32', this.tables.privateBytes);
     } else if (expr === INPUT.workspace) {
       out.indexed(OP.globalGet, 0);
     } else if (expr.kind === 'register') {

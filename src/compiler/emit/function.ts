@@ -1,7 +1,7 @@
 // Emits the blocks of a kernel or routine.
 
 import { unreachable } from '../../spec/unreachable.ts';
-import { RECORD } from '../layout.ts';
+import { RECORD, UNDEFINED_BYTE, VIEW } from '../layout.ts';
 import { liveness, reversePostorder } from '../lower/flow.ts';
 import {
   type Block,
@@ -13,7 +13,7 @@ import {
   type Routine,
   type Statement,
 } from '../lower/ir.ts';
-import { add, apply, constant, int, load, long, ZERO } from '../lower/operations.ts';
+import { add, apply, constant, field, int, load, long, ZERO } from '../lower/operations.ts';
 import { type Checks, OWN_STAMP } from './checks.ts';
 import type { Code } from './code.ts';
 import { Structure } from './structure.ts';
@@ -22,11 +22,11 @@ import { MEMORY_COPY, MEMORY_FILL, OP } from './wasm.ts';
 const MACHINE_SERVICE = 1;
 const FIRST_ROUTINE = 2;
 const SERVICE_ARGUMENTS = 4;
-/** Up to this many bytes, plain stores beat the engine's call to fill or copy. */
+/** Up to this many bytes, plain stores beat the engine's call to fill memory. */
 const LARGEST_UNROLLED = 128;
 
 /** What a statement adds to simulated time, in operations. An assignment costs its operators. */
-const COSTS = { locate: 4, call: 24, service: 8, store: 0, fill: 1, copy: 1, reach: 0 } as const;
+const COSTS = { locate: 4, call: 24, service: 8, store: 0, reset: 1, copy: 1, reach: 0 } as const;
 
 /** What only a kernel has. */
 export interface KernelParts {
@@ -94,11 +94,10 @@ export class FunctionEmitter {
         return code.set(results[0], args[0]);
       case 'store':
         return code.store(statement.name, args[0], statement.offset, args[1]);
-      case 'fill':
-        return this.fill(args[0], statement.size, statement.byte);
+      case 'reset':
+        return this.reset(statement);
       case 'copy':
-        for (const arg of [...args, int(statement.size)]) code.push(arg);
-        return void code.out.raw(MEMORY_COPY);
+        return this.copy(args[0], args[1], statement.size);
       case 'locate':
         return this.kernel!.checks.locate(statement);
       case 'reach':
@@ -111,6 +110,18 @@ export class FunctionEmitter {
       default:
         return unreachable(statement);
     }
+  }
+
+  private reset({ args: [target, source], size, undefines }: Statement & { kind: 'reset' }): void {
+    const address = this.kernel ? add(INPUT.record, field(target, VIEW.data)) : target;
+    if (source) this.copy(address, source, size);
+    else this.fill(address, size, undefines ? UNDEFINED_BYTE : 0);
+    if (this.kernel) this.fill(add(address, this.code.tables.privateBytes), size, undefines ? 1 : 0);
+  }
+
+  private copy(to: Expr, from: Expr, size: number): void {
+    for (const arg of [to, from, int(size)]) this.code.push(arg);
+    this.code.out.raw(MEMORY_COPY);
   }
 
   private fill(address: Expr, size: number, byte: number): void {

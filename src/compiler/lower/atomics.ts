@@ -9,7 +9,7 @@ import type { Context } from './context.ts';
 import type { Call } from './intrinsics.ts';
 import { type Expr, INPUT } from './ir.ts';
 import { locate, read, readAt, referenceTo, write } from './memory.ts';
-import { add, and, apply, constant, int, known, load, ONE, or, select, ZERO } from './operations.ts';
+import { add, and, apply, constant, int, known, load, ONE, op, or, select, ZERO } from './operations.ts';
 import { defined, loadName, scalarOf, storeName, type Value, valueTypeOf } from './values.ts';
 
 const {
@@ -144,11 +144,24 @@ function perform(
   }
   const bits = integerOfSize(type.size, false);
   const address = locate(context, pointer, site, [scope]).value;
-  const old = readAt(context, loadName(bits), address, 0, site);
+  const old = readAt(context, load(loadName(bits), address), site);
   const wrote = expected ? apply('eq', old, expected) : reads ? ZERO : ONE;
   if (!reads) {
     const next = context.share(combine(operation, old, context.share(operand), wrote));
-    context.store(storeName(bits), address, 0, next);
+    context.emit({
+      kind: 'store',
+      name: storeName(bits),
+      offset: 0,
+      args: [address, next],
+      results: [],
+      changes: site,
+    });
+    const words =
+      type.size === 4 ? [old] : [old, apply('shr_u', old, 32)].map((half) => op('i32.wrap_i64', half));
+    context.callIf(apply('ne', old, next), { kind: 'atomic-change', access: site, location: site.location }, [
+      address,
+      ...words,
+    ]);
     const changes = add(load('i32.load', ZERO, CONTROL.changes), apply('ne', old, next));
     context.store('i32.store', ZERO, CONTROL.changes, changes);
   }

@@ -59,6 +59,7 @@ export function newRegion(kind: Region['kind']): Region {
     tracked: false,
     exact: false,
     atomics: false,
+    awaited: false,
     findable: false,
     accesses: [],
   };

@@ -5,7 +5,7 @@ import type { Location } from '../../trace/location.ts';
 import { type DeviceEnqueueSite, PRINTF_SLOT, type Service, STAGED } from '../kernel.ts';
 import { CONTROL } from '../layout.ts';
 import type { Expression } from '../tree.ts';
-import { CLK_EVENT, sizeOf, type Type } from '../types.ts';
+import { CLK_EVENT, sizeOf } from '../types.ts';
 import { canonical } from './arithmetic.ts';
 import type { Context } from './context.ts';
 import type { Call } from './intrinsics.ts';
@@ -28,7 +28,7 @@ function settle(context: Context, expression: Expression): Value {
 }
 
 /** A pointer is staged as its offset and its view. */
-function stage(context: Context, offset: number, type: Type, value: Value): void {
+function stage(context: Context, offset: number, { type, location }: Expression, value: Value): void {
   const start = CONTROL.staging + offset;
   if (start + sizeOf(type) + 8 > CONTROL.end) {
     throw new LimitExceeded(
@@ -36,7 +36,12 @@ function stage(context: Context, offset: number, type: Type, value: Value): void
     );
   }
   if (type.kind === 'struct') {
-    context.emit({ kind: 'copy', size: type.size, args: [int(start), realAddress(value)], results: [] });
+    context.emit({
+      kind: 'copy',
+      size: type.size,
+      args: [int(start), realAddress(context, value, location)],
+      results: [],
+    });
     return;
   }
   const scalar = scalarOf(type);
@@ -49,7 +54,7 @@ function stage(context: Context, offset: number, type: Type, value: Value): void
 export function printf(context: Context, { format, args, location }: Of<'printf'>): Value {
   const values = args.map((arg) => settle(context, arg));
   context.use(values.flat(), 'printf', location);
-  values.forEach((value, i) => stage(context, i * PRINTF_SLOT, args[i].type, value));
+  values.forEach((value, i) => stage(context, i * PRINTF_SLOT, args[i], value));
   return [defined(context.call({ kind: 'printf', format, args: args.map((arg) => arg.type), location }, []))];
 }
 
@@ -90,7 +95,7 @@ export function enqueueKernel(context: Context, call: Of<'enqueue-kernel'>, used
   const values = operands.map((operand) => settle(context, operand));
   context.use([queue, flags, ...values.slice(block.captures.length).flat()], 'argument', location);
   const { slots } = parameterSlots(block.function);
-  values.forEach((value, i) => stage(context, STAGED.arguments + slots[i].offset, operands[i].type, value));
+  values.forEach((value, i) => stage(context, STAGED.arguments + slots[i].offset, operands[i], value));
   const service = (site: DeviceEnqueueSite): Service => ({
     kind: 'enqueue-kernel',
     block: block.function,
@@ -98,7 +103,14 @@ export function enqueueKernel(context: Context, call: Of<'enqueue-kernel'>, used
     location,
     ...site,
   });
-  return enqueue(context, service, [queue.value, flags.value, realAddress(range)], eventArgs, used, location);
+  return enqueue(
+    context,
+    service,
+    [queue.value, flags.value, realAddress(context, range, location)],
+    eventArgs,
+    used,
+    location,
+  );
 }
 
 export function enqueueMarker(context: Context, { args, used, location }: Call): Value {
@@ -126,6 +138,6 @@ export function eventCall(context: Context, { name, args, type, location }: Call
 }
 
 export function kernelQuery(context: Context, { name, range, location }: Of<'kernel-query'>): Value {
-  const address = range ? realAddress(settle(context, range)) : ZERO;
+  const address = range ? realAddress(context, settle(context, range), location) : ZERO;
   return [defined(context.call({ kind: 'kernel-query', name, location }, [address]))];
 }

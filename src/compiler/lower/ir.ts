@@ -37,22 +37,26 @@ export type Expr =
   /** The address of the object's view. */
   | (Node & { kind: 'object'; object: MemoryObject });
 
-export type Statement = { args: Expr[]; results: Register[] } & (
-  | { kind: 'set'; declares?: Variable; reads?: AccessSite }
-  | { kind: 'store'; name: string; offset: number }
-  | { kind: 'fill'; size: number; byte: number }
-  | { kind: 'copy'; size: number }
-  /**
-   * Checks an access and yields its real address and undefined lanes. Takes a view and an offset; then for a write
-   * its taint and undefined lanes, and for an atomic its scope.
-   */
-  | { kind: 'locate'; site: AccessSite }
-  /** Declares that the machine will make this access through the view. */
-  | { kind: 'reach'; site: AccessSite }
-  /** Called unless the first argument is 0. */
-  | { kind: 'service'; service: Service }
-  | { kind: 'call'; routine: Routine }
-);
+export type Statement = { args: Expr[]; results: Register[] } &
+  /** `taintOf` is the load whose lane this is the taint of. */
+  (
+    | { kind: 'set'; declares?: Variable; reads?: AccessSite; taintOf?: Expr }
+    /** Takes an address, a value and perhaps its taint. `changes` is the atomic that it belongs to. */
+    | { kind: 'store'; name: string; offset: number; changes?: AccessSite }
+    /** Takes the view of a private object, and makes it zeros, undefined, or a copy of what lies at a real address. */
+    | { kind: 'reset'; size: number; undefines?: Variable }
+    | { kind: 'copy'; size: number }
+    /**
+     * Checks an access and yields its real address and undefined lanes. Takes a view and an offset; then for a write
+     * its taint and undefined lanes, and for an atomic its scope.
+     */
+    | { kind: 'locate'; site: AccessSite }
+    /** Declares that the machine will make this access through the view. */
+    | { kind: 'reach'; site: AccessSite }
+    /** Called unless the first argument is 0. */
+    | { kind: 'service'; service: Service }
+    | { kind: 'call'; routine: Routine }
+  );
 
 export type Exit = { args: Expr[]; targets: Block[] } & (
   | { kind: 'jump' }
@@ -89,8 +93,6 @@ export const INPUT = {
   launch: input('i32', LIFETIME.group),
   group: input('i32', LIFETIME.group),
   workspace: input('i32', LIFETIME.group),
-  /** The distance from a private byte to its flag. */
-  privateBytes: input('i32', LIFETIME.group),
   /** The index of the stop to go on from. */
   resume: input('i32', LIFETIME.group),
   item: input('i32', LIFETIME.item),

@@ -20,6 +20,7 @@ import {
 import { keyOf } from './meetings.ts';
 import { add, apply, load, long, mix, ZERO } from './operations.ts';
 import { isAtomic } from './regions.ts';
+import { rehearse } from './rehearsal.ts';
 import { definitionsIn } from './simplify.ts';
 
 export const ONE_STEP = 2 ** 32;
@@ -33,23 +34,25 @@ export function instrumentLoops(blocks: Block[], objects: MemoryObject[], kernel
   if (!loops.length) return;
   const { liveIn } = liveness(blocks);
   const predecessors = predecessorsIn(blocks);
-  const plans = loops.map((loop) => ({
-    loop,
-    polling: pollingIn(loop, liveIn.get(loop.header)!),
-    counted: canSkipMeetings(loop),
-  }));
-  for (const { loop, polling, counted } of plans) {
+  // Every loop is looked at before any is changed.
+  const plans = loops.map((loop) => {
+    const live = liveIn.get(loop.header)!;
+    const location = loop.header.loop ?? kernel;
+    const polling = pollingIn(loop, live);
+    const spin = polling && spinStop(loop, polling, objects, location);
+    const before = newBlock();
+    const rehearsal = spin && rehearse(loop, polling.carried, live, spin, before);
+    return { loop, location, polling, spin, before, rehearsal, counted: canSkipMeetings(loop) };
+  });
+  for (const { loop, location, polling, spin, before, rehearsal, counted } of plans) {
     const { header, latches, body } = loop;
-    const location = header.loop ?? kernel;
-    const [before, again] = [newBlock(), newBlock()];
+    const again = newBlock();
     const outside = predecessors.get(header)!.filter((block) => !body.has(block));
-    redirect(outside, header, before);
+    redirect(outside, header, rehearsal ?? before);
     redirect(latches, header, again);
     before.exit = jumpTo(header);
     if (counted) countIterations(loop, before, again);
-    const tail = polling
-      ? watchForSpin(loop, polling, before, again, spinStop(loop, polling, objects, location))
-      : again;
+    const tail = polling ? watchForSpin(loop, polling, before, again, spin!) : again;
     tail.statements.push(assignment(INPUT.budget, add(INPUT.budget, -ONE_STEP)));
     stopIf(tail, apply('lt_s', INPUT.budget, 0), { kind: 'yield', location }, header);
   }
@@ -127,7 +130,12 @@ function isInput({ kind, args: [value] }: Statement): boolean {
   return kind === 'service' || (kind === 'set' && value.kind === 'load' && !value.fixed);
 }
 
-function spinStop({ body }: Loop, { inputs }: Polling, objects: MemoryObject[], location: Location): Stop {
+function spinStop(
+  { body }: Loop,
+  { inputs }: Polling,
+  objects: MemoryObject[],
+  location: Location,
+): Stop & { kind: 'spin' } {
   const reads = [...inputs].flatMap((statement) => sharedRead(statement) ?? []);
   const site = reads.find(isAtomic) ?? reads.at(0);
   return {

@@ -1,6 +1,6 @@
 // Lowers one entry point of a program, and runs the passes that make it ready to emit.
 
-import type { KernelTables, ParameterSlot, Variant } from '../kernel.ts';
+import type { KernelTables, ParameterSlot, Service, Variant } from '../kernel.ts';
 import { LAUNCH, TAG, VIEW } from '../layout.ts';
 import type { EntryPoint, LinkedProgram } from '../program.ts';
 import { lanesOf } from '../types.ts';
@@ -12,6 +12,7 @@ import { instrumentLoops, meets } from './loops.ts';
 import { reset } from './memory.ts';
 import { add, field, int, viewOf, ZERO } from './operations.ts';
 import { parameterSlots } from './parameters.ts';
+import { promotePrivateObjects } from './promote.ts';
 import { findRegions, isAtomic } from './regions.ts';
 import { makeResumable } from './resume.ts';
 import { simplify } from './simplify.ts';
@@ -55,10 +56,12 @@ export function lowerKernel(program: LinkedProgram, entry: EntryPoint, variant: 
   context.inline(entry.function, args, location);
   context.end({ kind: 'stop', stop: tables.stops[0], args: [ZERO], targets: [] });
 
-  const blocks = simplify(context.entry, tables.undefinedVariables);
+  let blocks = simplify(context.entry, tables.undefinedVariables);
+  if (promotePrivateObjects(blocks)) blocks = simplify(context.entry, tables.undefinedVariables);
   findRegions(blocks, tables, variant.aliased);
-  if (!tables.ordering) dropOrdering(blocks);
+  if (!tables.ordering) runCommutingAtomicsFreely(blocks);
   instrumentLoops(blocks, tables.objects, location);
+  dropUnneededServices(blocks, tables);
   const routines = [...shared.routines.values()];
   for (const routine of routines) simplify(routine.entry);
   const natural = reversePostorder([context.entry]);
@@ -79,7 +82,7 @@ function argument(context: Lowering, slot: ParameterSlot, format: readonly numbe
   }
   if (type.kind === 'struct') {
     const copy = context.allocatePrivate(name, type.size);
-    reset(context, copy, type.size, add(INPUT.launch, offset));
+    reset(context, copy, type.size, { from: add(INPUT.launch, offset) });
     return copy;
   }
   if (format) return [defined(int(format[0]))];
@@ -89,12 +92,21 @@ function argument(context: Lowering, slot: ParameterSlot, format: readonly numbe
   );
 }
 
-/** With nothing for atomics to order, the machine need not hear of them, nor choose an order for those that commute. */
-function dropOrdering(blocks: Block[]): void {
+/** The machine hears of atomics only if they can order something, or if something may wait for them. */
+function dropUnneededServices(blocks: Block[], { ordering }: KernelTables): void {
+  const isNeeded = (service: Service): boolean => {
+    if (service.kind === 'atomic-change') return service.access.region.awaited;
+    return ordering !== null || (service.kind !== 'atomic' && service.kind !== 'fence');
+  };
   for (const block of blocks) {
     block.statements = block.statements.filter(
-      (statement) => statement.kind !== 'service' || !['atomic', 'fence'].includes(statement.service.kind),
+      (statement) => statement.kind !== 'service' || isNeeded(statement.service),
     );
+  }
+}
+
+function runCommutingAtomicsFreely(blocks: Block[]): void {
+  for (const block of blocks) {
     const { exit } = block;
     if (exit.kind !== 'stop' || exit.stop.kind !== 'park') continue;
     const { tag, region } = exit.stop.access;

@@ -2,7 +2,8 @@
 
 import type { Location } from '../../trace/location.ts';
 import type { AccessSite } from '../kernel.ts';
-import { UNDEFINED_BYTE, VIEW } from '../layout.ts';
+import { VIEW } from '../layout.ts';
+import type { Variable } from '../tree.ts';
 import {
   type AddressSpace,
   alignOf,
@@ -57,14 +58,7 @@ export function locate(context: Context, [view, offset]: Value, site: AccessSite
   return { value: results[0], taint: results[1] };
 }
 
-export function readAt(
-  context: Context,
-  name: string,
-  address: Expr,
-  offset: number,
-  site: AccessSite,
-): Expr {
-  const value = load(name, address, offset);
+export function readAt(context: Context, value: Expr, site: AccessSite): Expr {
   const result = register(value.type);
   context.emit({ ...assignment(result, value), reads: site });
   return result;
@@ -84,10 +78,12 @@ export function read(context: Context, reference: Reference): Value {
   const site = siteFor(context, 'read', reference);
   const { value: address, taint } = locate(context, pointer, site);
   const scalar = scalarOf(type);
-  const lanes = Array.from({ length: lanesOf(type) }, (_, i) => ({
-    value: readAt(context, loadName(scalar), address, i * scalar.size, site),
-    taint: type.kind === 'vector' ? and(taint, 1 << i) : taint,
-  }));
+  const lanes = Array.from({ length: lanesOf(type) }, (_, i): Lane => {
+    const lane = load(loadName(scalar), address, i * scalar.size);
+    const own = register('i32', 'taint');
+    context.emit({ ...assignment(own, type.kind === 'vector' ? and(taint, 1 << i) : taint), taintOf: lane });
+    return { value: readAt(context, lane, site), taint: own };
+  });
   return type.kind === 'pointer' ? pointerFrom(context, lanes[0], type.space, address, site.location) : lanes;
 }
 
@@ -104,9 +100,10 @@ export function write(context: Context, reference: Reference, value: Value): voi
   const site = siteFor(context, 'write', reference);
   const address = locate(context, pointer, site, [anyTaint(lanes), undefinedLanes]).value;
   const scalar = scalarOf(type);
-  lanes.forEach((lane, i) =>
-    context.store(storeName(scalar), address, i * scalar.size, canonical(lane.value)),
-  );
+  lanes.forEach((lane, i) => {
+    const args = [address, canonical(lane.value), lane.taint];
+    context.emit({ kind: 'store', name: storeName(scalar), offset: i * scalar.size, args, results: [] });
+  });
   if (type.kind === 'pointer') letEscape(context, value, address, location);
 }
 
@@ -190,16 +187,18 @@ function smallestLane(type: Type): number {
 }
 
 /** The real address of a private object that lowering itself has made. */
-export function realAddress([view, offset]: Value): Expr {
-  return view.value.kind === 'constant' ? offset.value : add(INPUT.record, field(view.value, VIEW.data));
+export function realAddress(context: Context, [{ value: view }]: Value, location: Location): Expr {
+  context.emit({ kind: 'reach', site: context.site('read', 1, location), args: [view], results: [] });
+  return add(INPUT.record, field(view, VIEW.data));
 }
 
-/** Sets a whole private object to zeros or makes it undefined, or copies defined bytes into it from a real address. */
-export function reset(context: Context, pointer: Value, size: number, to: 'zero' | 'undefined' | Expr): void {
-  const address = realAddress(pointer);
-  const fill = (start: Expr, byte: number): void =>
-    context.emit({ kind: 'fill', size, byte, args: [start], results: [] });
-  if (typeof to !== 'string') context.emit({ kind: 'copy', size, args: [address, to], results: [] });
-  else fill(address, to === 'zero' ? 0 : UNDEFINED_BYTE);
-  if (context.checked) fill(add(address, INPUT.privateBytes), to === 'undefined' ? 1 : 0);
+/** Sets a whole private object to zeros, unless it is to be `from` a real address, or `undefines` a variable. */
+export function reset(
+  context: Context,
+  [view, offset]: Value,
+  size: number,
+  to: { from?: Expr; undefines?: Variable } = {},
+): void {
+  const args = [context.checked ? view.value : offset.value, ...(to.from ? [to.from] : [])];
+  context.emit({ kind: 'reset', size, undefines: to.undefines, args, results: [] });
 }

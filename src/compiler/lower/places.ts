@@ -128,8 +128,7 @@ export function initialize(
     return;
   }
   const whole = referenceTo(binding.pointer, type, location);
-  if (isAggregate(type) && parts[0]?.value.type !== type)
-    reset(context, binding.pointer, sizeOf(type), 'zero');
+  if (isAggregate(type) && parts[0]?.value.type !== type) reset(context, binding.pointer, sizeOf(type));
   for (const { offset, value } of parts) {
     storeTo(
       context,
@@ -143,7 +142,8 @@ const UNDEFINED_BITS = BigInt(UNDEFINED_BYTE) * 0x0101_0101_0101_0101n;
 
 /** `variable` is what a fault will name. */
 export function undefine(context: Context, binding: Binding, variable: Variable): void {
-  if (binding.kind === 'memory') return reset(context, binding.pointer, sizeOf(variable.type), 'undefined');
+  if (binding.kind === 'memory')
+    return reset(context, binding.pointer, sizeOf(variable.type), { undefines: variable });
   const scalar = scalarOf(variable.type);
   for (const { value, taint } of binding.lanes) {
     const isView = value.role === 'view';

@@ -96,7 +96,9 @@ export function findRegions(blocks: Block[], tables: KernelTables, aliased: bool
     const member = memberOf(args[0]);
     site.region = (member && regions.get(sets.find(member))) ?? newRegion('mixed');
     site.region.accesses.push(site);
-    if (isAtomic(site) && !coversAll(args[2], site.region.kind)) narrowScopes.add(site.region);
+    if (!isAtomic(site) || coversAll(args[2], site.region.kind)) continue;
+    narrowScopes.add(site.region);
+    if (known(args[2]) !== ENUMERATORS.memory_scope_work_group) site.region.exact = true;
   }
 
   for (const region of regions.values()) describe(region);
@@ -104,7 +106,7 @@ export function findRegions(blocks: Block[], tables: KernelTables, aliased: bool
     (region) => region.tracked && (narrowScopes.has(region) || !region.accesses.every(isAtomic)),
   );
   tables.ordering = orderable.length ? orderingOf(blocks, statements, tables.objects) : null;
-  for (const region of orderable) region.exact = tables.ordering !== null;
+  if (tables.ordering) for (const region of orderable) region.exact = true;
   for (const { size, known, region, space } of tables.objects) {
     if (size === null || space === 'global') continue;
     const granules = size >> (space === 'private' ? 0 : region.shift);

@@ -103,9 +103,10 @@ function removeDeadStatements(blocks: Block[]): void {
 function numberUndefinedVariables(blocks: Block[], variables: Variable[]): void {
   for (const statement of blocks.flatMap((block) => block.statements)) {
     if (statement.kind !== 'set' || !statement.declares) continue;
-    if (!variables.includes(statement.declares)) variables.push(statement.declares);
-    const bit = TAINT.firstVariable + (variables.indexOf(statement.declares) % TAINT.variables);
-    statement.args = [int(1 << bit)];
+    if (!variables.includes(statement.declares) && variables.length < TAINT.variables)
+      variables.push(statement.declares);
+    const index = variables.indexOf(statement.declares);
+    statement.args = [int(1 << (TAINT.firstVariable + (index < 0 ? TAINT.variables : index)))];
   }
 }
 

@@ -1,0 +1,154 @@
+// Moves private objects into registers where every access to them has a known offset: most structs, small arrays,
+// and variables whose address only goes to a function that has been inlined.
+
+import type { MemoryObject } from '../kernel.ts';
+import { TAINT, UNDEFINED_BYTE } from '../layout.ts';
+import { integerOfSize } from '../types.ts';
+import { fromBits } from './arithmetic.ts';
+import {
+  assignment,
+  type Block,
+  type Expr,
+  type Register,
+  register,
+  type Statement,
+  type ValueType,
+} from './ir.ts';
+import { constant, field, int, known, op, ZERO } from './operations.ts';
+
+/** Beyond this, registers cost more to save at a barrier than memory costs to check. */
+const MOST_SLOTS = 64;
+
+interface Slot {
+  size: number;
+  value: Register;
+  taint: Register;
+}
+
+/** One lane of an access, made through the address that a `locate` yielded. */
+interface LaneAccess {
+  address: Expr;
+  offset: number;
+  name: string;
+}
+
+function laneAccessOf(statement: Statement): LaneAccess | null {
+  if (statement.kind === 'store')
+    return { address: statement.args[0], offset: statement.offset, name: statement.name };
+  const load = statement.kind === 'set' ? (statement.taintOf ?? statement.args[0]) : null;
+  return load?.kind === 'load' && !load.fixed
+    ? { address: load.args[0], offset: load.offset, name: load.name }
+    : null;
+}
+
+const typeOf = (name: string): ValueType => name.slice(0, 3) as ValueType;
+const sizeOf = (name: string): number =>
+  Number(/\d+(?=_|$)/.exec(name.slice(3))?.[0] ?? name.slice(1, 3)) / 8;
+
+class Promotion {
+  readonly places = new Map<Expr, { object: MemoryObject; offset: number }>();
+  /** By offset. Null for an object that must stay in memory. */
+  readonly slots = new Map<MemoryObject, Map<number, Slot> | null>();
+
+  survey(statement: Statement): void {
+    const [view, offset] = statement.args;
+    const object = view?.kind === 'object' && view.object.space === 'private' ? view.object : null;
+    if (object && (statement.kind === 'locate' || statement.kind === 'reset')) {
+      if (!this.slots.has(object)) this.slots.set(object, new Map());
+      if (statement.kind === 'reset') return;
+      const start = known(offset) ?? -1;
+      const { size, kind } = statement.site;
+      if (start < 0 || start + size > object.size! || kind.startsWith('atomic')) this.slots.set(object, null);
+      this.places.set(statement.results[0], { object, offset: start });
+      return;
+    }
+    const lane = laneAccessOf(statement);
+    const place = lane && this.places.get(lane.address);
+    if (place) this.addSlot(place.object, place.offset + lane.offset, lane.name);
+    else statement.args.forEach((arg) => this.pin(arg));
+  }
+
+  /** Any other mention of an object, or of an address in it, keeps it in memory. */
+  private pin(expr: Expr): void {
+    const object = expr.kind === 'object' ? expr.object : this.places.get(expr)?.object;
+    if (object) this.slots.set(object, null);
+    if ('args' in expr) expr.args.forEach((arg) => this.pin(arg));
+  }
+
+  private addSlot(object: MemoryObject, offset: number, name: string): void {
+    const slots = this.slots.get(object);
+    const size = sizeOf(name);
+    if (!slots) return;
+    const slot = slots.get(offset);
+    if (slot?.size === size) {
+      // Structs are copied as integers, which says nothing of what a member is used as.
+      if (name[0] === 'f') slot.value.type = typeOf(name);
+      return;
+    }
+    const overlaps = [...slots].some(
+      ([start, other]) => start < offset + size && offset < start + other.size,
+    );
+    if (overlaps || slots.size === MOST_SLOTS) this.slots.set(object, null);
+    else slots.set(offset, { size, value: register(typeOf(name)), taint: register('i32', 'taint') });
+  }
+
+  rewrite(statement: Statement): Statement[] {
+    const { args, results } = statement;
+    if (statement.kind === 'locate' || statement.kind === 'reset') {
+      const slots = args[0].kind === 'object' && this.slots.get(args[0].object);
+      if (!slots) return [statement];
+      return statement.kind === 'reset'
+        ? [...slots].flatMap(([offset, slot]) => resetSlot(statement, offset, slot))
+        : [];
+    }
+    const lane = laneAccessOf(statement);
+    const place = lane && this.places.get(lane.address);
+    const slot = place && this.slots.get(place.object)?.get(place.offset + lane.offset);
+    if (!slot) return [statement];
+    if (statement.kind === 'store') {
+      const value =
+        args[1].kind === 'operation' && args[1].name === 'canonical' && slot.value.type[0] === 'f'
+          ? args[1].args[0]
+          : args[1];
+      return [assignment(slot.taint, args[2]), assignment(slot.value, retype(value, slot.value.type))];
+    }
+    if (results[0].role === 'taint') return [assignment(results[0], slot.taint)];
+    const narrow = slot.size < 4 && integerOfSize(slot.size, lane.name.endsWith('_s'));
+    return [
+      assignment(results[0], narrow ? fromBits(slot.value, narrow) : retype(slot.value, results[0].type)),
+    ];
+  }
+}
+
+function retype(value: Expr, type: ValueType): Expr {
+  if (value.type === type) return value;
+  return op(`${type}.reinterpret_${value.type}`, type[0] === 'i' ? op('canonical', value) : value);
+}
+
+function resetSlot(
+  { args, undefines }: Statement & { kind: 'reset' },
+  offset: number,
+  { size, value, taint }: Slot,
+): Statement[] {
+  const { type } = value;
+  if (args[1]) {
+    const name = `${type}.load${size < 4 ? `${size * 8}_u` : ''}`;
+    return [assignment(value, field(args[1], offset, name)), assignment(taint, ZERO)];
+  }
+  if (!undefines) return [assignment(value, constant(type, 0)), assignment(taint, ZERO)];
+  const pattern = constant(size === 8 ? 'i64' : 'i32', BigInt(UNDEFINED_BYTE) * 0x0101_0101_0101_0101n);
+  return [
+    assignment(value, retype(pattern, type)),
+    { ...assignment(taint, int(1 << TAINT.firstVariable)), declares: undefines },
+  ];
+}
+
+/** `blocks` are in reverse postorder. False if there was nothing to move. */
+export function promotePrivateObjects(blocks: Block[]): boolean {
+  const promotion = new Promotion();
+  for (const block of blocks) for (const statement of block.statements) promotion.survey(statement);
+  if (![...promotion.slots.values()].some(Boolean)) return false;
+  for (const block of blocks)
+    block.statements = block.statements.flatMap((statement) => promotion.rewrite(statement));
+  return true;
+}

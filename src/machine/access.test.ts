@@ -1,0 +1,104 @@
+import { expect, test } from 'vitest';
+import { errorsIn, runBody } from './testing/errors.ts';
+import { runKernel } from './testing/run-kernel.ts';
+
+const messages = (body: string, options = {}) =>
+  runBody(body, options).findings.map(({ message }) => message);
+
+test('an access outside its object is reported and does no harm', () => {
+  expect(messages('data[gid + 57] = 1;')).toEqual([
+    "work-item 7 of 'k' writes element 64 of 'data', which has 64 elements",
+  ]);
+  expect(errorsIn('data[gid + 56] = 1;')).toEqual([]);
+  expect(errorsIn('tile[lid - 1] = 1;')).toEqual(['out-of-bounds 1']);
+  expect(errorsIn('if (!gid) vstore4(1, 0, data + 61);')).toEqual(['out-of-bounds 1']);
+  const { data, errors } = runBody(
+    'int a[2] = { 1, 2 }, b[2] = { 3, 4 }; a[2 + gid] = 9; data[gid] = b[0] + b[1];',
+  );
+  expect([data[0], errors]).toEqual([7, ['out-of-bounds 1']]);
+});
+
+test('a stored pointer cannot overrun into a neighbour', () => {
+  const body = 'struct { global int *p; } s = { data + (fresh - data) };\nif (!gid) *s.p = 1;';
+  expect(messages(body)[0]).toMatch(/writes element \d+ of 'data', which has 64 elements/);
+  expect(messages('if (!gid) *(global int *)0 = 1;')).toEqual([
+    "work-item 0 of 'k' writes through a null pointer",
+  ]);
+});
+
+test('BUF-1: kernels obey CL_MEM_READ_ONLY and CL_MEM_WRITE_ONLY', () => {
+  const errors = (body: string, access: string) =>
+    runKernel(`kernel void k(global int *p) { ${body} }`, [{ data: new Int32Array(2), access }]).findings.map(
+      ({ rule }) => rule,
+    );
+  expect(errors('p[0] = 1;', 'read-only')).toEqual(['BUF-1']);
+  expect(errors('if (p[0]) p[1] = 1;', 'read-only')).toEqual([]);
+  expect(errors('p[0] += 1;', 'write-only')).toEqual(['BUF-1']);
+  expect(errors('atomic_inc(p);', 'write-only')).toEqual(['BUF-1']);
+  expect(errors('p[0] = 1;', 'write-only')).toEqual([]);
+});
+
+test('OPEN-10: an undefined value is reported where it is used', () => {
+  for (const use of [
+    'if (x) data[gid] = 1;',
+    'printf("%d", x);',
+    'data[gid] = x + 1;',
+    'atomic_add(data, x);',
+    'data[gid] = tile[x & 0];',
+  ]) {
+    expect(errorsIn(`tile[lid] = 0; barrier(1); int x = fresh[gid];\n${use}`)).toEqual(['OPEN-10 1 2']);
+    expect(errorsIn(`tile[lid] = 0; barrier(1); int x;\n${use}`)).toEqual(['OPEN-10 1 2']);
+  }
+  expect(messages('int sum;\nfor (int i = 0; i < 4; i++) sum += i;\ndata[gid] = sum;')).toEqual([
+    "work-item 0 of 'k' stores a result computed from 'sum', which was never given a value",
+  ]);
+});
+
+test('OPEN-10: copying or dropping an undefined value is no use of it', () => {
+  const clean = [
+    'data[gid] = fresh[gid];',
+    'tile[lid] = fresh[gid]; barrier(1); data[gid] = tile[7 - lid];',
+    'int guess = fresh[gid] * 2; data[gid] = gid > 99 ? guess : 0;',
+    'int4 v; v.xy = 1; v *= 2; data[gid] = v.y;',
+    'struct { char c; int a, b; } s, t; s.a = 1; t = s; data[gid] = t.a + 1;',
+    'int x; if (gid & 1) x = 1; if (gid & 1) data[gid] = x + 1;',
+    'fresh[gid] = 1; data[gid] = fresh[gid] + 1;',
+    'int x; if (lid == 2) x = 1; data[gid] = work_group_broadcast(x, 2) + 1;',
+    'data[gid] = select(fresh[gid], 1, gid + 1) + 1;',
+  ];
+  for (const body of clean) expect(errorsIn(body), body).toEqual([]);
+});
+
+test('a copy stays undefined, in every address space and lane by lane', () => {
+  expect(errorsIn('data[gid] = fresh[gid];\nif (data[gid]) tile[lid] = 1;')).toEqual(['OPEN-10 2']);
+  expect(errorsIn('int a[2]; a[gid & 1] = 1;\nif (a[1]) data[gid] = 1;')).toEqual(['OPEN-10 2']);
+  const lanes = (space: string, array: string, lane: string) =>
+    `if (gid) return; int2 v; v.x = 1; ${space} int2 *p = (${space} int2 *)${array}; *p = v; v = *p; if (v.${lane}) data[9] = 1;`;
+  for (const [space, array] of [
+    ['global', 'data'],
+    ['local', 'tile'],
+  ]) {
+    expect(errorsIn(lanes(space, array, 'x'))).toEqual([]);
+    expect(errorsIn(lanes(space, array, 'y'))).toHaveLength(1);
+  }
+});
+
+test('WG-6: local memory starts undefined in every group', () => {
+  expect(errorsIn('atomic_inc(&tile[lid]);')).toEqual(['WG-6 1']);
+  expect(errorsIn('atomic_xchg(&tile[lid], 0); atomic_inc(&tile[lid]);')).toEqual([]);
+  expect(errorsIn('if (group == 0) tile[lid] = 1;\ndata[gid] = tile[lid] + 1;', { groups: 2 })).toEqual([
+    'WG-6 2',
+  ]);
+  expect(runBody('data[gid] = tile[lid];').data[0]).toBe(0xcdcdcdcd | 0);
+});
+
+test('a launch reports exactly the bytes that it touched, and a line that did', () => {
+  const body = `
+    if (gid > 99) data[0] = 1;
+    if (gid < 2) data[3 * gid + 1] = ((global char *)fresh)[gid + 5];
+    atomic_fetch_add(flags + 2, 1);`;
+  const touches = runBody(body).touches.map(
+    (touch) => `${touch.allocation.owner.name} ${touch.kind} ${touch.ranges} ${touch.location.line}`,
+  );
+  expect(touches).toEqual(['data write 4,8,16,20 2', 'flags atomic-write 8,12 3', 'fresh read 5,7 2']);
+});

@@ -1,0 +1,93 @@
+import { expect, test } from 'vitest';
+import { errorsIn, runBody } from './testing/errors.ts';
+
+/** Picks parked work-items in a fixed, scattered order. */
+function scattered() {
+  let turn = 0;
+  return (count: number) => (turn += 5) % count;
+}
+
+test('PROG-1: waiting for another group is a fault, whether or not this run had to wait', () => {
+  const body = `
+    if (gid == 0) atomic_store(flags, 1);
+    if (gid == 8) while (atomic_load(flags) == 0) {}`;
+  expect(errorsIn(body, { groups: 2 })).toEqual(['PROG-1 2']);
+  expect(runBody(body, { groups: 2, groupOrder: 'backward' }).hung).toBe(true);
+  expect(runBody(body, { groups: 2, groupOrder: 'backward', resident: 2 }).hung).toBe(false);
+});
+
+test('PROG-2: a work-item that spins lets the others of its group run', () => {
+  const body = `
+    tile[lid] = 0; barrier(CLK_LOCAL_MEM_FENCE); int tries = 0;
+    if (lid < 7) while (atomic_or(&tile[lid + 1], 0) == 0) tries++;
+    atomic_xchg(&tile[lid], 1); data[gid] = 1;`;
+  expect(errorsIn(body)).toEqual(['PROG-2 2']);
+  expect(runBody(body).data.slice(0, 8)).toEqual(Array(8).fill(1));
+});
+
+test('PROG-1, PROG-2: a lock is a fault even if it was always free when asked for', () => {
+  const locked = (take: string) => `${take}\ndata[0]++; atomic_store(flags, 0);`;
+  expect(errorsIn(locked('while (atomic_exchange(flags, 1)) {}'), { groups: 2 })).toEqual(['PROG-1 1']);
+  const swap = 'int free; do free = 0; while (!atomic_compare_exchange_strong(flags, &free, 1));';
+  expect(errorsIn(locked(swap))).toEqual(['PROG-2 1']);
+});
+
+test('a flag that a barrier has made visible is not waited for', () => {
+  expect(
+    errorsIn(
+      'if (gid == 0) atomic_store(flags, 1); barrier(CLK_GLOBAL_MEM_FENCE); while (!atomic_load(flags)) {}',
+    ),
+  ).toEqual([]);
+});
+
+test('a whole group can wait for another through a barrier', () => {
+  const body = `
+    if (gid == 8) atomic_store(flags, 1); int seen;
+    do { if (lid == 0) tile[0] = atomic_load(flags); barrier(1); seen = tile[0]; barrier(1); } while (!seen);`;
+  const { findings, hung } = runBody(body, { groups: 2 });
+  expect([findings.map(({ rule }) => rule), hung]).toEqual([['PROG-1'], true]);
+});
+
+test('lock-free retries, work queues and bounded waits are no fault', () => {
+  const bodies = [
+    'int old; do old = atomic_add(data, 0); while (atomic_cmpxchg(data, old, old + 2) != old);',
+    'int old = atomic_load(flags); while (!atomic_compare_exchange_weak(flags, &old, old + 1)) {}',
+    'for (int job; (job = atomic_inc(data)) < 40; ) fresh[job] = job;',
+    'for (int i = 0; i < 20 && !atomic_load(flags); i++) {}',
+    'while (atomic_load(flags) < 30) atomic_fetch_add(flags, 1);',
+    `int n = 0, done; do { if (lid == 0) tile[0] = ++n > 9; barrier(1); done = ((volatile local int *)tile)[0]; barrier(1); } while (!done);`,
+  ];
+  for (const body of bodies) {
+    expect(errorsIn(body, { groups: 2 })).toEqual([]);
+    expect(runBody(body, { groups: 2, resident: 2, choose: scattered() })).toMatchObject({
+      errors: [],
+      hung: false,
+    });
+  }
+});
+
+test('OPEN-18: the order of atomics matters unless they commute and their results are unused', () => {
+  const matters = (body: string) => runBody(body, { groups: 2 }).orderSensitive !== null;
+  expect(matters('atomic_inc(data); atomic_sub(data, 3); atomic_max(data + 1, gid);')).toBe(false);
+  expect(matters('fresh[gid] = atomic_inc(data + gid);')).toBe(false);
+  expect(matters('fresh[gid] = atomic_inc(data);')).toBe(true);
+  expect(matters('atomic_inc(data); atomic_max(data, 3);')).toBe(true);
+  expect(matters('atomic_xchg(data, gid);')).toBe(true);
+});
+
+test('OPEN-18: stepped atomics happen in the order that is chosen', () => {
+  const tickets = (choose) => runBody('data[gid + 1] = atomic_inc(data);', { choose }).data.slice(1, 9);
+  expect(tickets(() => 0)).toEqual([0, 1, 2, 3, 4, 5, 6, 7]);
+  expect(tickets((count) => count - 1)).toEqual([7, 6, 5, 4, 3, 2, 1, 0]);
+  const refuse = () => expect.unreachable('commuting atomics are no choice');
+  expect(runBody('atomic_inc(data);', { choose: refuse }).data[0]).toBe(8);
+});
+
+test('ATOM-7: a load cannot release, a store cannot acquire, and a failure is no stronger than a success', () => {
+  const swap = (orders: string) =>
+    `int e = 0; atomic_compare_exchange_strong_explicit(flags, &e, 1, ${orders});`;
+  expect(errorsIn('data[gid] = atomic_load_explicit(flags, memory_order_release);')).toEqual(['ATOM-7 1']);
+  expect(errorsIn('atomic_store_explicit(flags, 1, memory_order_acq_rel);')).toEqual(['ATOM-7 1']);
+  expect(errorsIn(swap('memory_order_relaxed, memory_order_acquire'))).toEqual(['ATOM-7 1']);
+  expect(errorsIn(swap('memory_order_acq_rel, memory_order_acquire'))).toEqual([]);
+});
