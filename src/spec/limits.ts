@@ -5,6 +5,8 @@ export const LIMITS = {
   commands: 2_500_000,
   apiCalls: 10_000_000,
   deviceMemoryBytes: 512 * 2 ** 20,
+  /** Separate rows in one rectangle or image transfer. */
+  transferRows: 2 ** 22,
   outputBytes: 16 * 2 ** 20,
   /** Loop steps and work-items of all kernels together. */
   kernelSteps: 2_000_000_000,

@@ -162,6 +162,16 @@ describe('transfers', () => {
     ]);
   });
 
+  test('a rectangle of too many rows is refused before they are listed', async () => {
+    const { outcome, reason } = await ran(`
+      const big = clCreateBuffer(context, 0, 2 ** 24);
+      clEnqueueCopyBufferRect(inOrder(), big, big, [0, 0, 0], [1, 0, 0], [1, 2 ** 23, 1], 2, 0, 2, 0);`);
+    expect([outcome, reason?.message]).toEqual([
+      'over-limit',
+      'one transfer has more than 4,194,304 separate rows',
+    ]);
+  });
+
   test('SHARE-1: a migration keeps the contents, unless it is told that it need not', async () => {
     const script = (flags: string) => `
       const q = inOrder(), buf = ints(1);
@@ -249,6 +259,44 @@ describe('mappings', () => {
 });
 
 describe('host pointers', () => {
+  promises(
+    'a mapping of pinned memory can be the host end of transfers',
+    `
+    const q = inOrder(), buf = ints(0, 0), pinned = clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, 8);
+    const mapped = clEnqueueMapBuffer(q, pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, 8), host = new Int32Array(mapped);
+    host.set([1, 2]);
+    clEnqueueWriteBuffer(q, buf, CL_FALSE, 0, 8, host);
+    launch(q, 'add', [buf, 10], 2);
+    clEnqueueReadBuffer(q, buf, CL_TRUE, 0, 8, host);
+    log(host);
+    clEnqueueUnmapMemObject(q, pinned, mapped);
+    log(read(q, pinned));`,
+    ['11,12', '11,12'],
+  );
+
+  promises(
+    'MAP-6: read mappings of one array may overlap',
+    `
+    const q = inOrder(), host = new Int32Array([1, 2]), buf = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 8, host);
+    launch(q, 'add', [buf, 10], 2);
+    const first = clEnqueueMapBuffer(q, buf, CL_TRUE, CL_MAP_READ, 0, 4), second = clEnqueueMapBuffer(q, buf, CL_FALSE, CL_MAP_READ, 0, 8);
+    log(host[0]);
+    clWaitForEvents([second.event]);
+    log(host);
+    for (const mapped of [first, second]) clEnqueueUnmapMemObject(q, buf, mapped);
+    clFinish(q);`,
+    ['11', '11,12'],
+  );
+
+  test('MAP-2: the part of a second read mapping that the first does not cover must be waited for', async () => {
+    const script = `const q = inOrder(), host = new Int32Array(2), buf = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 8, host);
+      clEnqueueMapBuffer(q, buf, CL_TRUE, CL_MAP_READ, 0, 4);
+      clEnqueueMapBuffer(q, buf, CL_FALSE, CL_MAP_READ, 0, 8);
+      log(host[1]);
+      clFinish(q);`;
+    expect(await findings('host-race', script)).toHaveLength(1);
+  });
+
   const setUp =
     'const q = inOrder(), host = new Int32Array([1, 2, 3]), buf = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 12, host);';
 

@@ -6,10 +6,13 @@ import type { List } from '../../spec/api/parameters.ts';
 import { ClError } from '../cl-error.ts';
 import { isPending, NO_COMMANDS, type Command, type CommandRequest } from '../command.ts';
 import { ClEvent, type ClQueue } from '../objects/context.ts';
+import { Lease } from '../objects/lease.ts';
 import { ClMemory } from '../objects/memory.ts';
-import type { ClObject } from '../objects/object.ts';
+import type { TracedClObject } from '../objects/object.ts';
 import type { Api } from './api.ts';
 import { checkSameContext, items } from './checks.ts';
+
+const NOTHING: readonly TracedClObject[] = [];
 
 export function hostQueue(api: Api, handle: number): ClQueue {
   const queue = api.handles.get('cl_command_queue', handle);
@@ -27,7 +30,7 @@ export interface Work extends Omit<CommandRequest, 'waitList' | 'retire'> {
   /** A CL_COMMAND_* value. */
   type: number;
   /** Kept alive until the command is over (LIFE-1). */
-  uses?: readonly ClObject[];
+  uses?: readonly TracedClObject[];
   /** Runs when the command completes or fails. */
   done?: () => void;
 }
@@ -60,20 +63,15 @@ export class Enqueue {
     return this.event(this.command(work), work.type);
   }
 
-  command({ kind, work, object, detail, blocking, uses, done }: Work): Command {
+  command({ kind, work, object, detail, blocking, uses = NOTHING, done }: Work): Command {
     const { api, queue, waitList } = this;
-    let { retire } = queue;
-    queue.hold();
-    if (uses) {
-      for (const used of uses) {
-        used.hold();
-        if (used instanceof ClMemory && used.hostAddress !== undefined) checkAlias(api, used.root);
-      }
-      retire = () => {
-        done?.();
-        for (const used of uses) used.letGo();
-        queue.letGo();
-      };
+    const first = uses.length > 0 ? uses[0] : queue;
+    if (!first.lease?.covers(queue, uses)) first.lease = new Lease(queue, uses);
+    const { lease } = first;
+    lease.take();
+    const retire = done ? afterwards(done, lease.giveBack) : lease.giveBack;
+    for (const used of uses) {
+      if (used instanceof ClMemory && used.hostAddress !== undefined) checkAlias(api, used.root);
     }
     if (this.gates) for (const gate of this.gates) api.gates.add(gate);
     const command = api.runtime.enqueue(queue.queue, {
@@ -101,6 +99,13 @@ export class Enqueue {
       ? api.handles.add(new ClEvent(api.runtime, command, type, queue.context, queue)).handle
       : 0;
   }
+}
+
+function afterwards(first: () => void, second: () => void): () => void {
+  return () => {
+    first();
+    second();
+  };
 }
 
 function checkAlias({ runtime }: Api, memory: ClMemory): void {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findings, KERNELS, printed, promises, refuses } from './testing/scripts.ts';
+import { findings, KERNELS, printed, promises, ran, refuses } from './testing/scripts.ts';
 
 const kernels = `${KERNELS}
   typedef struct { int a; float b; } Pair;
@@ -43,6 +43,19 @@ test('plain numbers take the type of their parameter', async () => {
     '-56 65535 4294967295 -1152921504606846977 1.5 1e+100 1,-2,3 7 0.25',
     '2',
   ]);
+});
+
+test('ARG-2: a callback and the main thread may not set arguments of one kernel object unordered', async () => {
+  const rules = async (used: string) => {
+    const { findings } = await ran(`
+      const q = inOrder(), k = kernel('set'), clone = clCloneKernel(k), e = clEnqueueMarker(q);
+      clSetEventCallback(e, CL_COMPLETE, () => clSetKernelArg(${used}, 1, 1));
+      clSetKernelArg(k, 1, 2);
+      clFinish(q);`);
+    return findings.map(({ rule }) => rule);
+  };
+  expect(await rules('k')).toEqual(['ARG-2']);
+  expect(await rules('clone')).toEqual([]);
 });
 
 test('ARG-2: an unset argument is named', async () => {

@@ -46,22 +46,30 @@ function mapMode(flags: number): MapMode {
   };
 }
 
-/** Returns whether the region overlaps an open mapping, which is legal only if both just read. */
-function checkOverlap({ memory, ranges }: DeviceRegion, writes: boolean): boolean {
-  let overlaps = false;
-  for (const open of memory.mappings) {
-    if (intersect(open.deviceRanges, ranges).length === 0) continue;
-    overlaps = true;
-    if (writes || open.mapping.writes) {
-      const purpose = open.mapping.writes ? 'writing' : 'reading';
-      throw new ClError(
-        'CL_INVALID_OPERATION',
-        `some of these bytes are still mapped for ${purpose} through ${open.memory}, and a write mapping may overlap no other`,
-        'MAP-6',
-      );
-    }
+/** MAP-6: only read mappings may overlap. */
+function checkOverlap({ memory, ranges }: DeviceRegion, writes: boolean): void {
+  const end = ranges.at(-1)!;
+  for (const { memory: through, mapping, deviceRanges: other } of memory.mappings) {
+    // A loop that never unmaps has thousands open, so the cheap tests come first.
+    if (!(writes || mapping.writes) || other[0] >= end || other[other.length - 1] <= ranges[0]) continue;
+    if (intersect(other, ranges).length === 0) continue;
+    const purpose = mapping.writes ? 'writing' : 'reading';
+    throw new ClError(
+      'CL_INVALID_OPERATION',
+      `some of these bytes are still mapped for ${purpose} through ${through}, and a write mapping may overlap no other`,
+      'MAP-6',
+    );
   }
-  return overlaps;
+}
+
+/** In the host's own array, a read mapping changes nothing that an open one already shows. */
+function notYetShown({ mappings }: ClMemory, addresses: Ranges): Ranges {
+  let left = addresses;
+  for (const { hostRanges } of mappings) {
+    left = intersect(left, [-Infinity, ...hostRanges, Infinity]);
+    if (left.length === 0) break;
+  }
+  return left;
 }
 
 export function enqueueMap(
@@ -78,7 +86,7 @@ export function enqueueMap(
   if (size === 0) throw invalidValue('the size is 0');
   if (reads) checkHostAccess(memory, false);
   if (writes) checkHostAccess(memory, true);
-  const overlaps = checkOverlap(region, writes);
+  checkOverlap(region, writes);
 
   const offset = ranges[0] - memory.allocation.origin;
   const inPlace = memory.hostAddress !== undefined;
@@ -102,8 +110,8 @@ export function enqueueMap(
   };
 
   const accesses = invalidates ? [] : [access(region, false)];
-  // A second read mapping of the host's own array stores nothing that the first did not.
-  if (!(overlaps && inPlace)) accesses.push(access(host, true));
+  const stored = inPlace && !writes ? notYetShown(memory, host.ranges) : host.ranges;
+  if (stored.length > 0) accesses.push(access({ memory: null, ranges: stored }, true));
   const perform = (): void => {
     if (!invalidates) moveBytes(runtime, region, host);
     if (!writes) return;

@@ -85,7 +85,10 @@ refuses('the errors of programs', `${SET_UP} const inUse = built(); clCreateKern
     "compiled(ANSWER, [source('')], null)",
   ],
   CL_INVALID_BINARY: ['clCreateProgramWithBinary(context, devices, [new Uint8Array([127, 69, 76, 70])])'],
-  CL_INVALID_BUILD_OPTIONS: ["built('-fast')"],
+  CL_INVALID_BUILD_OPTIONS: [
+    "built('-fast')",
+    "clBuildProgram(clCreateProgramWithBinary(context, devices, clGetProgramInfo(built(), CL_PROGRAM_BINARIES)), null, '-fast')",
+  ],
   CL_INVALID_COMPILER_OPTIONS: ["clCompileProgram(source(''), null, '-fast')"],
   CL_INVALID_LINKER_OPTIONS: ["clLinkProgram(context, null, '-fast', [compiled(ANSWER)])"],
   CL_COMPILE_PROGRAM_FAILURE: ["compiled('kernel')"],

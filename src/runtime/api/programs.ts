@@ -1,6 +1,7 @@
 // Programs: from source or binary, built in one step or compiled and linked.
 
 import { checkLinkOptions, formatDiagnostic } from '../../compiler/compile.ts';
+import { parseBuildOptions } from '../../compiler/options.ts';
 import type { Diagnostic, LinkedProgram, ReadInclude } from '../../compiler/program.ts';
 import { sizeOf } from '../../compiler/types.ts';
 import type { List } from '../../spec/api/parameters.ts';
@@ -154,6 +155,14 @@ function loadBinary({ programs, runtime }: Api, bytes: Uint8Array): Build {
   return { ...NO_BUILD, binaryType: binary.binaryType, compilations };
 }
 
+function buildBinary(api: Api, program: ClProgram, device: ClDevice, options: string): Build {
+  const parsed = parseBuildOptions(options);
+  if ('error' in parsed) throw new ClError('CL_INVALID_BUILD_OPTIONS', parsed.error);
+  const { compilations } = program.builds.get(device)!;
+  // The binary stays loaded even if it does not link.
+  return { ...assemble(api, compilations, EXECUTABLE, options, []), compilations };
+}
+
 export function executableOf(program: ClProgram): LinkedProgram {
   const [executable] = program.executables;
   if (executable) return executable;
@@ -166,7 +175,12 @@ export function executableOf(program: ClProgram): LinkedProgram {
 }
 
 const binariesOf = ({ builds }: ClProgram): Uint8Array[] => [...builds.values()].map(encodeBinary);
-const never = (program: ClProgram): boolean => !executableOf(program);
+
+/** The question is only valid for a built program. */
+function absentFeature(program: ClProgram): boolean {
+  executableOf(program);
+  return false;
+}
 
 const queryProgram = defineQuery<'cl_program_info', ClProgram>('cl_program_info', {
   CL_PROGRAM_REFERENCE_COUNT: ({ references }) => references,
@@ -182,8 +196,8 @@ const queryProgram = defineQuery<'cl_program_info', ClProgram>('cl_program_info'
     executableOf(program)
       .kernels.map(({ name }) => name)
       .join(';'),
-  CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT: never,
-  CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: never,
+  CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT: absentFeature,
+  CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: absentFeature,
 });
 
 const queryBuild = defineQuery<'cl_program_build_info', Build>('cl_program_build_info', {
@@ -245,8 +259,7 @@ export const PROGRAM_CALLS = {
         'CL_INVALID_BUILD_OPTIONS',
       );
     const shared = compilation && assemble(api, [compilation], EXECUTABLE, options, compilation.diagnostics);
-    const buildFor = (device: ClDevice): Build =>
-      shared ?? assemble(api, program.builds.get(device)!.compilations, EXECUTABLE, options, []);
+    const buildFor = (device: ClDevice): Build => shared ?? buildBinary(api, program, device, options);
     conclude(
       api,
       program,

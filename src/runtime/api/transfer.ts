@@ -98,7 +98,6 @@ export function enqueueMove(
 class Move implements Transfer {
   readonly kind = 'transfer';
   readonly bytes: number;
-  readonly accesses: readonly Access[];
   private staged: (() => void) | undefined = undefined;
 
   constructor(
@@ -108,7 +107,11 @@ class Move implements Transfer {
     readonly crossesBus: boolean,
   ) {
     this.bytes = byteCount(from.ranges);
-    this.accesses = this.bytes === 0 ? [] : [access(from, false), access(to, true)];
+  }
+
+  /** Made on demand: what a pending command keeps is most of the cost of enqueuing it. */
+  get accesses(): readonly Access[] {
+    return this.bytes === 0 ? [] : [access(this.from, false), access(this.to, true)];
   }
 
   get stage(): (() => void) | undefined {

@@ -1,5 +1,6 @@
 // Rows of bytes at regular distances: the shape of every rectangle and image transfer.
 
+import { LimitExceeded, LIMITS } from '../../spec/limits.ts';
 import type { Ranges } from '../../trace/ranges.ts';
 
 /** All in bytes. A pitch is at least as large as what it steps over. */
@@ -21,6 +22,11 @@ export function boxRanges(box: Box, base: number): Ranges {
   const start = base + box.offset;
   const bytes = box.width * box.rows * box.slices;
   if (boxEnd(box) - box.offset === bytes) return [start, start + bytes];
+  if (box.rows * box.slices > LIMITS.transferRows) {
+    throw new LimitExceeded(
+      `one transfer has more than ${LIMITS.transferRows.toLocaleString('en')} separate rows`,
+    );
+  }
   const ranges: number[] = [];
   for (let slice = 0; slice < box.slices; slice++) {
     for (let row = 0; row < box.rows; row++) {

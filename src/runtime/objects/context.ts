@@ -62,8 +62,6 @@ export class ClQueue extends TracedClObject {
   readonly type = 'cl_command_queue';
   readonly noun = 'queue';
   readonly queue: Queue;
-  /** For a command that holds nothing else. Made once, since a queue may take a million commands. */
-  readonly retire = (): void => this.letGo();
 
   constructor(
     runtime: Runtime,

@@ -7,6 +7,7 @@ import type { HandleType } from '../../spec/api/types.ts';
 import type { Location } from '../../trace/location.ts';
 import type { TracedObject } from '../command.ts';
 import type { Runtime } from '../runtime.ts';
+import type { Lease } from './lease.ts';
 
 export abstract class ClObject {
   abstract get type(): HandleType;
@@ -67,6 +68,8 @@ export abstract class ClObject {
 /** An object with a row in the trace, kept alive by the one that it was made from. */
 export abstract class TracedClObject extends ClObject {
   readonly traced: TracedObject;
+  /** Of the last command that used it first. A million pending commands then need not have one each. */
+  lease: Lease | undefined = undefined;
   private destructors: (() => void)[] = [];
   private lastRegistration = 0;
 
