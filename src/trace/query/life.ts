@@ -57,24 +57,14 @@ export function stretchesOf(trace: Trace, { table, row }: Subject): Stretch[] {
   });
 }
 
-/** The command whose completion ends a blocked call, or NONE. */
-function awaitedCommand(trace: Trace, call: number): number {
-  const { waitedCommand, waitedQueue, start } = trace.calls;
-  if (waitedCommand[call] !== NONE || waitedQueue[call] === NONE) return waitedCommand[call];
-  const earlier = rowsHolding(trace.commands.queue, waitedQueue[call]).filter(
-    (command) => trace.commands.queued[command] <= start[call],
-  );
-  return lastToComplete(trace, earlier);
-}
-
 function blockedStretches(trace: Trace, call: number): Stretch[] {
   const { blocked, end, waitedCommand, waitedQueue } = trace.calls;
   if (blocked[call] === NEVER) return [];
   const span = { state: 'blocked', start: blocked[call], end: end[call] } as const;
-  const awaited = awaitedCommand(trace, call);
+  const awaited = waitedCommand[call];
   if (awaited === NONE) return [{ ...span, text: 'The host waits' }];
   const cause = commandSubject(awaited);
-  if (waitedCommand[call] !== NONE) return [{ ...span, text: 'The host waits for', cause }];
+  if (waitedQueue[call] === NONE) return [{ ...span, text: 'The host waits for', cause }];
   const text = `The host waits for all of '${queueName(trace, waitedQueue[call])}', up to`;
   return [{ ...span, text, cause, rule: 'FIN-1' }];
 }

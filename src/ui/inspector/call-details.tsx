@@ -59,7 +59,7 @@ export function CallbackDetails({ trace, row }: DetailsProps): ReactNode {
   const calls = rowsHolding(trace.calls.callback, row);
   return (
     <>
-      <p className="inspector-lead">callback, {describeTiming(trace, { table: 'callbacks', row })}</p>
+      <p className="inspector-lead">Callback, {describeTiming(trace, { table: 'callbacks', row })}</p>
       <dl className="facts">
         <Fact name="Event of">
           {command[row] !== NONE && <CommandLink trace={trace} row={command[row]} />}

@@ -12,6 +12,7 @@ import { formatCount, formatTime } from '../../trace/query/units.ts';
 import { NEVER, NONE } from '../../trace/table.ts';
 import { ENQUEUE_FLAGS, FLUSH_CAUSES, type DependencyKind, type Trace } from '../../trace/trace.ts';
 import { useStore } from '../store.ts';
+import { Ordering } from './ordering.tsx';
 import { CallLink, CommandLink, Fact, Life, Some, type DetailsProps } from './parts.tsx';
 
 const DEPENDENCY_NAMES: Record<DependencyKind, string> = {
@@ -52,6 +53,7 @@ export function CommandDetails({ trace, row }: DetailsProps): ReactNode {
       </p>
       <Life trace={trace} subject={{ table: 'commands', row }} />
       <dl className="facts">
+        <Ordering trace={trace} row={row} />
         <Fact name="Waits for">{queue !== NONE && dependencyLinks(trace, prerequisitesOf(trace, row))}</Fact>
         <Fact name="Awaited by">{dependencyLinks(trace, dependentsOf(trace, row))}</Fact>
         <Fact name="Flush">{isOnHostQueue && <Flush trace={trace} row={row} />}</Fact>

@@ -1,7 +1,8 @@
 import { useDeferredValue, useMemo, type ReactNode } from 'react';
-import { describeTiming } from '../../trace/query/describe.ts';
+
 import { summarize } from '../../trace/query/summary.ts';
 import { counted, formatCount, formatTime } from '../../trace/query/units.ts';
+import { NEVER } from '../../trace/table.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { CallLink, CommandLink, Fact, Some } from './parts.tsx';
 
@@ -22,8 +23,7 @@ export function RunSummary({ trace: latest }: { trace: Trace }): ReactNode {
   return (
     <>
       <p className="inspector-lead">
-        {counted(hostCommands, 'command')} in {formatTime(trace.end)} of simulated time
-        {peakPending > 1 && `, up to ${formatCount(peakPending)} pending`}.
+        {counted(hostCommands, 'command')} in {formatTime(trace.end)} of simulated time.
       </p>
       <dl className="facts">
         <Fact name="Unfinished">
@@ -31,6 +31,7 @@ export function RunSummary({ trace: latest }: { trace: Trace }): ReactNode {
             <Some items={unfinished}>{(row) => <CommandLink trace={trace} row={row} />}</Some>
           )}
         </Fact>
+        <Fact name="Pending">{peakPending > 1 && `up to ${formatCount(peakPending)} at once`}</Fact>
         <Fact name="Children">
           {children + refused > 0 && `${formatCount(children)} accepted, ${formatCount(refused)} refused`}
         </Fact>
@@ -51,7 +52,11 @@ export function RunSummary({ trace: latest }: { trace: Trace }): ReactNode {
             longestWaits.map((row) => (
               <p key={row}>
                 <CallLink trace={trace} row={row} />{' '}
-                <span className="muted">{describeTiming(trace, { table: 'calls', row })}</span>
+                <span className="muted">
+                  {trace.calls.end[row] === NEVER
+                    ? 'to the end'
+                    : formatTime(trace.calls.end[row] - trace.calls.blocked[row])}
+                </span>
               </p>
             ))}
         </Fact>

@@ -8,23 +8,14 @@ import { legendEntries, SWATCH, type LegendEntry } from './draw/legend-entries.t
 import type { Lanes } from './model/lanes.ts';
 import { usePalette } from './use-canvas.ts';
 
-export const Legend = memo(function Legend(props: {
-  trace: Trace;
-  lanes: Lanes;
-  shaded: boolean;
-}): ReactNode {
-  const { trace, lanes, shaded } = props;
+export const Legend = memo(function Legend({ trace, lanes }: { trace: Trace; lanes: Lanes }): ReactNode {
   const findings = useStore((state) => state.findings);
   const entries = useMemo(() => legendEntries({ trace, lanes, findings }), [trace, lanes, findings]);
   return (
     <ul className="legend" aria-label="Legend">
       {entries.map((entry) => (
-        <li
-          key={entry.name}
-          title={entry.meaning}
-          className={entry.isShade && !shaded ? 'unused' : undefined}
-        >
-          <Swatch entry={entry} />
+        <li key={entry.name} title={entry.meaning}>
+          <Swatch draw={entry.draw} />
           {entry.name}
         </li>
       ))}
@@ -32,12 +23,12 @@ export const Legend = memo(function Legend(props: {
   );
 });
 
-function Swatch({ entry }: { entry: LegendEntry }): ReactNode {
+export function Swatch({ draw }: Pick<LegendEntry, 'draw'>): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const palette = usePalette();
   useLayoutEffect(
-    () => entry.draw({ surface: canvasSurface(canvas.current!, SWATCH, palette.fontFamily), palette }),
-    [entry, palette],
+    () => draw({ surface: canvasSurface(canvas.current!, SWATCH, palette.fontFamily), palette }),
+    [draw, palette],
   );
   return <canvas ref={canvas} style={SWATCH} aria-hidden />;
 }

@@ -40,7 +40,7 @@ export function Minimap({ trace, lanes }: { trace: Trace; lanes: Lanes }): React
   return (
     <div
       ref={box}
-      className="minimap"
+      className="timeline-overview"
       aria-hidden
       title="The whole run"
       onPointerDown={(event) => {

@@ -84,7 +84,7 @@ function TimelineOf({ trace }: { trace: Trace }): ReactNode {
             shading={shading}
             onPoint={(position) => (pivot.current = position)}
           />
-          <Legend trace={trace} lanes={lanes} shaded={shading !== null} />
+          <Legend trace={trace} lanes={lanes} />
         </>
       )}
       {showsHelp && <ShortcutsDialog onClose={() => setShowsHelp(false)} />}

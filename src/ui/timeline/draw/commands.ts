@@ -2,19 +2,21 @@
 
 import { STATES, stateTimes } from '../../../trace/query/life.ts';
 import { commandName, kindOf, stringAt } from '../../../trace/query/names.ts';
+import { counted } from '../../../trace/query/units.ts';
 import { NEVER, NONE } from '../../../trace/table.ts';
 import { FLUSH_CAUSES } from '../../../trace/trace.ts';
 import { HEIGHTS } from '../model/lanes.ts';
 import { middleOf, type Band } from '../model/layout.ts';
 import type { Shade } from '../model/shading.ts';
 import { reduceToPixels, type Slices } from '../model/slices.ts';
+import { commandLabels } from '../model/wording.ts';
+import { drawCrowd } from './crowd.ts';
 import { LEAST_ROOM, type Spot } from './labels.ts';
 import {
   cross,
   diamond,
   flag,
   flushTriangle,
-  PALE,
   solid,
   STATE_MARKS,
   wall,
@@ -27,12 +29,13 @@ import { colourOf, type Frame } from './scene.ts';
 /** Narrower than this, a life's five states cannot be told apart. */
 const LIFE_GRAIN = 8;
 const MARK_GRAIN = 10;
-/** A track with more lives than this in view is drawn as a crowd throughout, which bounds a frame's cost. */
+const ABOVE_REACH = 70;
+/** Thin tracks come by the dozen, so a coarser grain bounds a frame's cost. */
 const THIN_GRAIN = 40;
 
 const SHADES: Record<Shade, { colour: keyof Palette; opacity: number }> = {
   before: { colour: 'host', opacity: 0.2 },
-  after: { colour: 'accent', opacity: 0.16 },
+  after: { colour: 'mapping', opacity: 0.22 },
   unordered: { colour: 'fault', opacity: 0.22 },
 };
 
@@ -47,7 +50,10 @@ export function drawLives(frame: Frame, slices: Slices, band: Band): number[] {
   const drawn: number[] = [];
   const [y, height] = [middleOf(band), barHeight(band)];
   reduceToPixels(slices, viewport, band.height < HEIGHTS.row && rows.length > 16 ? THIN_GRAIN : LIFE_GRAIN, {
-    crowd: (row, x0, x1) => solid(frame, { x0, x1, y, height }, colourOf(frame, row), PALE * 1.6),
+    crowd(row, x0, x1, count) {
+      shadeBehind(frame, frame.shading?.(row), { x0, x1, y, height: band.height });
+      drawCrowd(frame, { x0, x1, y, height }, colourOf(frame, row), counted(count, 'command'));
+    },
     single(row, index) {
       const roomFrom = index > 0 ? viewport.x(end[rows[index - 1]]) : -Infinity;
       const roomTo = index + 1 < rows.length ? viewport.x(start[rows[index + 1]]) : Infinity;
@@ -92,17 +98,58 @@ export function drawLife(frame: Frame, row: number, band: Band, room: [number, n
   }
 
   if (band.height < HEIGHTS.row || room[1] - room[0] < LEAST_ROOM) return;
+  if (xs[4] - xs[3] > 2) labels.shelter({ x: xs[3], y: y - height / 2, width: xs[4] - xs[3], height });
   const name = commandName(trace, row);
-  const beside = { y, colour: palette.text, backdrop: !shade };
-  const waitEnd = Math.min(xs[3], last - Math.min(markWidth, 6));
+  const beside = { y, colour: palette.text, backdrop: true };
   const spots: Spot[] = [
     { x0: xs[3], x1: xs[4], y, align: 'middle', colour: palette.onCommand },
-    { ...beside, x0: last + markWidth + 2, x1: room[1], align: 'start', backdrop: true },
-    { ...beside, x0: first + 2, x1: waitEnd - 2, align: 'middle', backdrop: true },
-    { ...beside, x0: room[0] + 8, x1: first - 3, align: 'end', backdrop: true },
+    { ...beside, x0: room[0] + 8, x1: first - 3, align: 'end' },
+    { ...beside, x0: last + markWidth + 3, x1: room[1], align: 'start' },
+    { ...beside, x0: first + 2, x1: Math.min(xs[3], last - markWidth) - 2, align: 'middle' },
   ];
+  if (isUnderFlushes(frame, row, band)) {
+    const middle = (xs[3] + xs[4]) / 2;
+    spots.push({
+      ...beside,
+      y: y - height / 2 - 8,
+      x0: middle - ABOVE_REACH,
+      x1: middle + ABOVE_REACH,
+      align: 'middle',
+    });
+  }
   const remarks = [remark, shade].filter(Boolean).join(', ');
-  labels.add({ texts: remarks ? [`${name} (${remarks})`, name] : [name], spots });
+  labels.add({ texts: [...(remarks ? [`${name} (${remarks})`] : []), ...commandLabels(trace, row)], spots });
+
+  if (frame.layout.firstChildOf(row) !== NONE) {
+    const under = { x0: xs[4] + 2, x1: xs[5] - 2, y: y + 2, align: 'middle', colour: palette.muted } as const;
+    labels.add({
+      texts: ['ended; complete when its children are', 'children pending'],
+      font: FONTS.small,
+      spots: [under],
+    });
+  }
+}
+
+/** The track of flushes is mostly empty, so the one under it may put a label there. */
+function isUnderFlushes({ layout }: Frame, row: number, band: Band): boolean {
+  const [first, second] = layout.laneOf(row).tracks;
+  return first.track.kind === 'flushes' && second.top === band.top;
+}
+
+/** The legs of a parent's bracket, down to the lane of its children. */
+export function drawBracketLegs(frame: Frame, row: number): void {
+  const { trace, viewport, layout, surface } = frame;
+  const child = layout.firstChildOf(row);
+  const [ended, completed] = [trace.commands.ended[row], trace.commands.completed[row]].map((time) =>
+    viewport.x(time),
+  );
+  if (child === NONE || completed - ended < LEAST_ROOM) return;
+  const [from, lane] = [middleOf(layout.bandOf({ table: 'commands', row })), layout.laneOf(child)];
+  const to = lane.top + lane.height - 1;
+  surface.path(`M${ended} ${from}V${to}M${completed - 0.75} ${from}V${to}`, {
+    stroke: colourOf(frame, row),
+    dash: [1, 3],
+  });
 }
 
 /** From the triangle down to a command that it released. */
@@ -127,9 +174,10 @@ export function drawFlushTie(frame: Frame, row: number): void {
 }
 
 export function drawFlushes(frame: Frame, slices: Slices, band: Band): void {
-  drawInstants(frame, slices, (row, x) =>
-    flushTriangle(frame, x, middleOf(band) - 1, FLUSH_CAUSES[frame.trace.flushes.cause[row]]),
-  );
+  drawInstants(frame, slices, (row, x) => {
+    flushTriangle(frame, x, middleOf(band) - 1, FLUSH_CAUSES[frame.trace.flushes.cause[row]]);
+    frame.labels.reserve({ x: x - 5, y: band.top, width: 10, height: band.height });
+  });
 }
 
 export function drawWalls(frame: Frame, slices: Slices, lane: Band): void {

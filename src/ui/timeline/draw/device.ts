@@ -4,13 +4,15 @@ import { commandName } from '../../../trace/query/names.ts';
 import { formatCount } from '../../../trace/query/units.ts';
 import { middleOf, type Band } from '../model/layout.ts';
 import { reduceToPixels, type Slices } from '../model/slices.ts';
+import { commandLabels } from '../model/wording.ts';
+import { drawCrowd, LEAST_LABELLED_HEIGHT } from './crowd.ts';
 import { LEAST_ROOM } from './labels.ts';
 import { groupBarrier, solid, type Bar } from './marks.ts';
 import { FONTS } from './palette.ts';
 import { colourOf, type Frame } from './scene.ts';
 
 const GRAIN = 3;
-const LEAST_LABELLED_HEIGHT = 13;
+
 /** Closer together than this, barriers would blot out the bar that they cut. */
 const BARRIER_SPACING = 5;
 
@@ -19,8 +21,9 @@ export function drawTransfers(frame: Frame, slices: Slices, band: Band): void {
     frame,
     slices,
     band,
+    'many transfers',
     (row) => row,
-    (row) => [commandName(frame.trace, row)],
+    (row) => commandLabels(frame.trace, row),
   );
 }
 
@@ -31,6 +34,7 @@ export function drawGroups(frame: Frame, slices: Slices, band: Band, barriers: S
     frame,
     slices,
     band,
+    'many work-groups',
     (row) => command[row],
     (row) => {
       const which = count[row] > 1 ? `${formatCount(count[row])} groups` : `group ${group[row]}`;
@@ -58,13 +62,15 @@ function drawExecution(
   frame: Frame,
   slices: Slices,
   band: Band,
+  crowdCaption: string,
   commandOf: (row: number) => number,
   textsOf: (row: number) => string[],
 ): void {
   const { viewport, palette, labels, shading } = frame;
   const [y, height] = [middleOf(band), barHeight(band)];
   reduceToPixels(slices, viewport, GRAIN, {
-    crowd: (row, x0, x1) => solid(frame, { x0, x1, y, height }, colourOf(frame, commandOf(row)), 0.8),
+    crowd: (row, x0, x1) =>
+      drawCrowd(frame, { x0, x1, y, height }, colourOf(frame, commandOf(row)), crowdCaption),
     single(row) {
       const [x0, x1] = [viewport.x(slices.start[row]), viewport.x(slices.end[row])];
       const bar: Bar = { x0, x1: Math.max(x0 + 1.5, x1 - 1), y, height };

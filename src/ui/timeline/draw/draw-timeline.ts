@@ -4,7 +4,15 @@ import { unreachable } from '../../../spec/unreachable.ts';
 import { NEVER } from '../../../trace/table.ts';
 import { middleOf, RULER_HEIGHT, TITLE_HEIGHT, type PlacedLane, type PlacedTrack } from '../model/layout.ts';
 import { drawActivity } from './activity.ts';
-import { drawEvents, drawFlushes, drawFlushTie, drawLife, drawLives, drawWalls } from './commands.ts';
+import {
+  drawBracketLegs,
+  drawEvents,
+  drawFlushes,
+  drawFlushTie,
+  drawLife,
+  drawLives,
+  drawWalls,
+} from './commands.ts';
 import { drawGroups, drawTransfers } from './device.ts';
 import { drawCallbacks, drawCalls } from './host.ts';
 import { Labels } from './labels.ts';
@@ -127,7 +135,10 @@ function drawLanes(frame: Frame, lanes: PlacedLane[]): void {
       drawActivity(frame, trace, viewport, placed.lane, { top: middleOf(placed) - 4, height: 8 });
     return placed.tracks.flatMap((track) => drawTrack(frame, track));
   });
-  for (const command of commands) drawFlushTie(frame, command);
+  for (const command of commands) {
+    drawFlushTie(frame, command);
+    drawBracketLegs(frame, command);
+  }
   for (const placed of lanes) if (placed.lane.walls) drawWalls(frame, placed.lane.walls, placed);
   drawWaitLists(frame, commands);
   if (hovered && !isSelected(frame, hovered.table, hovered.row))

@@ -32,6 +32,7 @@ const MARGIN = 3;
 export class Labels {
   private readonly wanted: Label[] = [];
   private readonly taken: Box[] = [];
+  private readonly sheltered: Box[] = [];
 
   constructor(
     private readonly pen: Pen,
@@ -46,6 +47,11 @@ export class Labels {
   /** Keeps labels off a mark. */
   reserve(box: Box): void {
     this.taken.push(box);
+  }
+
+  /** Keeps backdrops off a bar that may bear its own label. */
+  shelter(box: Box): void {
+    this.sheltered.push(box);
   }
 
   draw(): void {
@@ -73,9 +79,11 @@ export class Labels {
     const [first, last] = [Math.max(spot.x0, this.left), Math.min(spot.x1, this.right) - width];
     if (last < first) return undefined;
     const ideal = { start: first, middle: (first + last) / 2, end: last }[spot.align];
-    const obstacles = this.taken.filter(
-      (box) =>
-        box.y < y + height && y < box.y + box.height && box.x < last + width && first < box.x + box.width,
+    const obstacles = (spot.backdrop ? [this.taken, this.sheltered] : [this.taken]).flatMap((boxes) =>
+      boxes.filter(
+        (box) =>
+          box.y < y + height && y < box.y + box.height && box.x < last + width && first < box.x + box.width,
+      ),
     );
     // A label that strayed far would seem to name something else.
     const strays = (x: number): boolean => spot.align !== 'middle' && Math.abs(x - ideal) > LEAST_ROOM;

@@ -12,8 +12,7 @@ import {
   type Trace,
 } from '../../../trace/trace.ts';
 import type { Lanes } from '../model/lanes.ts';
-import { SHADE_MEANINGS, type Shade } from '../model/shading.ts';
-import { shadeBehind } from './commands.ts';
+
 import { isRace } from './links.ts';
 import * as marks from './marks.ts';
 
@@ -28,8 +27,6 @@ export interface LegendEntry {
   meaning: string;
   draw: (pen: marks.Pen) => void;
   appears: (run: Run) => boolean;
-  /** Only seen while a command is selected. */
-  isShade?: boolean;
 }
 
 export const SWATCH = { width: 18, height: 14 };
@@ -54,16 +51,6 @@ function state(name: State, meaning: string): LegendEntry {
 function flush(cause: FlushCause, name: string, meaning: string): LegendEntry {
   const appears = ({ trace }: Run): boolean => trace.flushes.cause.includes(FLUSH_CAUSES.indexOf(cause));
   return { name, meaning, draw: (pen) => marks.flushTriangle(pen, X, Y, cause), appears };
-}
-
-function shade(name: Shade): LegendEntry {
-  return {
-    name,
-    meaning: SHADE_MEANINGS[name],
-    draw: (pen) => shadeBehind(pen, name, { ...BAR, height: SWATCH.height }),
-    appears: ({ trace }) => trace.commands.length > 1,
-    isShade: true,
-  };
 }
 
 const ENTRIES: LegendEntry[] = [
@@ -138,9 +125,6 @@ const ENTRIES: LegendEntry[] = [
     appears: ({ findings }) =>
       findings.some((finding) => finding.severity === severity && finding.commands.length > 0),
   })),
-  shade('before'),
-  shade('after'),
-  shade('unordered'),
 ];
 
 export function legendEntries(run: Run): LegendEntry[] {

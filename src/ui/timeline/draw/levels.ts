@@ -63,8 +63,8 @@ export function drawLevel(frame: Frame, track: Extract<Track, { kind: 'level' }>
     font: FONTS.small,
     urgent: true,
     spots: [
+      { ...beside, x0: -Infinity, x1: peak.x0 - 2, align: 'end' },
       { ...beside, x0: peak.x0, x1: Infinity, align: 'start' },
-      { ...beside, x0: -Infinity, x1: peak.x1, align: 'end' },
     ],
   });
 }

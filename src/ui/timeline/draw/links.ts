@@ -2,12 +2,12 @@
 
 import type { Finding } from '../../../trace/finding.ts';
 import type { Subject } from '../../../trace/query/keys.ts';
-import { stateTimes } from '../../../trace/query/life.ts';
+import { STATES, stateTimes, type State } from '../../../trace/query/life.ts';
 import { prerequisitesOf } from '../../../trace/query/relatives.ts';
 import { NEVER } from '../../../trace/table.ts';
 import { middleOf, spanOf, type Band } from '../model/layout.ts';
 import { barHeight } from './commands.ts';
-import { LEAST_ROOM, type Spot } from './labels.ts';
+import type { Spot } from './labels.ts';
 import { arrow, badge, BADGE_RADIUS, outline, zigzag } from './marks.ts';
 import { isSelected, type Frame } from './scene.ts';
 
@@ -16,6 +16,7 @@ type Point = [x: number, y: number];
 /** More arrows than this hide the commands, so only the selected command keeps its own. */
 const MOST_ARROWS = 80;
 const MOST_FINDINGS = 24;
+const RACE_LABEL_REACH = 230;
 const RACES: ReadonlySet<Finding['kind']> = new Set([
   'command-race',
   'shared-buffer',
@@ -79,37 +80,48 @@ export function isRace({ severity, kind, commands, hostTime }: Finding): boolean
 }
 
 function drawRace(frame: Frame, finding: Finding, [a, b]: Point[]): void {
+  const { labels, palette } = frame;
   zigzag(frame, a, b);
-  const spots = [0.5, 0.3, 0.7].flatMap((share): Spot[] => {
-    const [x, y] = [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share];
-    const style = {
-      y: Math.abs(b[1] - a[1]) < LEAST_ROOM + 4 ? Math.min(a[1], b[1]) - 15 : y,
-      colour: frame.palette.error,
-      backdrop: true,
-    };
+  const along = (share: number): Point => [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share];
+  const pieces = Math.ceil(Math.abs(b[1] - a[1]) / 6) + 1;
+  const width = Math.abs(b[0] - a[0]) / pieces + 8;
+  for (let piece = 0; piece < pieces; piece++) {
+    const [x, y] = along((piece + 0.5) / pieces);
+    labels.shelter({ x: x - width / 2, y: y - 4, width, height: 8 });
+  }
+  const spots = [0.5, 0.25, 0.75, 0, 1].map(along).flatMap(([x, y]): Spot[] => {
     if (x < frame.gutter || x > frame.width) return [];
     return [
-      { ...style, x0: x + 7, x1: Infinity, align: 'start' },
-      { ...style, x0: -Infinity, x1: x - 7, align: 'end' },
+      {
+        x0: x - RACE_LABEL_REACH,
+        x1: x + RACE_LABEL_REACH,
+        y,
+        align: 'middle',
+        colour: palette.error,
+        backdrop: true,
+      },
     ];
   });
-  frame.labels.add({
-    texts: finding.label ? [`race: ${finding.label}`, 'race'] : ['race'],
-    spots,
-    urgent: true,
-  });
+  labels.add({ texts: finding.label ? [`race: ${finding.label}`, 'race'] : ['race'], spots, urgent: true });
 }
 
-/** Where a finding is pinned: on each command as it starts, or in the state that it is stuck in, and on the host. */
-function pointsOf(frame: Frame, { commands, hostTime }: Finding): Point[] {
+/**
+ * A race runs where the missing wait-list arrow would: from the end of the command enqueued first to the start of the
+ * other, or to the host. Any other finding sits where its commands start, or on the state in which they are stuck.
+ */
+function pointsOf(frame: Frame, finding: Finding): Point[] {
   const { trace, viewport, layout } = frame;
-  const points = commands.slice(0, 4).map((command): Point => {
-    const times = stateTimes(trace, command);
-    const time = times.slice(0, 4).findLast((reached) => reached !== NEVER)!;
-    return [viewport.x(time), middleOf(commandBand(frame, command))];
-  });
-  if (hostTime !== undefined) points.splice(1, 0, [viewport.x(hostTime), middleOf(layout.lanes[0])]);
-  return points;
+  const { commands, hostTime } = finding;
+  const pointAt = (command: number, state: State): Point => {
+    const reached = stateTimes(trace, command).slice(0, STATES.indexOf(state) + 1);
+    return [viewport.x(reached.findLast((time) => time !== NEVER)!), middleOf(commandBand(frame, command))];
+  };
+  const onHost: Point[] = hostTime === undefined ? [] : [[viewport.x(hostTime), middleOf(layout.lanes[0])]];
+  if (!isRace(finding))
+    return [...commands.slice(0, 4).map((command) => pointAt(command, 'running')), ...onHost];
+  if (onHost.length > 0) return [pointAt(commands[0], 'ended'), ...onHost];
+  const [first, second] = commands.slice(0, 2).sort((a, b) => a - b);
+  return [pointAt(first, 'ended'), pointAt(second, 'running')];
 }
 
 export function drawOutline(frame: Frame, subject: Subject, colour: string, thickness: number): void {

@@ -16,7 +16,9 @@ export interface Tick {
 }
 
 /** The share of the width that stands for "never", in a run where something never happens. */
-const TAIL = 0.2;
+const TAIL = { least: 0.2, most: 0.5 };
+/** In the pixels that steps ask for. What they leave of it goes to the tail. */
+const NOMINAL_WIDTH = 500;
 
 /** Linear between knots: two for simulated time, one for each moment of the run for steps. */
 export class Axis {
@@ -35,7 +37,8 @@ export class Axis {
         ? spaceSteps(trace, last)
         : { times: Float64Array.of(0, last), offsets: Float64Array.of(0, 1) };
     const unfinished = trace.commands.completed.includes(NEVER) || trace.calls.end.includes(NEVER);
-    this.end = unfinished ? 1 - TAIL : 1;
+    const asked = kind === 'steps' ? offsets[offsets.length - 1] / NOMINAL_WIDTH : 1;
+    this.end = unfinished ? Math.max(1 - TAIL.most, Math.min(1 - TAIL.least, asked)) : 1;
     this.times = times;
     this.positions = offsets.map((offset) => (offset / offsets[offsets.length - 1]) * this.end);
   }

@@ -53,6 +53,8 @@ export interface Lanes {
   /** Where each command's life is drawn: an index into `lanes`, and one into that lane's tracks. */
   laneOf: Int32Array;
   trackOf: Uint8Array;
+  /** By command; NONE unless it is a parent. */
+  firstChild: Int32Array;
 }
 
 export const HEIGHTS = { row: 22, thinRow: 7, event: 18, flushes: 11, level: 32, allUnits: 64, leastUnit: 3 };
@@ -264,7 +266,11 @@ function locateCommands({ commands }: Trace, lanes: Lane[]): Omit<Lanes, 'lanes'
       }
     }),
   );
-  return { laneOf, trackOf };
+  const firstChild = new Int32Array(commands.length).fill(NONE);
+  for (let row = commands.length - 1; row >= 0; row--) {
+    if (commands.parent[row] !== NONE && commands.queue[row] !== NONE) firstChild[commands.parent[row]] = row;
+  }
+  return { laneOf, trackOf, firstChild };
 }
 
 /** Queues made by one line of a loop share a name. */

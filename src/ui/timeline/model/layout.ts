@@ -65,6 +65,10 @@ export class Layout {
     return this.lanes[this.model.laneOf[command]];
   }
 
+  firstChildOf(command: number): number {
+    return this.model.firstChild[command];
+  }
+
   private place(lane: Lane, index: number, top: number): PlacedLane {
     const content = lane.tracks.reduce((total, track) => total + track.height, 0);
     const height = Math.max(content + 2 * LANE_PADDING, lane.subtitle ? SUBTITLED_HEIGHT : 0);

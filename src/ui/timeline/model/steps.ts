@@ -18,6 +18,7 @@ const WIDTHS = {
   betweenCalls: 2,
   waiting: 14,
   kernel: 96,
+  child: 48,
   children: 150,
   callback: 70,
   longest: 250,
@@ -64,9 +65,10 @@ function gatherRequests(trace: Trace, runEnd: number): Requests {
     const widthOf = (row: number): number => callWidth(trace, row) * share;
     if (sampled) askBetween(rows, calls.start, widthOf(rows[0]));
     for (const row of sampled ? [] : rows) {
-      ask(calls.start[row], calls.end[row], widthOf(row));
+      const waitsFrom = calls.blocked[row] === NEVER ? calls.start[row] : calls.blocked[row];
+      ask(calls.start[row], waitsFrom, WIDTHS.waiting * share);
+      ask(waitsFrom, calls.end[row], widthOf(row));
       ask(calls.end[row], calls.start[row + 1] ?? runEnd, WIDTHS.betweenCalls * share);
-      if (!isSetUp(trace, row)) ask(calls.start[row], calls.blocked[row], WIDTHS.setUp * share);
     }
   }
 
@@ -109,12 +111,13 @@ function rowsByLine(sites: Int32Array): { rows: number[]; share: number; sampled
 function callWidth(trace: Trace, row: number): number {
   if (isSetUp(trace, row)) return WIDTHS.setUp;
   const labels = callLabels(trace, row);
-  return labelWidth(trace.calls.blocked[row] === NEVER ? labels[labels.length - 1] : labels[0]);
+  return labelWidth(labels[trace.calls.blocked[row] === NEVER ? labels.length - 1 : 2]);
 }
 
 function runningWidth(trace: Trace, row: number): number {
   const kind = kindOf(trace, row);
-  if (kind === 'marker' || kind === 'barrier') return WIDTHS.waiting;
+  if (kind === 'marker' || kind === 'barrier') return WIDTHS.setUp;
+  if (trace.commands.parent[row] !== NONE) return WIDTHS.child;
   return Math.max(labelWidth(commandName(trace, row)), kind === 'kernel' ? WIDTHS.kernel : 0);
 }
 

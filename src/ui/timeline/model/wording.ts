@@ -1,6 +1,6 @@
 // The words on the bars. A label comes in several lengths, longest first, so that it is shortened and never clipped.
 
-import { commandName, queueName, stringAt } from '../../../trace/query/names.ts';
+import { commandName, kindOf, queueName, stringAt } from '../../../trace/query/names.ts';
 import { formatCount } from '../../../trace/query/units.ts';
 import { NEVER, NONE } from '../../../trace/table.ts';
 import type { Trace } from '../../../trace/trace.ts';
@@ -13,6 +13,11 @@ export function isSetUp(trace: Trace, call: number): boolean {
   return /^cl[A-Z]/.test(name) && !SYNCHRONIZING.test(name) && trace.calls.blocked[call] === NEVER;
 }
 
+export function commandLabels(trace: Trace, command: number): string[] {
+  const name = commandName(trace, command);
+  return trace.commands.object[command] === NONE ? [name] : [name, kindOf(trace, command)];
+}
+
 export function callLabels(trace: Trace, call: number): string[] {
   const { blocked, repeats } = trace.calls;
   const name = stringAt(trace, trace.calls.name[call]);
@@ -20,18 +25,18 @@ export function callLabels(trace: Trace, call: number): string[] {
   if (blocked[call] !== NEVER) {
     const what = awaitedName(trace, call);
     const waits = what ? `waits for ${what}` : 'waits';
-    return [`${name} ${waits}`, `${short} ${waits}`, waits, short, 'waits'];
+    return [`${name} ${waits}`, `${short} ${waits}`, waits, name, short, 'waits'];
   }
   if (repeats[call] > 1) {
     const times = `×${formatCount(repeats[call])}`;
     return [`${name} ${times}`, `poll ${times}`];
   }
-  return [name, name.startsWith('clEnqueue') ? 'enqueue' : (SHORT_NAMES[name] ?? short)];
+  return name.startsWith('clEnqueue') ? [name, short, 'enqueue', 'enq.'] : [name, SHORT_NAMES[name] ?? short];
 }
 
 const SHORT_NAMES: Record<string, string> = {
-  clFlush: 'clFlush',
-  clFinish: 'clFinish',
+  clFlush: 'flush',
+  clFinish: 'finish',
   clWaitForEvents: 'wait',
   clSetUserEventStatus: 'set event',
   clGetEventInfo: 'poll',
