@@ -3,7 +3,7 @@
 import { styleText } from 'node:util';
 import { textOf } from '../scenario/content.ts';
 import type { ScenarioFile } from '../scenario/scenario.ts';
-import type { Finding } from '../trace/finding.ts';
+import type { Finding, FindingKind } from '../trace/finding.ts';
 import type { Location } from '../trace/location.ts';
 import type { Outcome, RunResult } from '../trace/result.ts';
 import { printable } from './terminal.ts';
@@ -18,6 +18,12 @@ const ENDINGS: Record<Exclude<Outcome, 'exited'>, string> = {
   'build-failed': 'the build failed',
   'over-limit': 'the run passed a limit',
 };
+/** A finding of these kinds already says why the run ended as it did. */
+const EXPLAINED_BY: Partial<Record<Outcome, FindingKind[]>> = {
+  hung: ['missing-flush', 'deadlock', 'forward-progress'],
+  crashed: ['host-crash'],
+  'build-failed': ['build-error'],
+};
 
 export class Report {
   private readonly lines = new Map<string, string[]>();
@@ -30,10 +36,7 @@ export class Report {
   /** Empty for a program that exits with 0 and has no findings. */
   run({ outcome, exitCode, reason, findings }: Reported): string {
     const parts = findings.map((finding) => this.finding(finding));
-    const isExplained = findings.some(
-      ({ severity, message }) =>
-        severity === 'error' && (outcome === 'build-failed' || message === reason?.message),
-    );
+    const isExplained = findings.some(({ kind }) => EXPLAINED_BY[outcome]?.includes(kind));
     if (outcome !== 'exited' && reason && !isExplained) {
       parts.push(
         this.diagnostic(

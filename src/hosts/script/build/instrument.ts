@@ -275,7 +275,7 @@ class Instrumenter {
     const head = this.edits.insert(body.start + (isBlock ? 1 : 0), '');
     this.visit(body, node);
     if (!isBlock) this.edits.insert(body.end, ')');
-    const fuel = burn(this.steps + CALL_STEPS, this.site(node));
+    const fuel = burn(this.steps + FUNCTION_STEPS, this.site(node));
     head.text = isBlock ? `${fuel};` : `(${fuel},`;
     this.steps = outerSteps;
     return true;
@@ -314,7 +314,7 @@ class Instrumenter {
 
 /** What a turn of a loop and a call of a function cost beyond their nodes. */
 const LOOP_STEPS = 8;
-const CALL_STEPS = 16;
+const FUNCTION_STEPS = 16;
 
 function burn(steps: number, site: number): string {
   return `(${F}-=${steps})<0&&(${F}=${H}.tick(${F},${site}))`;

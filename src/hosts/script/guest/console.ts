@@ -53,9 +53,9 @@ export function installConsole(guest: Guest): void {
   const plain = (value: unknown): string => (typeof value === 'string' ? value : inspect(value));
 
   function format(args: unknown[]): string {
-    const [first] = args;
-    if (args.length < 2 || typeof first !== 'string' || !first.includes('%'))
-      return args.map(plain).join(' ');
+    const first = args[0];
+    if (args.length === 1) return plain(first);
+    if (typeof first !== 'string' || !first.includes('%')) return args.map(plain).join(' ');
     let next = 1;
     const head = first.replace(/%[sdifoO%]/g, (directive) => {
       if (directive === '%%') return '%';
