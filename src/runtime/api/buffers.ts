@@ -1,6 +1,7 @@
 // Buffers and sub-buffers, and the commands on them.
 
 import type { ApiArguments } from '../../spec/api/index.ts';
+import type { Numbers } from '../../spec/api/parameters.ts';
 import { CL } from '../../spec/constants.ts';
 import { ClError } from '../cl-error.ts';
 import type { Box } from '../objects/box.ts';
@@ -14,12 +15,10 @@ import { deviceBox, deviceSpan, hostBox, hostSpan, moveBytes, noteHostRead } fro
 import { findSvm } from './svm.ts';
 import { checkPattern, enqueueFill, enqueueMove, memoryFor } from './transfer.ts';
 
-type Sizes = readonly number[] | null;
-
 function createBuffer(
   api: Api,
   handle: number,
-  properties: Sizes,
+  properties: Numbers,
   flags: number,
   size: number,
   hostPointer: number,
@@ -52,8 +51,8 @@ function createBuffer(
 /** A pitch of 0 means tightly packed. */
 function rectangle(
   side: string,
-  origin: Sizes,
-  region: Sizes,
+  origin: Numbers,
+  region: Numbers,
   givenRowPitch: number,
   givenSlicePitch: number,
 ): Box {

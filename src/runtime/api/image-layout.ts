@@ -33,6 +33,14 @@ export function hasSlices(layout: ImageLayout): boolean {
   return shapeOf(layout).isArray || shapeOf(layout).dimensions === 3;
 }
 
+export const layoutOf = (image: ClMemory): ImageLayout => image.settings.layout!;
+export const formatOf = (image: ClMemory): ImageFormat => ({
+  image_channel_order: layoutOf(image).channelOrder,
+  image_channel_data_type: layoutOf(image).channelType,
+});
+export const reportedSlicePitch = (layout: ImageLayout): number =>
+  hasSlices(layout) ? layout.slicePitch : 0;
+
 /** With no padding between rows or slices. */
 export function packedLayout(format: ImageFormat, descriptor: ImageDescriptor): ImageLayout {
   const { image_type: type, image_width: width } = descriptor;
@@ -125,7 +133,7 @@ export function imageBox(
   givenOrigin: readonly number[] | null,
   givenRegion: readonly number[] | null,
 ): Box {
-  const layout = image.settings.layout!;
+  const layout = layoutOf(image);
   const { width, height, depth, arraySize, elementSize, rowPitch, slicePitch } = layout;
   const origin = [0, 1, 2].map((axis) => required(givenOrigin, 'the origin')[axis] ?? 0);
   const region = [0, 1, 2].map((axis) => required(givenRegion, 'the region')[axis] ?? 1);

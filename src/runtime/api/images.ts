@@ -1,19 +1,19 @@
-// Images, and the commands on them.
+// Creating images, and the queries about them.
 
 import type { ImageLayout } from '../../machine/machine.ts';
-import type { ApiArguments } from '../../spec/api/index.ts';
+import type { Numbers } from '../../spec/api/parameters.ts';
 import { CL, constantName } from '../../spec/constants.ts';
 import { ClError } from '../cl-error.ts';
-import { byteCount } from '../objects/box.ts';
 import type { ClContext } from '../objects/context.ts';
-import { encodeColor, formatName, SUPPORTED_FORMATS, type ImageFormat } from '../objects/image-format.ts';
+import { SUPPORTED_FORMATS, type ImageFormat } from '../objects/image-format.ts';
 import type { ClMemory } from '../objects/memory.ts';
 import type { Api, Implementations } from './api.ts';
-import { invalidValue, required } from './checks.ts';
-import { Enqueue } from './enqueue.ts';
+import { invalidValue } from './checks.ts';
 import {
+  formatOf,
   hasSlices,
-  imageBox,
+  layoutOf,
+  reportedSlicePitch,
   imageBytes,
   packedLayout,
   shapeOf,
@@ -22,19 +22,10 @@ import {
   withPitches,
   type ImageDescriptor,
 } from './image-layout.ts';
-import { enqueueMap } from './mapping.ts';
 import { checkCreation, checkMemoryFlags, createMemory, inheritFlags } from './memory.ts';
 import { defineQuery } from './query.ts';
-import { deviceBox, deviceSpan, hostBox, moveBytes, noteHostRead, type DeviceRegion } from './regions.ts';
-import { enqueueFill, enqueueMove, memoryFor } from './transfer.ts';
+import { deviceBox, hostBox, moveBytes, noteHostRead } from './regions.ts';
 
-type Sizes = readonly number[] | null;
-
-const layoutOf = (image: ClMemory): ImageLayout => image.settings.layout!;
-const formatOf = (image: ClMemory): ImageFormat => ({
-  image_channel_order: layoutOf(image).channelOrder,
-  image_channel_data_type: layoutOf(image).channelType,
-});
 const badDescriptor = (message: string): ClError => new ClError('CL_INVALID_IMAGE_DESCRIPTOR', message);
 
 /** The layout of the bytes that an image is made from. */
@@ -57,7 +48,7 @@ function givenLayout(packed: ImageLayout, descriptor: ImageDescriptor): ImageLay
 function createImage(
   api: Api,
   handle: number,
-  properties: Sizes,
+  properties: Numbers,
   flags: number,
   format: ImageFormat | null,
   descriptor: ImageDescriptor | null,
@@ -162,53 +153,6 @@ function createOldImage(
   }
 }
 
-function pixels(enqueue: Enqueue, handle: number, origin: Sizes, region: Sizes): DeviceRegion {
-  const image = memoryFor(enqueue, handle, 'image');
-  return deviceBox(image, imageBox(image, origin, region));
-}
-
-/** The packed bytes in a buffer that a region of pixels is copied to or from. */
-function packedIn(
-  enqueue: Enqueue,
-  handle: number,
-  offset: number,
-  { memory: image, ranges }: DeviceRegion,
-): DeviceRegion {
-  const buffer = memoryFor(enqueue, handle, 'buffer');
-  if (image.parent === buffer && layoutOf(image).type === CL.CL_MEM_OBJECT_IMAGE1D_BUFFER) {
-    throw new ClError('CL_INVALID_MEM_OBJECT', `${image} was made from ${buffer}`);
-  }
-  return deviceSpan(buffer, offset, byteCount(ranges));
-}
-
-function transferImage(writes: boolean): (api: Api, ...args: ApiArguments<'clEnqueueReadImage'>) => number {
-  return (
-    api,
-    queue,
-    handle,
-    blocking,
-    origin,
-    region,
-    rowPitch,
-    slicePitch,
-    pointer,
-    waitList,
-    wantsEvent,
-  ) => {
-    const enqueue = new Enqueue(api, queue, waitList, wantsEvent);
-    const image = memoryFor(enqueue, handle, 'image');
-    const box = imageBox(image, origin, region);
-    if (slicePitch !== 0 && !hasSlices(layoutOf(image)))
-      throw invalidValue(`${image} has no slices, so the slice pitch must be 0`);
-    const device = deviceBox(image, box);
-    const host = hostBox(api, pointer, withPitches(box, rowPitch, slicePitch));
-    return writes
-      ? enqueueMove(enqueue, CL.CL_COMMAND_WRITE_IMAGE, host, device, blocking)
-      : enqueueMove(enqueue, CL.CL_COMMAND_READ_IMAGE, device, host, blocking);
-  };
-}
-
-const reportedSlicePitch = (layout: ImageLayout): number => (hasSlices(layout) ? layout.slicePitch : 0);
 const fromLayout =
   (read: (layout: ImageLayout) => number) =>
   (image: ClMemory): number =>
@@ -279,72 +223,5 @@ export const IMAGE_CALLS = {
     const image = api.handles.get('cl_mem', handle);
     if (!image.settings.layout) throw new ClError('CL_INVALID_MEM_OBJECT', `${image} is not an image`);
     return queryImage(image, name, capacity);
-  },
-
-  clEnqueueReadImage: transferImage(false),
-  clEnqueueWriteImage: transferImage(true),
-  clEnqueueFillImage(api, queue, image, color, origin, region, waitList, wantsEvent) {
-    const enqueue = new Enqueue(api, queue, waitList, wantsEvent);
-    const target = pixels(enqueue, image, origin, region);
-    return enqueueFill(
-      enqueue,
-      CL.CL_COMMAND_FILL_IMAGE,
-      target,
-      encodeColor(formatOf(target.memory), required(color, 'the colour')),
-    );
-  },
-  clEnqueueCopyImage(api, queue, source, target, sourceOrigin, targetOrigin, region, waitList, wantsEvent) {
-    const enqueue = new Enqueue(api, queue, waitList, wantsEvent);
-    const from = pixels(enqueue, source, sourceOrigin, region);
-    const to = pixels(enqueue, target, targetOrigin, region);
-    const [sourceFormat, targetFormat] = [from, to].map(({ memory }) => formatName(formatOf(memory)));
-    if (sourceFormat !== targetFormat)
-      throw new ClError(
-        'CL_IMAGE_FORMAT_MISMATCH',
-        `${from.memory} is ${sourceFormat}, but ${to.memory} is ${targetFormat}`,
-      );
-    return enqueueMove(enqueue, CL.CL_COMMAND_COPY_IMAGE, from, to);
-  },
-  clEnqueueCopyImageToBuffer(api, queue, image, buffer, origin, region, offset, waitList, wantsEvent) {
-    const enqueue = new Enqueue(api, queue, waitList, wantsEvent);
-    const from = pixels(enqueue, image, origin, region);
-    return enqueueMove(
-      enqueue,
-      CL.CL_COMMAND_COPY_IMAGE_TO_BUFFER,
-      from,
-      packedIn(enqueue, buffer, offset, from),
-    );
-  },
-  clEnqueueCopyBufferToImage(api, queue, buffer, image, offset, origin, region, waitList, wantsEvent) {
-    const enqueue = new Enqueue(api, queue, waitList, wantsEvent);
-    const to = pixels(enqueue, image, origin, region);
-    return enqueueMove(
-      enqueue,
-      CL.CL_COMMAND_COPY_BUFFER_TO_IMAGE,
-      packedIn(enqueue, buffer, offset, to),
-      to,
-    );
-  },
-  clEnqueueMapImage(
-    api,
-    queue,
-    image,
-    blocking,
-    flags,
-    origin,
-    region,
-    wantsRowPitch,
-    wantsSlicePitch,
-    waitList,
-    wantsEvent,
-  ) {
-    const enqueue = new Enqueue(api, queue, waitList, wantsEvent);
-    const mapped = pixels(enqueue, image, origin, region);
-    const layout = layoutOf(mapped.memory);
-    if (!wantsRowPitch || (!wantsSlicePitch && hasSlices(layout))) {
-      throw invalidValue(`the pointer for the ${wantsRowPitch ? 'slice' : 'row'} pitch is NULL`);
-    }
-    const mapping = enqueueMap(enqueue, CL.CL_COMMAND_MAP_IMAGE, mapped, flags, blocking);
-    return { ...mapping, image_row_pitch: layout.rowPitch, image_slice_pitch: reportedSlicePitch(layout) };
   },
 } satisfies Implementations;

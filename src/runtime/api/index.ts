@@ -20,6 +20,7 @@ import { BUFFER_CALLS } from './buffers.ts';
 import { ExplainedError, unsupported } from './checks.ts';
 import { CONTEXT_CALLS } from './contexts.ts';
 import { EVENT_CALLS } from './events.ts';
+import { IMAGE_COMMAND_CALLS } from './image-commands.ts';
 import { IMAGE_CALLS } from './images.ts';
 import { KERNEL_CALLS } from './kernels.ts';
 import { LAUNCH_CALLS } from './launches.ts';
@@ -46,6 +47,7 @@ const SUPPORTED: { [Name in SupportedName]: Implementation<Name> } = {
   ...MEMORY_CALLS,
   ...BUFFER_CALLS,
   ...IMAGE_CALLS,
+  ...IMAGE_COMMAND_CALLS,
   ...SAMPLER_CALLS,
   ...SVM_CALLS,
   ...PROGRAM_CALLS,

@@ -2,6 +2,7 @@
 
 import type { KernelInfo } from '../../compiler/program.ts';
 import type { NDRange, Triple } from '../../machine/machine.ts';
+import type { Numbers } from '../../spec/api/parameters.ts';
 import { CL } from '../../spec/constants.ts';
 import { ClError } from '../cl-error.ts';
 import type { DeviceQueueLookup } from '../command.ts';
@@ -13,8 +14,6 @@ import type { Api, Implementations } from './api.ts';
 import { describeParameter } from './arguments.ts';
 import { checkSameContext } from './checks.ts';
 import { Enqueue } from './enqueue.ts';
-
-type Sizes = readonly number[] | null;
 
 const MAX_SIZE_T = 2 ** 32 - 1;
 const ORIGIN: Triple = [0, 0, 0];
@@ -65,9 +64,9 @@ function checkRange(
   info: KernelInfo,
   device: ClDevice,
   dimensions: number,
-  givenOffset: Sizes,
-  givenGlobal: Sizes,
-  givenLocal: Sizes,
+  givenOffset: Numbers,
+  givenGlobal: Numbers,
+  givenLocal: Numbers,
 ): NDRange {
   if (!(dimensions >= 1 && dimensions <= 3))
     throw new ClError('CL_INVALID_WORK_DIMENSION', `a range has 1, 2 or 3 dimensions, not ${dimensions}`);
@@ -154,9 +153,9 @@ function launch(
   type: number,
   handle: number,
   dimensions: number,
-  offset: Sizes,
-  global: Sizes,
-  local: Sizes,
+  offset: Numbers,
+  global: Numbers,
+  local: Numbers,
 ): number {
   const { api, queue } = enqueue;
   const { device, context } = queue;

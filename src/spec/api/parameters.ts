@@ -70,6 +70,9 @@ export interface ApiFunction {
 export type Mismatch = 'count-without-pointer' | 'pointer-without-count';
 export type List = readonly number[] | Mismatch;
 
+/** A list of sizes or properties, or NULL. */
+export type Numbers = readonly number[] | null;
+
 export type ArgumentValue =
   /** As C passes it. Null bytes ask for local memory, or stand for a NULL buffer. */
   | { kind: 'bytes'; size: number; bytes: Uint8Array | null }
