@@ -132,6 +132,7 @@ function* candidates(finding: VerifiedFinding, { result }: Simulated): Generator
     yield vary({ [`group-order ${key}`]: 1, [`residency ${key}`]: 1 });
     yield vary({ [`item-order ${key}`]: 1 });
   }
+  if (finding.kind === 'child-race') yield vary({ 'pace children': AT_ONCE, 'residency *': 1 });
   yield scheduled('lazy', {}, true);
   for (let seed = 1; seed <= SHUFFLES; seed++) yield plain('shuffle', seed);
 }

@@ -84,7 +84,7 @@ export class ComputeUnits {
   execute(command: Command): void {
     const items = volume((command.work as KernelWork).range.global);
     if (items > LIMITS.kernelSteps) this.refuse(command, undefined);
-    this.simulation.clock.after(this.model.setUpNs, () => {
+    this.simulation.clock.after(command.pace === 'at-once' ? 0 : this.model.setUpNs, () => {
       if (items === 0) {
         this.lifecycle.start(command);
         this.lifecycle.finishWork(command);
