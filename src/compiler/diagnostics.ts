@@ -11,13 +11,19 @@ import { locate, type Token } from './token.ts';
 export const ABANDONED = Symbol('abandoned');
 const STOPPED = Symbol('stopped');
 const LONGEST_MESSAGE = 600;
+/** Errors that repeat a place are not shown, but finding them takes time too. */
+const MOST_MISTAKES = 100;
 
 export type WarningMode = 'show' | 'hide' | 'error';
 
 export class Diagnostics {
   private readonly reported: Diagnostic[] = [];
   private readonly counts = { error: 0, warning: 0 };
+  /** Places that have had their message, and lines that a syntax error has made unreadable. */
+  private readonly quiet = new Set<string>();
   private readonly warnings: WarningMode;
+  private mistakes = 0;
+  private copies = 0;
 
   constructor(warnings: WarningMode) {
     this.warnings = warnings;
@@ -38,7 +44,7 @@ export class Diagnostics {
 
   error(at: Token, message: string): void {
     this.add('error', at, message);
-    if (this.counts.error === BUILD_LIMITS.diagnostics) this.halt();
+    if (this.counts.error === BUILD_LIMITS.diagnostics || ++this.mistakes === MOST_MISTAKES) this.halt();
   }
 
   warn(at: Token, message: string): void {
@@ -63,6 +69,19 @@ export class Diagnostics {
     throw STOPPED;
   }
 
+  /** Charges work that one use of a name can cause much of, so that the total stays in step with the source. */
+  countCopies(at: Token, count: number): void {
+    if ((this.copies += count) <= BUILD_LIMITS.copies) return;
+    this.stop(
+      at,
+      `captured values, formats and local variables are used more often than the limit of ${BUILD_LIMITS.copies}`,
+    );
+  }
+
+  silenceLine(at: Token): void {
+    this.quiet.add(lineKey(at));
+  }
+
   /** The result of a stage, or null if it stopped. */
   run<T>(stage: () => T): T | null {
     return catching(STOPPED, stage);
@@ -72,15 +91,17 @@ export class Diagnostics {
     const shown = text.length > LONGEST_MESSAGE ? `${text.slice(0, LONGEST_MESSAGE)}...` : text;
     const message = at.macro ? `${shown} (in the expansion of macro '${at.macro}')` : shown;
     const location = locate(at);
-    const repeats = (earlier: Diagnostic): boolean =>
-      earlier.location.file === location.file &&
-      earlier.location.line === location.line &&
-      earlier.location.column === location.column &&
-      earlier.severity === severity;
-    if (this.reported.some(repeats)) return;
+    const place = `${lineKey(at)}:${location.column}:${severity}`;
+    if (this.quiet.has(place) || this.quiet.has(lineKey(at))) return;
+    this.quiet.add(place);
     this.reported.push({ severity, message, location });
     this.counts[severity]++;
   }
+}
+
+function lineKey(at: Token): string {
+  const { file, line } = locate(at);
+  return `${file}:${line}`;
 }
 
 function catching<T>(signal: symbol, step: () => T): T | null {
@@ -103,7 +124,9 @@ export function didYouMean(name: string, candidates: Iterable<string>): string {
   let least = Math.min(Math.floor((name.length + 1) / 3), 3) + 1;
   for (const candidate of name.length > 2 && name.length < 64 ? candidates : []) {
     if (Math.abs(candidate.length - name.length) >= least) continue;
-    const edits = distance(name.toLowerCase(), candidate.toLowerCase());
+    const apart = distance(name.toLowerCase(), candidate.toLowerCase());
+    // Two letters swapped are one slip.
+    const edits = apart === 2 && [...name].sort().join() === [...candidate].sort().join() ? 1 : apart;
     if (edits < least && candidate !== name) [best, least] = [candidate, edits];
   }
   return best && `; did you mean '${best}'?`;

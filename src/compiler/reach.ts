@@ -50,6 +50,7 @@ export function reach(
         report.stop(at, `calls nest deeper than the limit of ${BUILD_LIMITS.nesting}`);
       }
       summary ??= visit(callee);
+      if (at) report.countCopies(at, summary.locals.size);
       for (const name of summary.intrinsics) intrinsics.add(name);
       for (const variable of summary.locals) locals.add(variable);
       usesGroupScope ||= summary.usesGroupScope;

@@ -2,7 +2,7 @@
 
 import { ENUMERATORS } from '../../spec/builtins/constants.ts';
 import type { Scalar } from '../arithmetic.ts';
-import { isBuiltin, type Builtin } from '../builtins/resolve.ts';
+import type { Builtin } from '../builtins/resolve.ts';
 import { attempt, lineOf, type Diagnostics } from '../diagnostics.ts';
 import { BUILD_LIMITS } from '../limits.ts';
 import type { BuildOptions } from '../options.ts';
@@ -190,8 +190,7 @@ export class Checker {
   }
 
   isKnown(name: string): boolean {
-    const { version } = this.options;
-    return this.lookup(name) !== undefined || predefinedTypes(version).has(name) || isBuiltin(name, version);
+    return this.lookup(name) !== undefined || predefinedTypes(this.options.version).has(name);
   }
 
   declare(name: Token, binding: Binding): void {

@@ -1,6 +1,7 @@
 // Sends each kind of expression to its rule.
 
 import { unreachable } from '../../spec/unreachable.ts';
+import { ABANDONED } from '../diagnostics.ts';
 import { readCharacter, readNumber } from '../literals.ts';
 import type { ExpressionSyntax } from '../parse/syntax.ts';
 import { NO_HALF_ARITHMETIC } from '../refusals.ts';
@@ -12,8 +13,17 @@ import type { Checker, Operand } from './checker.ts';
 import { named, stringBytes, stringLiteral } from './names.ts';
 import { constant, convert, sequence } from './nodes.ts';
 import { binaryOperator, conditionalOperator, prefixOperator } from './operators.ts';
-import { addressOf, assignment, increment, indirection, member, subscript, temporary } from './places.ts';
-import { cast, innermost, isHalf, quoted, requireComplete, valueOf } from './values.ts';
+import {
+  addressOf,
+  assignment,
+  increment,
+  indirection,
+  member,
+  modifiable,
+  subscript,
+  temporary,
+} from './places.ts';
+import { cast, innermost, isHalf, quoted, requireComplete, toValue, valueOf } from './values.ts';
 import { joinLanes } from './vectors.ts';
 
 type Syntax<Kind> = ExpressionSyntax & { kind: Kind };
@@ -54,7 +64,7 @@ function dispatch(checker: Checker, syntax: ExpressionSyntax): Operand {
         : binaryOperator(checker, at, at.text, [left, right]);
     }
     case 'assign':
-      return assignment(checker, operand(checker, syntax.left), valueOf(checker, syntax.right), at);
+      return assign(checker, syntax);
     case 'conditional':
       return conditionalOperator(checker, at, valueOf(checker, syntax.condition), [
         valueOf(checker, syntax.consequent),
@@ -89,17 +99,20 @@ function number(checker: Checker, at: Token): Expression {
   return type === DOUBLE && checker.options.singlePrecisionConstants ? convert(literal, FLOAT) : literal;
 }
 
+/** A mistake on the left does not hide one on the right. */
+function assign(checker: Checker, { at, left, right }: Syntax<'assign'>): Expression {
+  const target = checker.recover(() => modifiable(checker, operand(checker, left), at));
+  const source = operand(checker, right);
+  if (!target) throw ABANDONED;
+  return assignment(checker, target, toValue(checker, source, right.at), at);
+}
+
 function vectorLiteral(checker: Checker, { at, type: written, parts }: Syntax<'vector'>): Expression {
   const { type } = checker.rules.typeName(checker, written);
   const values = parts.map((part) => valueOf(checker, part));
   if (type.kind === 'vector' && values.length !== 1) return joinLanes(checker, type, values, at);
-  if (values.length === 0) checker.report.fail(at, 'expected an expression in the parentheses');
-  return cast(
-    checker,
-    values.reduce((first, second) => sequence(first, second, locate(at))),
-    type,
-    at,
-  );
+  if (values.length !== 1) checker.report.fail(at, 'expected one value in the parentheses');
+  return cast(checker, values[0], type, at);
 }
 
 function compoundLiteral(checker: Checker, { at, type: written, list }: Syntax<'compound'>): Operand {

@@ -80,15 +80,20 @@ export function declareFunction(
     const definition = elsewhere?.definition ?? checker.newFunction(at, name, 'function', type.returns);
     declared = { at, type, overloadable, definition };
     if (!internal) checker.linkage.functions.set(linkName, declared);
-    if (overloads.push(declared) > BUILD_LIMITS.overloads)
-      report.stop(at, `'${name}' passes the limit of ${BUILD_LIMITS.overloads} overloads`);
+    if (overloads.push(declared) > BUILD_LIMITS.parts)
+      report.stop(at, `'${name}' passes the limit of ${BUILD_LIMITS.parts} overloads`);
     checker.functions.set(name, overloads);
   }
   if (checker.scope.names.get(name)?.kind !== 'function')
     checker.declare(at, { kind: 'function', at, overloads });
   if (isKernel) {
-    declared.definition.origin = 'kernel';
-    applyKernelAttributes(checker, checker.linkage.facts.get(declared.definition)!.signature, attributes);
+    const { definition } = declared;
+    const { definedAt, signature } = checker.linkage.facts.get(definition)!;
+    if (definedAt && definition.origin !== 'kernel') {
+      report.fail(at, `'${name}' is defined without 'kernel' on ${lineOf(definedAt, at)}`);
+    }
+    definition.origin = 'kernel';
+    applyKernelAttributes(checker, signature, attributes);
   }
   return declared;
 }

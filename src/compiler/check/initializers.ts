@@ -133,8 +133,10 @@ function fillSingle(checker: Checker, part: Part, { at, items }: ListSyntax): vo
   const { type } = part;
   const designator = items.find(({ designators }) => designators.length > 0)?.designators[0];
   if (designator) checker.report.fail(designator.at, `${quoted(type)} has no parts to designate`);
-  if (items.length === 0)
-    return fill(checker, part, zero(type.kind === 'atomic' ? type.value : type, locate(at)), at);
+  if (items.length === 0) {
+    if (type.kind !== 'vector') checker.report.fail(at, `the braces for ${quoted(type)} cannot be empty`);
+    return fill(checker, part, zero(type, locate(at)), at);
+  }
   const valueIn = (syntax: InitializerSyntax): Expression => {
     if (syntax.kind !== 'list') return valueOf(checker, syntax);
     const inner = emptyPart(type.kind === 'vector' ? type.element : type);

@@ -64,6 +64,7 @@ export function named(checker: Checker, at: Token): Operand {
           `a block cannot capture the block variable '${name}'; declare it at program scope (DEV-17)`,
         );
       }
+      report.countCopies(at, binding.block.captures.length);
       return binding.block;
     case 'typedef':
       return report.fail(at, `'${name}' is a type, but a value is needed here`);
@@ -139,5 +140,6 @@ function capture(
   const known = checker.constants.get(variable);
   if (known) checker.constants.set(captured.parameter, known);
   frame.captures.set(variable, captured);
+  checker.report.countCopies(at, 1);
   return captured;
 }

@@ -147,7 +147,7 @@ function whyNotModifiable({ place, type, frozen, const: isConst }: Lvalue): stri
   return WITH_CONST_MEMBER.has(innermost(type)) ? 'it has a const member' : null;
 }
 
-function modifiable(checker: Checker, target: Operand, at: Token): Lvalue {
+export function modifiable(checker: Checker, target: Operand, at: Token): Lvalue {
   const { report } = checker;
   if (target.kind === 'block') return report.fail(at, 'a block variable cannot be assigned again (DEV-17)');
   if (target.kind !== 'lvalue')
@@ -164,10 +164,9 @@ function modifiable(checker: Checker, target: Operand, at: Token): Lvalue {
   return target;
 }
 
-export function assignment(checker: Checker, target: Operand, value: Expression, at: Token): Expression {
-  if (at.text !== '=')
-    return modification(checker, modifiable(checker, target, at), at.text.slice(0, -1), value, at, 'new');
-  const { place, type } = modifiable(checker, target, at);
+export function assignment(checker: Checker, target: Lvalue, value: Expression, at: Token): Expression {
+  if (at.text !== '=') return modification(checker, target, at.text.slice(0, -1), value, at, 'new');
+  const { place, type } = target;
   return {
     kind: 'assign',
     type,

@@ -51,9 +51,9 @@ function printf(checker: Checker, at: Token, [first, ...rest]: ExpressionSyntax[
     return report.fail(first?.at ?? at, "the format of 'printf' must be a string literal");
   }
   const bytes = pointer.target.data.bytes.subarray(pointer.addend);
-  const [format] = Array.from(bytes, (byte) => String.fromCharCode(byte))
-    .join('')
-    .split('\0');
+  const length = bytes.includes(0) ? bytes.indexOf(0) : bytes.length;
+  report.countCopies(at, length);
+  const format = Array.from(bytes.subarray(0, length), (byte) => String.fromCharCode(byte)).join('');
   const args = rest.map((syntax) => {
     const value = valueOf(checker, syntax);
     if (!isNumeric(value.type) && value.type.kind !== 'pointer') {

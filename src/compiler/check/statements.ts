@@ -2,7 +2,7 @@
 
 import { unreachable } from '../../spec/unreachable.ts';
 import { convertScalar } from '../arithmetic.ts';
-import { didYouMean, lineOf } from '../diagnostics.ts';
+import { ABANDONED, didYouMean, lineOf } from '../diagnostics.ts';
 import type { CompoundSyntax, ExpressionSyntax, LabelSyntax, StatementSyntax } from '../parse/syntax.ts';
 import { locate, type Token } from '../token.ts';
 import type { Expression, Label, Statement } from '../tree.ts';
@@ -43,6 +43,8 @@ class Body {
   check(syntax: CompoundSyntax): Statement[] {
     const { report, frame } = this.checker;
     const body = this.list(syntax.body);
+    // With its first `return` lost, the block's type is unknown.
+    if (this.infersResult && (this.returns || this.skipped)) throw ABANDONED;
     if (this.skipped) return body;
     const defined = [...this.labels.values()].filter((entry) => entry.defined).map(({ label }) => label.name);
     for (const [name, { at, defined: found }] of this.labels) {
@@ -91,19 +93,8 @@ class Body {
         return [{ kind: 'block', location, body: checker.scoped(() => this.list(syntax.body)) }];
       case 'expression':
         return [{ kind: 'expression', location, expression: valueOf(checker, syntax.expression) }];
-      case 'if': {
-        const condition = this.condition(syntax.condition);
-        const consequent = this.single(syntax.consequent);
-        return [
-          {
-            kind: 'if',
-            location,
-            condition,
-            consequent,
-            alternative: syntax.alternative && this.single(syntax.alternative),
-          },
-        ];
-      }
+      case 'if':
+        return [this.if(syntax)];
       case 'loop':
         return checker.scoped(() => this.loop(syntax));
       case 'switch':
@@ -126,6 +117,19 @@ class Body {
       default:
         return unreachable(syntax);
     }
+  }
+
+  /** Walks `else if` in a loop, since a long chain would use up a worker's stack. */
+  private if(first: Syntax<'if'>): Statement {
+    const chain: (Statement & { kind: 'if' })[] = [];
+    let rest: StatementSyntax | null = first;
+    for (; rest?.kind === 'if'; rest = rest.alternative) {
+      const condition = this.condition(rest.condition);
+      const consequent = this.single(rest.consequent);
+      chain.push({ kind: 'if', location: locate(rest.at), condition, consequent, alternative: null });
+    }
+    for (const [i, link] of chain.entries()) link.alternative = chain[i + 1] ?? (rest && this.single(rest));
+    return chain[0];
   }
 
   private loop(syntax: Syntax<'loop'>): Statement[] {

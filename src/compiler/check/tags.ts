@@ -1,17 +1,22 @@
 // Structs, unions and enums (C99 6.7.2.1 to 6.7.2.3).
 
 import { convertScalar } from '../arithmetic.ts';
-import { lineOf } from '../diagnostics.ts';
+import { ABANDONED, lineOf } from '../diagnostics.ts';
+import { BUILD_LIMITS } from '../limits.ts';
 import type { Attribute, Declarator, EnumSyntax, Specifiers, StructSyntax } from '../parse/syntax.ts';
 import type { Token } from '../token.ts';
 import {
   alignOf,
+  CHAR,
   CLK_EVENT,
   INT,
   LONG,
   QUEUE,
+  SHORT,
+  UCHAR,
   UINT,
   ULONG,
+  USHORT,
   type Member,
   type StructType,
   type Type,
@@ -36,6 +41,7 @@ function findTag(
 ): { at: Token; type: Type } | undefined {
   const scope = hides ? checker.scope : checker.scopes.findLast(({ tags }) => tags.has(tag.text));
   const found = scope?.tags.get(tag.text);
+  if (!found && !hides && checker.lookup(tag.text)?.kind === 'faulty') throw ABANDONED;
   if (found && found.at.text !== keyword.text) {
     checker.report.fail(
       tag,
@@ -75,6 +81,9 @@ export function structType(checker: Checker, syntax: StructSyntax, rules: TypeRu
   beingDefined.add(type);
   const laid: [Member, number][] = [];
   const names = new Set<string>();
+  const packing = Number(
+    syntax.attributes.find(({ name }) => name === 'pack')?.text.match(/^(1|2|4|8|16)$/)?.[0] ?? Infinity,
+  );
   const add = (qualified: Qualified, name: Token | null, where: Token, attributes: Attribute[]): void => {
     const last = laid.at(-1)?.[0].type;
     if (last?.kind === 'array' && last.length === null)
@@ -82,7 +91,8 @@ export function structType(checker: Checker, syntax: StructSyntax, rules: TypeRu
     checkMember(checker, qualified, where, laid.length > 0 && !type.union);
     for (const added of name ? [name.text] : pathsOf(qualified.type as StructType).keys()) {
       if (names.has(added)) checker.report.fail(where, `${quoted(type)} already has a member '${added}'`);
-      names.add(added);
+      if (names.add(added).size > BUILD_LIMITS.parts)
+        checker.report.stop(where, `${quoted(type)} passes the limit of ${BUILD_LIMITS.parts} members`);
     }
     const member = {
       name: name?.text ?? '',
@@ -93,8 +103,9 @@ export function structType(checker: Checker, syntax: StructSyntax, rules: TypeRu
     };
     const natural =
       isPacked(attributes) || isPacked(syntax.attributes) ? 1 : (qualified.align ?? alignOf(member.type));
-    laid.push([member, Math.max(natural, requestedAlignment(checker, attributes))]);
+    laid.push([member, Math.min(Math.max(natural, requestedAlignment(checker, attributes)), packing)]);
     if (member.const || WITH_CONST_MEMBER.has(innermost(member.type))) WITH_CONST_MEMBER.add(type);
+    if (!name && WITH_FAULTY_MEMBER.has(member.type)) WITH_FAULTY_MEMBER.add(type);
     if (qualified.addressSized) checker.addressSizedMembers.add(member);
   };
   for (const { specifiers, declarators } of members) {
@@ -129,7 +140,7 @@ function checkMember(checker: Checker, { type, space }: Qualified, at: Token, ma
     requireComplete(checker, type, at, 'cannot declare this member');
 }
 
-export function enumType(checker: Checker, { at, tag, members }: EnumSyntax): Type {
+export function enumType(checker: Checker, { at, tag, members, attributes }: EnumSyntax): Type {
   const earlier = tag && findTag(checker, at, tag, members !== null);
   if (!members) return earlier?.type ?? checker.report.fail(tag ?? at, `'enum ${tag?.text}' is not defined`);
   if (earlier) alreadyDefined(checker, at, tag, earlier.at);
@@ -142,8 +153,9 @@ export function enumType(checker: Checker, { at, tag, members }: EnumSyntax): Ty
     next = value + 1n;
     return value;
   });
+  const candidates = [...(isPacked(attributes) ? [UCHAR, CHAR, USHORT, SHORT] : []), UINT, INT, ULONG];
   const type =
-    [UINT, INT, ULONG].find((wide) => values.every((value) => convertScalar(value, wide) === value)) ?? LONG;
+    candidates.find((wide) => values.every((value) => convertScalar(value, wide) === value)) ?? LONG;
   if (tag) checker.scope.tags.set(tag.text, { at, type });
   return type;
 }

@@ -185,6 +185,8 @@ export function cast(checker: Checker, value: Expression, to: Type, at: Token): 
   if (to.kind === 'void' || sameType(from, to)) return convert(value, to);
   if (from.kind === 'scalar' && to.kind === 'vector') return splat(value, to);
   const failure = `cannot cast ${quoted(from)} to ${quoted(to)}`;
+  if (to.kind === 'struct' && to.union)
+    checker.report.fail(at, `${failure}: that is GNU C; write (${to.name}){ ... }`);
   if (from.kind === 'pointer' && to.kind === 'pointer') {
     const overlap = spaceContains(to.space, from.space) || spaceContains(from.space, to.space);
     if (!overlap && !isNull(checker, value)) {

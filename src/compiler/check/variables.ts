@@ -34,7 +34,10 @@ export function declareVariable(
   if (syntax && external && !checker.atProgramScope)
     report.fail(at, "an 'extern' variable cannot be initialized here");
   if (syntax && space === 'local')
-    report.fail(syntax.at, 'a local variable cannot have an initializer; assign it, then use a barrier');
+    report.fail(
+      syntax.at,
+      'a variable in local memory cannot have an initializer; assign it, then use a barrier',
+    );
   if (!syntax && space === 'constant' && !external)
     report.fail(at, `the constant '${at.text}' needs an initializer`);
 

@@ -1,5 +1,6 @@
 // Declarations (C99 6.7), with the qualifiers, attributes and block declarators of OpenCL C.
 
+import { didYouMean } from '../diagnostics.ts';
 import { BUILD_LIMITS } from '../limits.ts';
 import { NO_PIPES } from '../refusals.ts';
 import type { Token } from '../token.ts';
@@ -11,6 +12,7 @@ import {
   expression,
   typeInParentheses,
 } from './expressions.ts';
+import { KEYWORDS } from './keywords.ts';
 import type { NameRole, Parser } from './parser.ts';
 import type {
   AssertionSyntax,
@@ -46,12 +48,20 @@ export function attributes(parser: Parser, found: Attribute[] = []): Attribute[]
     const outer = parser.expect('(', 'after __attribute__');
     const inner = parser.expect('(', 'again: an attribute stands in double parentheses');
     do {
-      if (parser.token.kind === 'name') found.push(attribute(parser));
+      if (parser.token.kind === 'name') limit(parser, found.push(attribute(parser)));
     } while (parser.accept(','));
     parser.close(inner);
     parser.close(outer);
   }
   return found;
+}
+
+function limit(parser: Parser, count: number): void {
+  if (count <= BUILD_LIMITS.specifiers) return;
+  parser.report.stop(
+    parser.token,
+    `this declaration passes the limit of ${BUILD_LIMITS.specifiers} specifiers or attributes`,
+  );
 }
 
 function attribute(parser: Parser): Attribute {
@@ -87,7 +97,7 @@ export function specifiers(parser: Parser, typeFirst: boolean): Specifiers {
     named: null,
     attributes: [],
   };
-  for (;;) {
+  for (let count = 0; ; limit(parser, ++count)) {
     const at = parser.token;
     const keyword = parser.keyword();
     const typed = result.named !== null || result.basic.length > 0;
@@ -98,6 +108,7 @@ export function specifiers(parser: Parser, typeFirst: boolean): Specifiers {
       if (typed || at.kind !== 'name' || !(parser.isTypedefName() || unknown())) break;
       result.named = { kind: 'name', at: parser.advance() };
     } else if (keyword.role === 'attribute') attributes(parser, result.attributes);
+    else if (typed && runsOn(parser)) break;
     else if (keyword.role === 'other') break;
     else if (keyword.role === 'storage' || keyword.role === 'qualifier') {
       if (typed && ['=', ';', '['].includes(parser.peek().text) && !result.named) parser.name('a name');
@@ -106,8 +117,13 @@ export function specifiers(parser: Parser, typeFirst: boolean): Specifiers {
         word: keyword.word,
       });
     } else if (result.named || (typed && keyword.role !== 'basic')) {
-      // A struct whose closing semicolon is missing runs into the next declaration.
-      if (parser.peek(-1).text === '}') break;
+      const first = result.named?.kind === 'name' && result.named.at;
+      if (first && !parser.isTypedefName(first)) {
+        parser.report.fail(
+          first,
+          `'${first.text}' is no keyword or type${didYouMean(first.text, KEYWORDS.keys())}`,
+        );
+      }
       parser.report.fail(at, `'${at.text}' follows another type; a declaration has only one`);
     } else if (keyword.role === 'basic') {
       if (keyword.word === 'half' && typed) parser.name('a name');
@@ -117,6 +133,14 @@ export function specifiers(parser: Parser, typeFirst: boolean): Specifiers {
   }
   if (parser.token === result.at) parser.expected(typeFirst ? 'a type' : 'a declaration');
   return result;
+}
+
+/** A struct whose closing semicolon is missing runs into the next declaration. */
+function runsOn(parser: Parser): boolean {
+  const keyword = parser.keyword();
+  if (!keyword || parser.peek(-1).text !== '}') return false;
+  if (keyword.role === 'storage') return keyword.word === 'kernel' || parser.token.startsLine;
+  return keyword.role !== 'qualifier';
 }
 
 function refuse(parser: Parser): never {
@@ -173,10 +197,10 @@ function structure(parser: Parser): StructSyntax {
 /** enumeration = "enum" name? ("{" (name ("=" conditional)?),+ ","? "}")? */
 function enumeration(parser: Parser): EnumSyntax {
   const at = parser.advance();
-  attributes(parser);
+  const found = attributes(parser);
   const tag = tagName(parser, at);
   const opening = parser.accept('{');
-  if (!opening) return { kind: 'enum', at, tag, members: null };
+  if (!opening) return { kind: 'enum', at, tag, members: null, attributes: found };
   const members: EnumSyntax['members'] = [];
   do {
     const name = parser.name('the name of an enumerator');
@@ -185,7 +209,7 @@ function enumeration(parser: Parser): EnumSyntax {
     parser.declare(name, 'value');
   } while (parser.accept(',') && !parser.at('}'));
   parser.close(opening);
-  return { kind: 'enum', at, tag, members };
+  return { kind: 'enum', at, tag, members, attributes: attributes(parser, found) };
 }
 
 function qualifiers(parser: Parser, found: Attribute[]): Word[] {
@@ -305,8 +329,7 @@ export function declareName(parser: Parser, common: Specifiers, declared: Declar
 
 /** Null where the specifiers stand alone, as in `struct S { ... };`. */
 export function firstDeclarator(parser: Parser): Declarator | null {
-  const runsOn = parser.peek(-1).text === '}' && parser.keyword() !== undefined;
-  return parser.at(';') || runsOn ? null : declarator(parser, 'named');
+  return parser.at(';') || runsOn(parser) ? null : declarator(parser, 'named');
 }
 
 /** declaration = specifiers (declarator ("=" initializer)?),* ";" */

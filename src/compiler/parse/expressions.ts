@@ -31,6 +31,7 @@ export function conditional(parser: Parser): ExpressionSyntax {
   const condition = binary(parser, 1);
   const at = parser.accept('?');
   if (!at) return condition;
+  if (parser.at(':')) parser.report.fail(at, "'a ?: b' is GNU C, and not supported; write 'a ? a : b'");
   const consequent = parser.nested(expression);
   parser.expect(':', "to go with the '?'");
   return { kind: 'conditional', at, condition, consequent, alternative: parser.nested(conditional, 'chain') };
@@ -141,10 +142,10 @@ function primary(parser: Parser): ExpressionSyntax {
   if ((parser.isName() && !parser.isTypedefName()) || parser.at('true') || parser.at('false')) {
     return { kind: 'name', at: parser.advance() };
   }
-  if (parser.at('^')) return parser.nested(parser.grammar.blockLiteral);
+  if (parser.at('^')) return parser.nested(parser.grammar.blockLiteral, 'blockNesting');
   if (!parser.accept('(')) parser.expected('an expression');
   if (parser.at('{'))
-    parser.report.fail(at, 'statement expressions, ({ ... }), are not supported; use a function');
+    parser.report.fail(at, 'statement expressions, ({ ... }), are GNU C, and not supported; use a function');
   const inner = parser.nested(expression);
   parser.close(at);
   return { kind: 'group', at, inner };

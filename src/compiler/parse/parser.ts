@@ -28,6 +28,7 @@ export class Parser {
   private readonly tokens: Token[];
   private position = 0;
   private depth = 0;
+  private bracesPair: boolean | undefined;
   private readonly scopes = [new Map<string, NameRole>()];
 
   constructor(tokens: Token[], version: Version, grammar: Grammar, report: Diagnostics) {
@@ -138,10 +139,12 @@ export class Parser {
   }
 
   /** A link of a chain, such as `else if`, takes less stack than a bracket and so counts for less. */
-  nested<T>(production: (parser: Parser) => T, kind: 'nesting' | 'chain' = 'nesting'): T {
+  nested<T>(production: (parser: Parser) => T, kind: 'nesting' | 'blockNesting' | 'chain' = 'nesting'): T {
     const cost = BUILD_LIMITS.chain / BUILD_LIMITS[kind];
     if ((this.depth += cost) > BUILD_LIMITS.chain) {
-      this.report.stop(this.token, `this nests deeper than the limit of ${BUILD_LIMITS[kind]}`);
+      const { nesting, blockNesting, chain } = BUILD_LIMITS;
+      const limit = `${nesting} brackets or statements, ${blockNesting} blocks, or ${chain} links of a chain`;
+      this.report.stop(this.token, `this nests deeper than the limit of ${limit}`);
     }
     const result = production(this);
     this.depth -= cost;
@@ -154,6 +157,9 @@ export class Parser {
     const result = attempt(() => production(this));
     if (result) return result;
     this.depth = depth;
+    this.report.silenceLine(this.token);
+    // With a brace too many or too few, there is no telling where a statement or function ends.
+    if (!(this.bracesPair ??= bracesPair(this.tokens))) this.report.halt();
     this.skipFrom(start);
     // Nothing that follows an unfinished text can be trusted to be wrong.
     if (this.atEnd() && this.peek(-1).text !== '}' && this.peek(-1).text !== ';') this.report.halt();
@@ -176,6 +182,7 @@ export class Parser {
       else if (text === '(') parentheses++;
       else if (text === ')') parentheses--;
       if (text === '{' || (text === ')' && parentheses === 0)) inLoopHeader = false;
+      if (failure === start && braces === 0 && this.token.startsLine) return;
       if (this.position <= failure || braces > 0 || this.at('else')) continue;
       // An unclosed quote has swallowed the rest of its line, semicolon included.
       if ((text === ';' && !inLoopHeader) || (kind === 'other' && /;\s*$/.test(text))) return;
@@ -183,6 +190,10 @@ export class Parser {
       if (text === '}' && (braces < 0 || this.at('}') || !continues)) return;
     }
   }
+}
+
+function bracesPair(tokens: Token[]): boolean {
+  return tokens.reduce((open, { text }) => open + Number(text === '{') - Number(text === '}'), 0) === 0;
 }
 
 function strayMessage(text: string): string {

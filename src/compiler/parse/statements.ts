@@ -79,7 +79,14 @@ function statement(parser: Parser): StatementSyntax {
         parser.report.warn(parser.token, "this ';' is the whole body of the 'if'");
       }
       const consequent = body(parser);
-      return { kind: 'if', at, condition, consequent, alternative: parser.accept('else') && body(parser) };
+      return {
+        kind: 'if',
+        at,
+        condition,
+        consequent,
+        alternative:
+          parser.accept('else') && (parser.at('if') ? parser.nested(statement, 'chain') : body(parser)),
+      };
     }
     case 'while': {
       const condition = inParentheses(parser, parser.advance().text);
@@ -120,7 +127,7 @@ function statement(parser: Parser): StatementSyntax {
 }
 
 function body(parser: Parser): StatementSyntax {
-  return parser.at('{') ? statement(parser) : parser.nested(statement, 'chain');
+  return parser.at('{') ? statement(parser) : parser.nested(statement);
 }
 
 function expressionStatement(parser: Parser): StatementSyntax {
@@ -162,6 +169,8 @@ function labeled(parser: Parser): StatementSyntax {
     const at = parser.advance();
     if (at.text === 'case') labels.push({ kind: 'case', at, value: conditional(parser) });
     else labels.push({ kind: at.text === 'default' ? 'default' : 'label', at });
+    if (parser.at('...'))
+      parser.report.fail(parser.token, "a range in 'case' is GNU C, and not supported; list the values");
     parser.expect(':', `after '${at.text}'`);
   }
   if (parser.at('}'))

@@ -78,6 +78,7 @@ export interface EnumSyntax {
   at: Token;
   tag: Token | null;
   members: { name: Token; value: ExpressionSyntax | null }[] | null;
+  attributes: Attribute[];
 }
 
 export interface Specifiers {

@@ -22,8 +22,8 @@ const commonType = (a: Value, b: Value): ScalarType => (a.type.signed && b.type.
 export function conditionHolds(tokens: Token[], report: Diagnostics): boolean {
   /** A division by zero does no harm in an operand that is not `live`. */
   const evaluate = (node: ExpressionSyntax, live: boolean, depth: number): Value => {
-    if (depth > BUILD_LIMITS.chain) {
-      report.stop(node.at, `operators chain further than the limit of ${BUILD_LIMITS.chain}`);
+    if (depth > BUILD_LIMITS.nesting) {
+      report.stop(node.at, `this condition is deeper than the limit of ${BUILD_LIMITS.nesting}`);
     }
     const operand = (child: ExpressionSyntax, reached = true): Value =>
       evaluate(child, live && reached, depth + 1);

@@ -132,7 +132,7 @@ export class Expander {
       } else if (piece.length > 0) {
         const spaceBefore = result.length === 0 ? name.spaceBefore : token.spaceBefore;
         const left = pasting && !placemarker ? result.pop() : undefined;
-        if (left) result.push(...this.paste(left, piece[0]));
+        if (left) result.push(this.paste(left, piece[0]));
         else result.push(piece[0].spaceBefore === spaceBefore ? piece[0] : { ...piece[0], spaceBefore });
         from = 1;
       }
@@ -159,15 +159,14 @@ export class Expander {
     return tokenAt(site, 'string', `"${spell(escaped)}"`);
   }
 
-  private paste(left: Token, right: Token): Token[] {
+  private paste(left: Token, right: Token): Token {
     const text = left.text + right.text;
     this.environment.spend(left, 1, text.length);
     const [joined, end] = lex(text, left.file);
-    if (end?.kind === 'end' && end.text === '') return [tokenAt(left, joined.kind, joined.text)];
-    this.environment.report.error(
+    if (end?.kind === 'end' && end.text === '') return tokenAt(left, joined.kind, joined.text);
+    return this.environment.report.stop(
       left,
       `'##' joins '${left.text}' and '${right.text}', which make no single token`,
     );
-    return [left, right];
   }
 }

@@ -12,6 +12,7 @@ import { conditionHolds } from './condition.ts';
 import { Expander, listSource, type MacroEnvironment, type TokenSource } from './expander.ts';
 import { lex } from './lexer.ts';
 import { macroName, parseMacro, sameDefinition, type Macro } from './macro.ts';
+import { Pragmas } from './pragmas.ts';
 
 interface Conditional {
   opening: Token;
@@ -61,6 +62,7 @@ class Preprocessor implements MacroEnvironment, TokenSource {
   private readonly includers: OpenFile[] = [];
   private readonly lexed = new Map<string, Token[]>();
   private readonly includedOnce = new Set<string>();
+  private readonly pragmas: Pragmas;
   private file!: OpenFile;
   private tokensLeft: number = BUILD_LIMITS.tokens;
   private charactersLeft: number = BUILD_LIMITS.characters;
@@ -70,6 +72,7 @@ class Preprocessor implements MacroEnvironment, TokenSource {
     this.options = options;
     this.readInclude = readInclude;
     this.report = report;
+    this.pragmas = new Pragmas(options.version, report);
   }
 
   run(source: ProgramSource): Token[] {
@@ -86,8 +89,11 @@ class Preprocessor implements MacroEnvironment, TokenSource {
     const tokens: Token[] = [];
     for (;;) {
       const token = expander.next();
+      if (token.kind === 'string' || token.kind === 'character') this.spend(token, token.text.length);
+      else if (token.macro) this.spend(token, 0, token.text.length);
       if (token.text === '_Pragma') this.pragmaOperator(token, expander);
       else tokens.push(token);
+      if (token.text === 'struct' || token.text === 'union') tokens.push(...this.pragmas.after(token));
       if (token.kind === 'end') return tokens;
     }
   }
@@ -205,7 +211,7 @@ class Preprocessor implements MacroEnvironment, TokenSource {
         if (!this.entersBranch(name, line)) this.skipBranches();
         return;
       case 'define':
-        return this.define(parseMacro(name, line, this.report));
+        return this.define(attempt(() => parseMacro(name, line, this.report)) ?? this.report.halt());
       case 'undef':
         this.macros.set(macroName(name, line, this.report).text, null);
         return;
@@ -357,17 +363,11 @@ class Preprocessor implements MacroEnvironment, TokenSource {
       this.report.stop(at, '_Pragma takes one string in parentheses');
     }
     const line = lex(text.text.slice(1, -1).replace(/\\(["\\])/g, '$1'), at.file);
-    this.pragma(line.map((token) => tokenAt(at, token.kind, token.text)));
+    this.pragma(line.slice(0, -1).map((token) => tokenAt(at, token.kind, token.text)));
   }
 
-  /** Every supported extension is always on, and hints such as `unroll` and FP_CONTRACT change no result. */
-  private pragma([first, second, extension, , behavior]: Token[]): void {
-    if (first?.text === 'once') this.includedOnce.add(this.file.path);
-    if (first?.text !== 'OPENCL' || second?.text !== 'EXTENSION') return;
-    if (behavior?.text !== 'enable' && behavior?.text !== 'disable') {
-      this.report.warn(second, 'expected #pragma OPENCL EXTENSION name : enable (or disable)');
-    } else if (behavior.text === 'enable' && !predefinedMacro(extension.text, this.options.version)) {
-      this.report.warn(extension, `the extension '${extension.text}' is not supported`);
-    }
+  private pragma(line: Token[]): void {
+    if (line[0]?.text === 'once') this.includedOnce.add(this.file.path);
+    else this.pragmas.apply(line);
   }
 }
