@@ -1,10 +1,12 @@
 // Runs the kernel `test` of the program on standard input on a real platform, and writes its buffer to standard output.
-// Usage: oracle PLATFORM_NAME WORK_ITEMS GROUP_SIZE BUFFER_BYTES
+// Usage: oracle PLATFORM_NAME WORK_ITEMS GROUP_SIZE BUFFER_BYTES [time]
+// With `time`, it prints the least processor time of five launches, in milliseconds, instead.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static void check(cl_int status, const char *what) {
   if (status == CL_SUCCESS) return;
@@ -29,7 +31,7 @@ static cl_device_id find_device(const char *platform) {
 }
 
 int main(int argc, char **argv) {
-  if (argc != 5) return 2;
+  if (argc < 5) return 2;
   size_t global = atol(argv[2]), local = atol(argv[3]), size = atol(argv[4]), capacity = 0;
   char *source = NULL, *bytes = calloc(size, 1);
   if (getdelim(&source, &capacity, 0, stdin) < 0) return 2;
@@ -48,7 +50,15 @@ int main(int argc, char **argv) {
   cl_kernel kernel = clCreateKernel(program, "test", &status);
   cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, size, bytes, &status);
   check(clSetKernelArg(kernel, 0, sizeof buffer, &buffer), "clSetKernelArg");
-  check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &global, &local, 0, NULL, NULL), "the launch");
+  double least = 1e9;
+  for (int run = 0; run < (argc > 5 ? 5 : 1); run++) {
+    clock_t start = clock();
+    check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &global, &local, 0, NULL, NULL), "the launch");
+    check(clFinish(queue), "clFinish");
+    double milliseconds = (clock() - start) * 1e3 / CLOCKS_PER_SEC;
+    if (milliseconds < least) least = milliseconds;
+  }
+  if (argc > 5) return printf("%f", least) < 0;
   check(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, bytes, 0, NULL, NULL), "the read");
   return fwrite(bytes, 1, size, stdout) != size;
 }

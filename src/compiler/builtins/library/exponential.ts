@@ -13,6 +13,9 @@ const WIDE_LN10 = '(double2)(M_LN10, -2.1707562233822494e-16)';
 /** (eʳ - 1 - r) / r² */
 const expTail = (r: string, terms: number): string => series(r, terms, (n) => 1 / factorial(n + 2));
 
+/** (ln 2)ⁿ / n! */
+const exp2Term = (n: number): number => (n > 0 ? (exp2Term(n - 1) * Math.LN2) / n : 1);
+
 /** With s = f / (2 + f) and z = s², ln(1 + f) = Σ 2s zⁿ / (2n + 1). These are the terms from `first`, over s z^first. */
 const logTail = (first: number, terms: number): string =>
   series('z', terms, (n) => 2 / (2 * (n + first) + 1));
@@ -37,12 +40,11 @@ export const EXPONENTIAL_HELPERS: Record<string, Helper> = {
       int n = k;
       return sum * __power_of_two(n >> 1) * __power_of_two(n - (n >> 1));`,
   ),
-  // 2ˣ and ln x to about 32 bits, for floats. Adding 0x1.8p52 leaves the nearest integer in the low bits.
+  // 2ˣ and ln x to 27 bits and more, for floats. Adding 0x1.8p52 leaves the nearest integer in the low bits.
   __exp2_float: helper(
     'double(double x)',
-    () => `if (!(fabs(x) < 200)) return x < 0 ? 0 : x * INFINITY;
-      double k = x + 0x1.8p52, r = (x - (k - 0x1.8p52)) * M_LN2;
-      return (1 + r + r * r * ${expTail('r', 7)}) * as_double((as_long(k) + 1023) << 52);`,
+    () => `double k = x + 0x1.8p52, r = x - (k - 0x1.8p52);
+      return fabs(x) < 200 ? ${series('r', 8, exp2Term)} * as_double((as_long(k) + 1023) << 52) : x < 0 ? 0 : x * INFINITY;`,
   ),
   __log_float: helper(
     'double(double x)',
