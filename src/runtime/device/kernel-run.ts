@@ -53,7 +53,6 @@ export class KernelRun {
         subGroupSize:
           sizes[sizes.length > 1 ? chooseFor(simulation, 'sub-group-size', command, sizes.length) : 0],
         itemOrder: itemOrder === 0 ? 'forward' : itemOrder === 1 ? 'backward' : itemOrder,
-        maxGroupSize: model.maxGroupSize,
         stepAtomics: stepped,
         maxGroupSize: model.maxGroupSize,
         services,
