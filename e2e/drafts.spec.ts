@@ -27,6 +27,19 @@ test('a draft survives a reload, and neither a link nor an example overwrites it
   await expect(playground.output).toHaveText('mine');
 });
 
+test('a new program runs clean, and a deleted draft is gone', async ({ page, playground }) => {
+  await playground.open();
+  await playground.chooseFromMenu('File', 'New program');
+  await expect(playground.output).toHaveText('63');
+  await expect(playground.findings).toHaveCount(0);
+  await playground.saved();
+  await playground.chooseFromMenu('File', 'Delete this draft');
+  await playground.button('Delete').click();
+  await expect(playground.output).toContainText('squared');
+  await page.goBack();
+  await expect(page.getByRole('alert')).toContainText('no longer in this browser');
+});
+
 test('a chosen driver survives a reload without making a draft', async ({ page, playground }) => {
   await playground.open();
   await playground.chooseFromMenu(/^Driver/, 'beignet-2013');

@@ -8,11 +8,7 @@ clFinish(queue);
 console.log('done');`;
 const spinKernel = (body) => `kernel void spin(global float *x) { *x = 1; ${body} }`;
 
-const timelinePixels = (page) =>
-  page
-    .locator('.timeline-pane canvas')
-    .last()
-    .evaluate((canvas) => canvas.toDataURL());
+const timelinePixels = (page) => page.locator('.plot canvas').evaluate((canvas) => canvas.toDataURL());
 
 test('the first visit shows a broken example that has run, and an edit mends it and its timeline', async ({
   page,
@@ -40,7 +36,7 @@ test('a finding leads to its lines and selects its command', async ({ page, play
   await playground.findings.first().locator('.finding-message').click();
   expect((await playground.share()).selection).toContain('host.ts');
   await playground.button('kernel.cl').click();
-  await playground.findings.first().locator('.source-link').last().click();
+  await playground.findings.first().locator('.source-link').nth(1).click();
   await expect(page.locator('.file-tab[aria-current=true]')).toHaveText('host.ts');
   await expect(page.locator('.revealed-line')).toBeVisible();
 });
@@ -54,7 +50,7 @@ test('a kernel that does not build is marked, and the last timeline stays, dimme
   await playground.appendText('int f() { return missing; }');
   await expect(playground.verdict).toContainText(/does not build.*missing/);
   await expect(page.locator('.squiggly-error')).toHaveCount(1);
-  await expect(page.locator('.timeline-pane .stale canvas').last()).toBeVisible();
+  await expect(page.locator('.timeline-pane .stale .plot canvas')).toBeVisible();
   await page.keyboard.press('ControlOrMeta+Z');
   await expect(page.locator('.timeline-pane .stale')).toHaveCount(0);
 });

@@ -1,7 +1,6 @@
 // The examples. Each is a folder of cases/: its source files, about.md, and variants.json.
 // A variant is those files with some of the folder's patches applied, under its own settings.
 
-import { applyPatch, parsePatch } from 'diff';
 import { ScenarioError, type Scenario } from '../scenario/scenario.ts';
 import { parseSettings } from '../scenario/settings.ts';
 import type { Location } from '../trace/location.ts';
@@ -81,25 +80,9 @@ export async function loadExample(id: string, variantId?: string): Promise<Examp
   const sources = new Map(paths.map((path, index) => [path, texts[index]]));
   const patches = await Promise.all((variant.patches ?? []).map((name) => read(`${name}.patch`)));
   let changed: Location[] = [];
-  for (const patch of patches) changed = patchSources(sources, patch);
+  for (const patch of patches) changed = (await import('./patch.ts')).patchSources(sources, patch);
 
   const files = [...sources].map(([path, content]) => ({ path, content }));
   const scenario = { files, settings: parseSettings(variant.settings ?? {}, `${folder}variants.json`) };
   return { id, title, about, variants, variant, scenario, changed };
-}
-
-/** Returns the lines that the patch wrote. */
-function patchSources(sources: Map<string, string>, patch: string): Location[] {
-  return parsePatch(patch).flatMap((filePatch) => {
-    const file = filePatch.newFileName!;
-    const before = sources.get(file)!;
-    const after = applyPatch(before, filePatch);
-    if (after === false) throw new Error(`A patch no longer fits ${file}.`);
-    sources.set(file, after);
-    return filePatch.hunks.flatMap(({ lines, newStart }) =>
-      lines
-        .filter((line) => !line.startsWith('-'))
-        .flatMap((line, index) => (line.startsWith('+') ? [{ file, line: newStart + index }] : [])),
-    );
-  });
 }

@@ -2,15 +2,18 @@ import { create } from 'zustand';
 
 export type Theme = 'light' | 'dark';
 
+const STORAGE_KEY = 'syncpoint-theme';
 const systemDark = matchMedia('(prefers-color-scheme: dark)');
 const systemTheme = (): Theme => (systemDark.matches ? 'dark' : 'light');
 
 /** The tokens have changed by the time that a subscriber hears, so a canvas can read them anew. */
 export const useTheme = create<{ theme: Theme }>(() => ({ theme: systemTheme() }));
 
+/** A theme is remembered only while it differs from the system's. */
 export function setTheme(theme: Theme): void {
   document.documentElement.dataset.theme = theme;
   useTheme.setState({ theme });
+  withStorage((storage) => storage.setItem(STORAGE_KEY, theme === systemTheme() ? '' : theme));
 }
 
 /** The value of a design token, such as `--kernel`, for what CSS cannot style. */
@@ -18,5 +21,14 @@ export function token(name: string): string {
   return getComputedStyle(document.documentElement).getPropertyValue(name).trim();
 }
 
-setTheme(systemTheme());
+/** With storage blocked or full, a choice lasts until the tab closes. */
+function withStorage<T>(action: (storage: Storage) => T): T | undefined {
+  try {
+    return action(localStorage);
+  } catch {
+    return undefined;
+  }
+}
+
+setTheme((withStorage((storage) => storage.getItem(STORAGE_KEY)) as Theme) || systemTheme());
 systemDark.addEventListener('change', () => setTheme(systemTheme()));

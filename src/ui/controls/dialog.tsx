@@ -1,6 +1,6 @@
 import * as Radix from '@radix-ui/react-dialog';
 import { X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 
 interface DialogProps {
   title: string;
@@ -9,13 +9,20 @@ interface DialogProps {
   children: ReactNode;
 }
 
+/** The control that has the focus or, inside a menu, the button of that menu. */
+function focusedControl(): HTMLElement | null {
+  const menuButton = document.activeElement?.closest('[role=menu]')?.getAttribute('aria-labelledby');
+  return menuButton ? document.getElementById(menuButton) : (document.activeElement as HTMLElement | null);
+}
+
 /** Open for as long as it is rendered. */
 export function Dialog({ title, description, onClose, children }: DialogProps): ReactNode {
+  const [opener] = useState(focusedControl);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
         <Radix.Overlay className="dialog-overlay" />
-        <Radix.Content className="dialog">
+        <Radix.Content className="dialog" onCloseAutoFocus={() => opener?.focus()}>
           <Radix.Title>{title}</Radix.Title>
           <Radix.Description className="muted">{description}</Radix.Description>
           {children}

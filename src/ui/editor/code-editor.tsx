@@ -21,6 +21,7 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   lineNumbersMinChars: 4,
   lineDecorationsWidth: 14,
   folding: false,
+  renderFinalNewline: 'on',
   guides: { indentation: false },
   wordWrap: 'on',
   wrappingIndent: 'indent',

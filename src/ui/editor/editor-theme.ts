@@ -24,6 +24,7 @@ const EDITOR_COLORS = {
   'editorWidget.background': '--surface-raised',
   'editorWidget.border': '--border-strong',
   'editorOverviewRuler.errorForeground': '--fault',
+  'scrollbarSlider.background': '--border',
   'editorError.foreground': '--fault',
   'editorInfo.foreground': '--note',
 };

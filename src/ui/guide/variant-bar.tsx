@@ -1,4 +1,4 @@
-import { Eye } from 'lucide-react';
+import { Eye, PencilLine } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { goToExample } from '../workspace/navigation.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
@@ -9,7 +9,7 @@ export function VariantBar(): ReactNode {
   const isChanged = useWorkspace(({ scenario, example }) => scenario !== example?.scenario);
   if (!example) return null;
   return (
-    <nav className="variant-bar" aria-label="Variants of this example">
+    <nav className={`variant-bar ${isChanged ? 'changed' : ''}`} aria-label="Variants of this example">
       <div className="variants">
         {example.variants.map(({ id, label }) => (
           <button
@@ -22,12 +22,12 @@ export function VariantBar(): ReactNode {
           </button>
         ))}
       </div>
-      <p className="look-for">
-        <Eye />
-        <span>
-          {isChanged && <em>Before your changes: </em>}
-          {example.variant.lookFor}
-        </span>
+      <p
+        className="look-for"
+        title={isChanged ? 'This describes the variant before your changes.' : undefined}
+      >
+        {isChanged ? <PencilLine aria-label="Before your changes" /> : <Eye aria-label="Look for" />}
+        {example.variant.lookFor}
       </p>
     </nav>
   );

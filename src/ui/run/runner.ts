@@ -33,7 +33,7 @@ let latestRun = 0;
 
 export function startRunner(): void {
   useWorkspace.subscribe((now, before) => {
-    if (now.scenario !== before.scenario) void run();
+    if (now.scenario !== before.scenario || now.generation !== before.generation) void run();
   });
   addEventListener(
     'keydown',

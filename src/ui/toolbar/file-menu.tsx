@@ -1,12 +1,13 @@
-import { ChevronDown, Download, FileUp, FolderOpen, Pencil, Trash2 } from 'lucide-react';
+import { ChevronDown, Download, FilePlus, FileUp, FolderOpen, Pencil, Trash2 } from 'lucide-react';
 import { useEffect, useRef, useState, type ChangeEvent, type ReactNode } from 'react';
+import { BLANK_SCENARIO } from '../../course/blank.ts';
 import { FormDialog } from '../controls/dialog.tsx';
 import { Menu, MenuGroup, MenuItem } from '../controls/menu.tsx';
 import { NameDialog } from '../controls/name-dialog.tsx';
 import { notifyError } from '../notices.tsx';
 import type { DraftSummary } from '../workspace/draft-storage.ts';
 import { deleteDraft, listDrafts } from '../workspace/drafts.ts';
-import { goHome, goToDraft } from '../workspace/navigation.ts';
+import { goHome, goToDraft, openAsDraft } from '../workspace/navigation.ts';
 import { downloadZip, openFiles } from '../workspace/transfer.ts';
 import { setTitle, useWorkspace } from '../workspace/workspace.ts';
 
@@ -34,6 +35,11 @@ export function FileMenu(): ReactNode {
           </button>
         }
       >
+        <MenuItem
+          icon={<FilePlus />}
+          label="New program"
+          onSelect={() => openAsDraft('Untitled', BLANK_SCENARIO)}
+        />
         <MenuItem
           icon={<FolderOpen />}
           label="Open a folder…"
