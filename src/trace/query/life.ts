@@ -44,6 +44,11 @@ export function stateTimes({ commands }: Trace, row: number): number[] {
   return times;
 }
 
+/** Whether the driver moved a transfer's bytes before the transfer began. */
+export function copiedEarly({ commands }: Trace, row: number): boolean {
+  return commands.copied[row] < commands.started[row];
+}
+
 export function stretchesOf(trace: Trace, { table, row }: Subject): Stretch[] {
   if (table === 'calls') return blockedStretches(trace, row);
   if (table === 'callbacks') return [];

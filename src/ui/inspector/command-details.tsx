@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { finalState } from '../../trace/query/describe.ts';
+import { copiedEarly } from '../../trace/query/life.ts';
 import { kindOf, queueName, stringAt } from '../../trace/query/names.ts';
 import {
   childrenOf,
@@ -57,6 +58,9 @@ export function CommandDetails({ trace, row }: DetailsProps): ReactNode {
         <Fact name="Waits for">{queue !== NONE && dependencyLinks(trace, prerequisitesOf(trace, row))}</Fact>
         <Fact name="Awaited by">{dependencyLinks(trace, dependentsOf(trace, row))}</Fact>
         <Fact name="Flush">{isOnHostQueue && <Flush trace={trace} row={row} />}</Fact>
+        <Fact name="Copied">
+          {copiedEarly(trace, row) && `at ${formatTime(commands.copied[row], 1)}, before it ran`}
+        </Fact>
         <Fact name="Parent">
           {parent !== NONE && (
             <>

@@ -1,6 +1,6 @@
 // Commands in their queues: their lives, the flushes that released them, barriers and events.
 
-import { STATES, stateTimes } from '../../../trace/query/life.ts';
+import { copiedEarly, STATES, stateTimes } from '../../../trace/query/life.ts';
 import { commandName, kindOf, stringAt } from '../../../trace/query/names.ts';
 import { counted } from '../../../trace/query/units.ts';
 import { NEVER, NONE } from '../../../trace/table.ts';
@@ -9,10 +9,12 @@ import { HEIGHTS } from '../model/lanes.ts';
 import { middleOf, type Band } from '../model/layout.ts';
 import type { Shade } from '../model/shading.ts';
 import { reduceToPixels, type Slices } from '../model/slices.ts';
+import type { Viewport } from '../model/viewport.ts';
 import { commandLabels } from '../model/wording.ts';
 import { drawCrowd } from './crowd.ts';
 import { LEAST_ROOM, type Spot } from './labels.ts';
 import {
+  copyDot,
   cross,
   diamond,
   flag,
@@ -24,7 +26,7 @@ import {
   type Pen,
 } from './marks.ts';
 import { FONTS, type Palette } from './palette.ts';
-import { colourOf, type Frame } from './scene.ts';
+import { colourOf, commandBand, type Frame } from './scene.ts';
 
 /** Narrower than this, a life's five states cannot be told apart. */
 const LIFE_GRAIN = 8;
@@ -46,7 +48,7 @@ export function shadeBehind(pen: Pen, shade: Shade | undefined, bar: Bar): void 
 /** Returns the commands that had room to be drawn in full. */
 export function drawLives(frame: Frame, slices: Slices, band: Band): number[] {
   const { viewport } = frame;
-  const { rows, start, end } = slices;
+  const { rows } = slices;
   const drawn: number[] = [];
   const [y, height] = [middleOf(band), barHeight(band)];
   reduceToPixels(slices, viewport, band.height < HEIGHTS.row && rows.length > 16 ? THIN_GRAIN : LIFE_GRAIN, {
@@ -55,9 +57,7 @@ export function drawLives(frame: Frame, slices: Slices, band: Band): number[] {
       drawCrowd(frame, { x0, x1, y, height }, colourOf(frame, row), counted(count, 'command'));
     },
     single(row, index) {
-      const roomFrom = index > 0 ? viewport.x(end[rows[index - 1]]) : -Infinity;
-      const roomTo = index + 1 < rows.length ? viewport.x(start[rows[index + 1]]) : Infinity;
-      drawLife(frame, row, band, [roomFrom, roomTo]);
+      drawLife(frame, row, band, roomAround(viewport, slices, index));
       drawn.push(row);
     },
   });
@@ -85,6 +85,14 @@ export function drawLife(frame: Frame, row: number, band: Band, room: [number, n
     STATE_MARKS[kind === 'user-event' ? 'submitted' : state](frame, { x0: xs[index], x1, y, height }, colour);
   });
 
+  if (copiedEarly(trace, row)) {
+    const x = viewport.x(trace.commands.copied[row]);
+    copyDot(frame, x, y, colour);
+    const spot = { x0: x + 4, x1: xs[3], y, align: 'start', colour: palette.text, onBar: true } as const;
+    if (band.height >= HEIGHTS.row)
+      labels.add({ texts: ['bytes copied', 'copied'], font: FONTS.small, spots: [spot] });
+  }
+
   let markWidth = kind === 'barrier' ? 3 : 0;
   if (completed[row] !== NEVER && status[row] < 0) {
     cross(frame, last, y);
@@ -98,14 +106,14 @@ export function drawLife(frame: Frame, row: number, band: Band, room: [number, n
   }
 
   if (band.height < HEIGHTS.row || room[1] - room[0] < LEAST_ROOM) return;
-  if (xs[4] - xs[3] > 2) labels.shelter({ x: xs[3], y: y - height / 2, width: xs[4] - xs[3], height });
+  labels.shelter({ x: first, y: y - height / 2, width: last - first, height });
   const name = commandName(trace, row);
   const beside = { y, colour: palette.text, backdrop: true };
   const spots: Spot[] = [
-    { x0: xs[3], x1: xs[4], y, align: 'middle', colour: palette.onCommand },
-    { ...beside, x0: room[0] + 8, x1: first - 3, align: 'end' },
+    { x0: xs[3], x1: xs[4], y, align: 'middle', colour: palette.onCommand, onBar: true },
+    { ...beside, x0: room[0], x1: first - 3, align: 'end' },
     { ...beside, x0: last + markWidth + 3, x1: room[1], align: 'start' },
-    { ...beside, x0: first + 2, x1: Math.min(xs[3], last - markWidth) - 2, align: 'middle' },
+    { ...beside, x0: first + 2, x1: Math.min(xs[3], last - markWidth) - 2, align: 'middle', onBar: true },
   ];
   if (isUnderFlushes(frame, row, band)) {
     const middle = (xs[3] + xs[4]) / 2;
@@ -121,7 +129,14 @@ export function drawLife(frame: Frame, row: number, band: Band, room: [number, n
   labels.add({ texts: [...(remarks ? [`${name} (${remarks})`] : []), ...commandLabels(trace, row)], spots });
 
   if (frame.layout.firstChildOf(row) !== NONE) {
-    const under = { x0: xs[4] + 2, x1: xs[5] - 2, y: y + 2, align: 'middle', colour: palette.muted } as const;
+    const under = {
+      x0: xs[4] + 2,
+      x1: xs[5] - 2,
+      y: y + 2,
+      align: 'middle',
+      colour: palette.muted,
+      onBar: true,
+    } as const;
     labels.add({
       texts: ['ended; complete when its children are', 'children pending'],
       font: FONTS.small,
@@ -144,7 +159,7 @@ export function drawBracketLegs(frame: Frame, row: number): void {
     viewport.x(time),
   );
   if (child === NONE || completed - ended < LEAST_ROOM) return;
-  const [from, lane] = [middleOf(layout.bandOf({ table: 'commands', row })), layout.laneOf(child)];
+  const [from, lane] = [middleOf(commandBand(frame, row)), layout.laneOf(child)];
   const to = lane.top + lane.height - 1;
   surface.path(`M${ended} ${from}V${to}M${completed - 0.75} ${from}V${to}`, {
     stroke: colourOf(frame, row),
@@ -161,9 +176,11 @@ export function drawFlushTie(frame: Frame, row: number): void {
   const [x, top, band] = [
     viewport.x(trace.flushes.time[flush]),
     flushes.top + flushes.height - 2,
-    layout.bandOf({ table: 'commands', row }),
+    commandBand(frame, row),
   ];
   const byDriver = FLUSH_CAUSES[trace.flushes.cause[flush]] === 'driver';
+  // An eager driver's triangle stands right over its one command, and a tie for each would be noise.
+  if (byDriver && trace.flushes.time[flush] === trace.commands.queued[row]) return;
   surface.rect(
     x - 0.5,
     top,
@@ -190,7 +207,7 @@ export function drawWalls(frame: Frame, slices: Slices, lane: Band): void {
 
 export function drawEvents(frame: Frame, slices: Slices, band: Band): void {
   const { trace, viewport, palette, labels } = frame;
-  const { rows, start } = slices;
+  const { start } = slices;
   const y = middleOf(band);
   drawInstants(frame, slices, (row, x, index) => {
     diamond(
@@ -201,19 +218,27 @@ export function drawEvents(frame: Frame, slices: Slices, band: Band): void {
       start[row] !== NEVER,
     );
     if (index === undefined) return;
-    const before = index > 0 ? viewport.x(start[rows[index - 1]]) : -Infinity;
-    const after = index + 1 < rows.length ? viewport.x(start[rows[index + 1]]) : Infinity;
+    const [before, after] = roomAround(viewport, slices, index);
     if (after - before < 2 * LEAST_ROOM) return;
     const beside = { y, colour: palette.text, backdrop: true };
     labels.add({
       texts: [stringAt(trace, trace.commands.name[row]) || commandName(trace, row)],
       font: FONTS.small,
       spots: [
-        { ...beside, x0: x + 6, x1: after - 8, align: 'start' },
-        { ...beside, x0: before + 8, x1: x - 6, align: 'end' },
+        { ...beside, x0: x + 6, x1: after, align: 'start' },
+        { ...beside, x0: before, x1: x - 6, align: 'end' },
       ],
     });
   });
+}
+
+/** Most of the way to each neighbour: a label that came any closer could be taken for the neighbour's. */
+function roomAround(viewport: Viewport, { rows, start, end }: Slices, index: number): [number, number] {
+  const towards = (from: number, to: number): number => viewport.x(from) * 0.35 + viewport.x(to) * 0.65;
+  return [
+    index > 0 ? towards(start[rows[index]], end[rows[index - 1]]) : -Infinity,
+    index + 1 < rows.length ? towards(end[rows[index]], start[rows[index + 1]]) : Infinity,
+  ];
 }
 
 /** A crowd of instants is drawn as a row of marks that do not touch, and those have no index. */

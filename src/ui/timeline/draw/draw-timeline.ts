@@ -14,10 +14,11 @@ import {
   drawWalls,
 } from './commands.ts';
 import { drawGroups, drawTransfers } from './device.ts';
+import { drawFindings } from './findings.ts';
 import { drawCallbacks, drawCalls } from './host.ts';
 import { Labels } from './labels.ts';
 import { drawDensity, drawLevel } from './levels.ts';
-import { drawFindings, drawOutline, drawWaitLists } from './links.ts';
+import { drawOutline, drawWaitLists } from './links.ts';
 import { cross, type Pen } from './marks.ts';
 import { FONTS } from './palette.ts';
 import { isSelected, type Frame, type Scene } from './scene.ts';

@@ -13,7 +13,7 @@ import { FONTS } from './palette.ts';
 import type { Frame } from './scene.ts';
 
 const GRAIN = 2;
-const LEAST_CALL_ROOM = 32;
+const LEAST_CALL_ROOM = 29;
 const LEAST_SET_UP_ROOM = 80;
 /** So many calls of a crowd decide whether it is all set-up. */
 const CROWD_SAMPLE = 64;
@@ -79,11 +79,13 @@ function drawCall(frame: Frame, row: number, bar: Bar, failed: boolean): void {
   solid(frame, { ...bar, x1: bar.x0 + 1.5 }, colour);
   if (isBlocked) hatched(frame, { ...bar, x0: waitsFrom });
   if (bar.x1 - bar.x0 < LEAST_CALL_ROOM) return;
+  labels.shelter({ x: bar.x0, y: bar.y - bar.height / 2, width: bar.x1 - bar.x0, height: bar.height });
   const spot = {
     ...bar,
     align: 'middle',
     colour: failed ? palette.error : palette.text,
     backdrop: isBlocked,
+    onBar: true,
   } as const;
   // A label leaves some hatching in sight at each end.
   const spots = isBlocked
@@ -92,7 +94,7 @@ function drawCall(frame: Frame, row: number, bar: Bar, failed: boolean): void {
         { ...spot, x1: bar.x1 - 6 },
       ]
     : [spot];
-  labels.add({ texts: callLabels(trace, row), spots });
+  labels.add({ texts: callLabels(trace, row), spots, font: isBlocked ? FONTS.label : FONTS.small });
 }
 
 function labelGroup({ labels, palette }: Frame, { x0, x1, count, isSetUp: setUp }: Group, y: number): void {

@@ -13,6 +13,8 @@ export interface Spot {
   colour: string;
   /** Blanks out what lies behind the text. */
   backdrop?: boolean;
+  /** May stand on a sheltered bar. */
+  onBar?: boolean;
 }
 
 export interface Label {
@@ -27,7 +29,7 @@ export interface Label {
 
 /** No label is narrower, so a painter need not word one for less room. */
 export const LEAST_ROOM = 22;
-const MARGIN = 3;
+const MARGIN = 2.5;
 
 export class Labels {
   private readonly wanted: Label[] = [];
@@ -49,7 +51,7 @@ export class Labels {
     this.taken.push(box);
   }
 
-  /** Keeps backdrops off a bar that may bear its own label. */
+  /** Keeps all labels but its own off a bar. */
   shelter(box: Box): void {
     this.sheltered.push(box);
   }
@@ -79,7 +81,7 @@ export class Labels {
     const [first, last] = [Math.max(spot.x0, this.left), Math.min(spot.x1, this.right) - width];
     if (last < first) return undefined;
     const ideal = { start: first, middle: (first + last) / 2, end: last }[spot.align];
-    const obstacles = (spot.backdrop ? [this.taken, this.sheltered] : [this.taken]).flatMap((boxes) =>
+    const obstacles = (spot.onBar ? [this.taken] : [this.taken, this.sheltered]).flatMap((boxes) =>
       boxes.filter(
         (box) =>
           box.y < y + height && y < box.y + box.height && box.x < last + width && first < box.x + box.width,

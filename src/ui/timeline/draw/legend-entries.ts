@@ -1,7 +1,7 @@
 // Every mark with its name, and whether a given run shows it.
 
 import type { Finding } from '../../../trace/finding.ts';
-import type { State } from '../../../trace/query/life.ts';
+import { copiedEarly, type State } from '../../../trace/query/life.ts';
 import { NEVER, NONE } from '../../../trace/table.ts';
 import {
   COMMAND_KINDS,
@@ -13,7 +13,7 @@ import {
 } from '../../../trace/trace.ts';
 import type { Lanes } from '../model/lanes.ts';
 
-import { isRace } from './links.ts';
+import { isRace } from './findings.ts';
 import * as marks from './marks.ts';
 
 interface Run {
@@ -106,6 +106,12 @@ const ENTRIES: LegendEntry[] = [
     appears: ({ trace }) => trace.barriers.length > 0,
   },
   {
+    name: 'bytes copied',
+    meaning: 'The driver took the bytes here, before the transfer ran',
+    draw: (pen) => marks.copyDot(pen, X, Y, pen.palette.mapping),
+    appears: ({ trace }) => trace.commands.copied.some((_, row) => copiedEarly(trace, row)),
+  },
+  {
     name: 'failed',
     meaning: 'Ended with an error instead of completing',
     draw: (pen) => marks.cross(pen, X, Y),
@@ -115,7 +121,7 @@ const ENTRIES: LegendEntry[] = [
   {
     name: 'race',
     meaning: 'Nothing orders the two accesses, whatever this run shows',
-    draw: (pen) => marks.zigzag(pen, [0, Y], [SWATCH.width, Y]),
+    draw: (pen) => marks.zigzag(pen, [-4, Y], [SWATCH.width + 4, Y]),
     appears: ({ findings }) => findings.some(isRace),
   },
   ...(['error', 'note'] as const).map((severity): LegendEntry => ({
@@ -123,7 +129,9 @@ const ENTRIES: LegendEntry[] = [
     meaning: 'Has a finding',
     draw: (pen) => marks.badge(pen, X, Y, severity === 'error'),
     appears: ({ findings }) =>
-      findings.some((finding) => finding.severity === severity && finding.commands.length > 0),
+      findings.some(
+        (finding) => finding.severity === severity && finding.commands.length > 0 && !isRace(finding),
+      ),
   })),
 ];
 

@@ -18,6 +18,8 @@ export interface Bar {
   height: number;
 }
 
+export type Point = [x: number, y: number];
+
 export const PALE = 0.3;
 const HATCH_SPACING = 6;
 
@@ -114,8 +116,8 @@ export function groupBarrier({ surface, palette }: Pen, x: number, y: number, he
 
 export function arrow(
   { surface }: Pen,
-  [x0, y0]: [number, number],
-  [x1, y1]: [number, number],
+  [x0, y0]: Point,
+  [x1, y1]: Point,
   colour: string,
   dash?: number[],
 ): void {
@@ -128,11 +130,7 @@ export function arrow(
   surface.path(`M${x1} ${y1}${head}`, { fill: colour });
 }
 
-export function zigzag(
-  { surface, palette }: Pen,
-  [x0, y0]: [number, number],
-  [x1, y1]: [number, number],
-): void {
+export function zigzag({ surface, palette }: Pen, [x0, y0]: Point, [x1, y1]: Point): void {
   const length = Math.hypot(x1 - x0, y1 - y0) || 1;
   const teeth = Math.max(3, Math.round(length / 6));
   const [sideX, sideY] = [((y0 - y1) / length) * 3.5, ((x1 - x0) / length) * 3.5];
@@ -144,15 +142,23 @@ export function zigzag(
   data += `L${x1} ${y1}`;
   surface.path(data, { stroke: palette.surface, thickness: 4.5 });
   surface.path(data, { stroke: palette.fault, thickness: 2 });
+  surface.path(circle(x0, y0, 3.5) + circle(x1, y1, 3.5), { fill: palette.fault, stroke: palette.surface });
+}
+
+/** The moment at which a transfer took its bytes, where that is not while it ran. */
+export function copyDot({ surface, palette }: Pen, x: number, y: number, colour: string): void {
+  surface.path(circle(x, y, 4), { fill: colour, stroke: palette.surface });
 }
 
 export const BADGE_RADIUS = 6.5;
 
 /** An exclamation mark in a disc for an error, and in a ring for a note. */
 export function badge({ surface, palette }: Pen, x: number, y: number, isError: boolean): void {
-  const radius = BADGE_RADIUS;
-  const circle = `M${x - radius} ${y}a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;
   const [fill, ink] = isError ? [palette.fault, palette.surface] : [palette.surface, palette.note];
-  surface.path(circle, { fill, stroke: ink, thickness: 1.25 });
+  surface.path(circle(x, y, BADGE_RADIUS), { fill, stroke: ink, thickness: 1.25 });
   surface.path(`M${x} ${y - 3.75}v4.5m0 1.25v1.75`, { stroke: ink, thickness: 1.75 });
+}
+
+function circle(x: number, y: number, radius: number): string {
+  return `M${x - radius} ${y}a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;
 }

@@ -2,7 +2,7 @@ import type { Finding } from '../../../trace/finding.ts';
 import type { Subject } from '../../../trace/query/keys.ts';
 import { kindOf } from '../../../trace/query/names.ts';
 import type { Trace } from '../../../trace/trace.ts';
-import type { Layout } from '../model/layout.ts';
+import type { Band, Layout } from '../model/layout.ts';
 import type { Shading } from '../model/shading.ts';
 import type { Viewport } from '../model/viewport.ts';
 import type { Labels } from './labels.ts';
@@ -35,6 +35,10 @@ export interface Frame extends Scene, Pen {
 
 export function colourOf({ trace, palette }: Frame, command: number): string {
   return palette[KIND_COLOURS[kindOf(trace, command)]];
+}
+
+export function commandBand({ layout }: Frame, row: number): Band {
+  return layout.bandOf({ table: 'commands', row });
 }
 
 export function isSelected({ selected }: Frame, table: Subject['table'], row: number): boolean {

@@ -5,6 +5,7 @@
 // the one clFinish after it.
 
 import { bisectLeft } from 'd3-array';
+import { rowsWhere } from '../../../trace/query/levels.ts';
 import { stateTimes } from '../../../trace/query/life.ts';
 import { commandName, kindOf } from '../../../trace/query/names.ts';
 import { NEVER, NONE } from '../../../trace/table.ts';
@@ -21,6 +22,7 @@ const WIDTHS = {
   child: 48,
   children: 150,
   callback: 70,
+  allBarriers: 200,
   longest: 250,
 };
 /** A source line gets as much room as this many of its rows would. */
@@ -88,6 +90,19 @@ function gatherRequests(trace: Trace, runEnd: number): Requests {
 
   for (const { rows, share } of rowsByLine(callbacks.site)) {
     for (const row of rows) ask(callbacks.start[row], callbacks.end[row], WIDTHS.callback * share);
+  }
+  // The barriers of each launch's first group stand for those of the others.
+  const { barriers, groups } = trace;
+  const firsts = rowsWhere(barriers.length, (row) => groups.group[barriers.group[row]] === 0);
+  const lastMet = new Map<number, number>();
+  for (const row of firsts.length > SAMPLES_A_LINE ? [] : firsts) {
+    const group = barriers.group[row];
+    ask(
+      lastMet.get(group) ?? groups.start[group],
+      barriers.time[row],
+      Math.min(WIDTHS.waiting, WIDTHS.allBarriers / firsts.length),
+    );
+    lastMet.set(group, barriers.time[row]);
   }
   return requests;
 }

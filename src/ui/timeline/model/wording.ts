@@ -38,7 +38,7 @@ const SHORT_NAMES: Record<string, string> = {
   clFlush: 'flush',
   clFinish: 'finish',
   clWaitForEvents: 'wait',
-  clSetUserEventStatus: 'set event',
+  clSetUserEventStatus: 'set',
   clGetEventInfo: 'poll',
 };
 
