@@ -39,8 +39,8 @@ export interface Region {
   /** A granule, the unit of shadow, has 2^shift bytes: as many as the smallest access. */
   shift: number;
   written: boolean;
-  /** Two work-items might race here, so each granule has a CELL. */
-  tracked: boolean;
+  /** What each granule needs so that races are found: nothing, an OWNER or a CELL. */
+  cells: 'none' | 'owners' | 'stamps';
   /** Every read and atomic must be remembered, because each may come to be ordered on its own. */
   exact: boolean;
   atomics: boolean;
@@ -53,8 +53,9 @@ export interface Region {
 
 export interface AccessSite {
   location: Location;
-  /** Index into `lines`. */
+  /** Its line, numbered within the kernel, and as a MARK within the region. */
   line: number;
+  mark: number;
   kind: AccessKind;
   tag: number;
   size: number;
@@ -151,7 +152,6 @@ export interface KernelTables {
   objects: MemoryObject[];
   /** The region of global memory that is reached through stored pointers, if any is. */
   foreign: Region | null;
-  lines: Location[];
   accesses: AccessSite[];
   stops: Stop[];
   services: Service[];

@@ -49,7 +49,9 @@ export const GROUP = {
   /** A barrier has ordered the group's stamps below these before all that follows. */
   localFence: 64,
   globalFence: 72,
-  size: 80,
+  /** The OWNER word of its first work-item. */
+  owner: 80,
+  size: 96,
 } as const;
 
 /** An entry of the table that lists a group's work-items in running order. Its fields are u16s. */
@@ -86,28 +88,33 @@ export const PAGE = {
   shift: 8,
   granules: 256,
   planes: { read: 0, write: 256, 'atomic-read': 512, 'atomic-write': 768 },
-  /** Without races to look for, a page ends after its first two planes. */
-  plainSize: 512,
   cells: 1024,
-  size: 5120,
+  /** Without atomics there are two planes. OWNERs come with a third, for the mark of a reader other than the first. */
+  otherReaders: 512,
+  owners: 768,
+  sizes: { none: 512, owners: 1792, stamps: 5120 },
 } as const;
 
-/** A plane holds 0, or a mark that tells which line touched the granule. The write plane has two more values. */
+/** A plane holds 0, or a mark that tells which of a region's lines touched the granule. The write plane has two more values. */
 export const MARK = { lines: 253, undefined: 254, writtenUndefined: 255 } as const;
 
-export function markOf(line: number): number {
-  return 1 + (line % MARK.lines);
-}
+/**
+ * Where nothing in a kernel can order two work-items, a granule needs only a word that says who touched it first,
+ * and its marks. The word's low bits count barriers, which order nothing here but tell a wrong fence flag.
+ */
+export const OWNER = { size: 4, phases: 4, shared: 1 << 31 } as const;
 
 /** Two stamps: the last plain write, and the first of the reads or atomics since, which all have one tag. */
 export const CELL = { writer: 0, sharer: 8, size: 16 } as const;
 
 /**
- * A stamp's high word is a time, from a range that belongs to one work-group. Its low word holds a line, a tag and
+ * A stamp's high word is a time, from a range that belongs to one work-group. Its low word holds a mark, a tag and
  * one more than the linear local id. A stamp with a flag in its high word fails every test that emitted code makes.
  */
 export const STAMP = {
-  lineMask: 0xffff,
+  markMask: 0xff,
+  /** With `shared` or `manyGroups`: the mark of one of the others. */
+  otherMarkShift: 8,
   tagShift: 16,
   tagMask: 0xf_0000,
   /** Other work-items of the group have done the same. */

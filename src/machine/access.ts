@@ -1,10 +1,11 @@
 // Checks a memory access in full. Emitted code comes here whenever its own quick test fails.
 
 import type { AccessSite, UndefinedUse } from '../compiler/kernel.ts';
-import { CELL, CONTROL, MARK, markOf, STAMP, TAG, TAINT } from '../compiler/layout.ts';
+import { CELL, CONTROL, MARK, STAMP, TAG, TAINT } from '../compiler/layout.ts';
 import type { Location } from '../trace/location.ts';
 import type { FaultDetail } from './fault.ts';
 import { REACH, reachOf } from './ordering.ts';
+import { checkOwner } from './owners.ts';
 import { type Access, checkRace, markWritten, writerTime } from './races.ts';
 import { GLOBAL, type GroupState, LOCAL } from './state.ts';
 import type { View } from './views.ts';
@@ -145,13 +146,13 @@ function isDefined({ group, view, offset }: Access, address: number, skip: numbe
 
 function touchLocal(access: Access, undefinedLanes: number, definesAtomically: boolean): void {
   const { group, site, view, offset } = access;
-  const { shift, tracked } = view.region;
+  const { shift, cells } = view.region;
   const [first, last] = [offset >> shift, (offset + site.size - 1) >> shift];
   if (undefinedLanes) {
     group.undefinedBytes ??= new Uint8Array(group.launch.views.localCells);
     flagBytes(group.undefinedBytes, view.data + offset, site, undefinedLanes);
   }
-  for (let granule = first; tracked && granule <= last; granule++) {
+  for (let granule = first; cells !== 'none' && granule <= last; granule++) {
     const cell = localCell(group, view, granule);
     checkRace(access, cell);
     if (undefinedLanes) group.heap.words[((cell + CELL.writer) >> 2) + 1] |= STAMP.partlyUndefined;
@@ -162,12 +163,13 @@ function touchLocal(access: Access, undefinedLanes: number, definesAtomically: b
 function touchGlobal(access: Access, undefinedLanes: number, definesAtomically: boolean): void {
   const { group, site, view, offset } = access;
   const shadow = view.shadow!;
-  const { shift, tracked } = view.region;
+  const { shift, cells } = view.region;
   const { defined, origin } = shadow.extent;
   for (let granule = offset >> shift; granule << shift < offset + site.size; granule++) {
-    if (tracked) checkRace(access, shadow.cellOf(granule));
+    if (cells === 'stamps') checkRace(access, shadow.cellOf(granule));
+    if (cells === 'owners' && !checkOwner(access, shadow, granule)) continue;
     const at = shadow.markAt(granule, site.kind);
-    group.heap.bytes[at] = undefinedLanes ? MARK.writtenUndefined : markOf(site.line);
+    group.heap.bytes[at] = undefinedLanes ? MARK.writtenUndefined : site.mark;
   }
   if (undefinedLanes) shadow.undefinedWrite = site;
   if (!undefinedLanes && !definesAtomically) return;

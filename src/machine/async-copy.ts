@@ -26,14 +26,17 @@ export function startCopy(group: GroupState, items: number[], stop: Stop & { kin
   const event = given || group.copyCount;
   (group.copies ??= new Map()).set(who, { event, location });
   const [to, from] = [launch.views.at(toView), launch.views.at(fromView)];
-  const common = { group, who, time: group.lastTime, reach: REACH.all };
+  const [time, reach] = [group.lastTime, REACH.all];
   for (let i = 0; i < count >>> 0; i++) {
     const source = fromOffset + i * fromStride * read.size;
     const target = toOffset + i * toStride * read.size;
     if (!admit(group, items[0], read, from, source) || !admit(group, items[0], write, to, target)) break;
-    const start = perform({ ...common, site: read, view: from, offset: source }, 0);
+    const start = perform({ group, site: read, view: from, offset: source, who, time, reach }, 0);
     const undefinedLanes = heap.words[CONTROL.undefinedLanes >> 2];
-    const address = perform({ ...common, site: write, view: to, offset: target }, undefinedLanes);
+    const address = perform(
+      { group, site: write, view: to, offset: target, who, time, reach },
+      undefinedLanes,
+    );
     heap.bytes.copyWithin(address, start, start + read.size);
     group.penalty++;
   }

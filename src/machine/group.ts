@@ -5,7 +5,7 @@ import { CONTROL, GROUP, ITEM, RECORD, UNDEFINED_BYTE } from '../compiler/layout
 import type { Location } from '../trace/location.ts';
 import { reportUnawaitedCopies } from './async-copy.ts';
 import type { GroupState as Outcome, ParkedAtomic, Triple, WorkGroup } from './machine.ts';
-import { type Arrival, hold, holdMeetings } from './meetings.ts';
+import { hold, holdMeetings } from './meetings.ts';
 import { GroupState, type LaunchState } from './state.ts';
 import { reportSpin } from './waits.ts';
 
@@ -164,21 +164,27 @@ export class Group extends GroupState implements WorkGroup {
     }
     if (spinning.length && this.goOnToBarriers()) return true;
     if (!first) return false;
-    const arrivals = waiting.flatMap(({ from, to, stop, key }) =>
-      Array.from({ length: to - from }, (_, i): Arrival => ({
-        position: from + i,
-        item: this.itemOf(from + i),
-        stop,
-        key,
-      })),
-    );
-    const released = holdMeetings(this, arrivals, !spinning.length && !this.parked.length);
-    this.waiting = [];
-    for (const arrival of arrivals.sort((a, b) => a.position - b.position)) {
-      const { position, stop, key } = arrival;
-      append(released.has(arrival) ? this.ready : this.waiting, position, position + 1, stop, key);
+    const arrivals = { stops: new Int32Array(this.size), keys: new Int32Array(this.size) };
+    for (const { from, to, stop, key } of waiting) {
+      for (let position = from; position < to; position++) {
+        arrivals.stops[this.itemOf(position)] = stop;
+        arrivals.keys[this.itemOf(position)] = key;
+      }
     }
-    return released.size > 0;
+    if (!holdMeetings(this, arrivals, !spinning.length && !this.parked.length)) return false;
+    this.waiting = [];
+    for (const { from, to, stop, key } of waiting.sort((a, b) => a.from - b.from)) {
+      for (let position = from; position < to; position++) {
+        append(
+          arrivals.stops[this.itemOf(position)] ? this.waiting : this.ready,
+          position,
+          position + 1,
+          stop,
+          key,
+        );
+      }
+    }
+    return true;
   }
 
   /** A loop with a barrier is stuck only if every work-item finds it so. */

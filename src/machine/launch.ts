@@ -40,12 +40,20 @@ export interface KernelInstance {
   bindBlock(block: FunctionDefinition, args: KernelArgument[]): Invocation;
 }
 
+function refuseOver(limit: number, count: number, things: string, { entry }: CompiledKernel): void {
+  if (count <= limit) return;
+  throw new LimitExceeded(
+    `A launch of kernel '${entry.info.name}' has more than ${limit.toLocaleString('en')} ${things}.`,
+  );
+}
+
 export class KernelLaunch implements Launch, GroupHost {
   readonly heap: Heap;
   readonly kernel: CompiledKernel;
   readonly faults: FaultLog;
   readonly debug: boolean;
   readonly groupCounts: Triple;
+  readonly groupVolume: number;
   readonly timeSpan: number;
   readonly ordering: Ordering | null = null;
   histories: LaunchState['histories'] = null;
@@ -75,14 +83,12 @@ export class KernelLaunch implements Launch, GroupHost {
       Math.ceil(global[2] / local[2]),
     ];
     const groups = this.groupCounts[0] * this.groupCounts[1] * this.groupCounts[2];
-    if (groups > LIMITS.groupsPerLaunch) {
-      throw new LimitExceeded(
-        `A launch has more than ${LIMITS.groupsPerLaunch.toLocaleString('en')} work-groups.`,
-      );
-    }
+    this.groupVolume = local[0] * local[1] * local[2];
+    refuseOver(LIMITS.workItemsPerLaunch, groups * this.groupVolume, 'work-items', kernel);
+    refuseOver(LIMITS.groupsPerLaunch, groups, 'work-groups', kernel);
     this.timeSpan = Math.floor((STAMP.timeMask - 1) / Math.max(1, groups));
     const { itemOrder } = options;
-    const single = local[0] * local[1] * local[2] === 1;
+    const single = this.groupVolume === 1;
     this.itemTables =
       typeof itemOrder !== 'number'
         ? instance.itemTables[itemOrder]
@@ -104,10 +110,7 @@ export class KernelLaunch implements Launch, GroupHost {
       words[at + LAUNCH.groupCount / 4 + d] = this.groupCounts[d];
     }
     words[at + LAUNCH.dimensions / 4] = range.dimensions;
-    words[at + LAUNCH.subGroupSize / 4] = Math.max(
-      1,
-      Math.min(options.subGroupSize, local[0] * local[1] * local[2]),
-    );
+    words[at + LAUNCH.subGroupSize / 4] = Math.max(1, Math.min(options.subGroupSize, this.groupVolume));
     words[at + LAUNCH.workspace / 4] = instance.workspace;
     words[at + LAUNCH.orderSensitive / 4] = 0;
   }

@@ -7,13 +7,10 @@ import { awaitCopies, startCopy } from './async-copy.ts';
 import { exchange } from './collectives.ts';
 import { GLOBAL, type GroupState, LOCAL, workItemId } from './state.ts';
 
-/** A work-item at a stop. */
-export interface Arrival {
-  item: number;
-  /** In the running order. */
-  position: number;
-  stop: number;
-  key: number;
+/** Where each work-item waits, by linear local id. Stop 0 stands for one that does not. */
+export interface Arrivals {
+  stops: Int32Array;
+  keys: Int32Array;
 }
 
 const meetingAt = (group: GroupState, stop: number): Stop & Meeting =>
@@ -33,7 +30,7 @@ export function hold(group: GroupState, stop: number, key: number, items: number
   const meeting = meetingAt(group, stop);
   const spaces = spacesOf(key & FENCE_FLAG_BITS);
   if (meeting.kind === 'barrier' && !meeting.subGroup) return passBarrier(group, meeting, spaces);
-  const members = items ?? Array.from({ length: group.size }, (_, item) => item);
+  const members = items ?? [...Array(group.size).keys()];
   if (meeting.kind === 'barrier') group.launch.ordering?.subGroupBarrier(group, members, spaces);
   else if (meeting.kind === 'collective') exchange(group, members, meeting);
   else if (meeting.kind === 'async-copy') startCopy(group, members, meeting);
@@ -52,59 +49,58 @@ function passBarrier(group: GroupState, { location }: Stop, spaces: number): voi
   options.services.barrier(location, group.heap.words[CONTROL.budget >> 2] >>> 0);
 }
 
-/** The ids of the work-items that must come to a meeting at which `item` waits. */
-function companyOf(group: GroupState, { item, stop }: Arrival): { first: number; count: number } {
-  if (!meetingAt(group, stop).subGroup) return { first: 0, count: group.size };
+/** The ids of the work-items that must come to a meeting at which `item` waits: from the first up to the second. */
+function companyOf(group: GroupState, item: number, stop: number): [number, number] {
+  if (!meetingAt(group, stop).subGroup) return [0, group.size];
   const { subGroupSize } = group.launch.options;
   const first = item - (item % subGroupSize);
-  return { first, count: Math.min(subGroupSize, group.size - first) };
+  return [first, Math.min(first + subGroupSize, group.size)];
 }
 
 /**
- * Holds the meetings that everybody has come to, and yields who may go on. If there is none and the group is `stuck`,
- * it has diverged: that is reported, and each meeting is held with those who came.
+ * Holds the meetings that everybody has come to, and takes those who may go on out of `arrivals`. If there is none and
+ * the group is `stuck`, it has diverged: that is reported, and each meeting is held with those who came.
  */
-export function holdMeetings(group: GroupState, waiting: Arrival[], stuck: boolean): Set<Arrival> {
-  const byItem: (Arrival | undefined)[] = Array.from({ length: group.size });
-  for (const arrival of waiting) byItem[arrival.item] = arrival;
-  const parties = new Map<string, Arrival[]>();
-  for (const arrival of byItem) {
-    if (!arrival) continue;
-    const name = `${arrival.stop} ${arrival.key} ${companyOf(group, arrival).first}`;
-    if (!parties.get(name)?.push(arrival)) parties.set(name, [arrival]);
+export function holdMeetings(group: GroupState, arrivals: Arrivals, stuck: boolean): boolean {
+  const { stops, keys } = arrivals;
+  const parties: { items: number[]; complete: boolean }[] = [];
+  const counted = new Uint8Array(group.size);
+  for (let item = 0; item < group.size; item++) {
+    if (!stops[item] || counted[item]) continue;
+    const [first, end] = companyOf(group, item, stops[item]);
+    const items: number[] = [];
+    for (let other = item; other < end; other++) {
+      if (stops[other] !== stops[item] || keys[other] !== keys[item]) continue;
+      items.push(other);
+      counted[other] = 1;
+    }
+    parties.push({ items, complete: items.length === end - first });
   }
-  let held = [...parties.values()].filter((party) => party.length === companyOf(group, party[0]).count);
-  if (!held.length && stuck) {
-    held = [...parties.values()];
-    reportDivergence(
-      group,
-      (held.find(([{ stop }]) => meetingAt(group, stop).subGroup) ?? held[0])[0],
-      byItem,
-    );
+  const diverged = stuck && !parties.some(({ complete }) => complete);
+  if (diverged) {
+    const party = parties.find(({ items }) => meetingAt(group, stops[items[0]]).subGroup) ?? parties[0];
+    reportDivergence(group, party.items[0], arrivals);
   }
-  for (const party of held)
-    hold(
-      group,
-      party[0].stop,
-      party[0].key,
-      party.map(({ item }) => item),
-    );
-  return new Set(held.flat());
+  const held = parties.filter(({ complete }) => complete || diverged);
+  for (const { items } of held) {
+    hold(group, stops[items[0]], keys[items[0]], items);
+    for (const item of items) stops[item] = 0;
+  }
+  return held.length > 0;
 }
 
-function reportDivergence(group: GroupState, arrival: Arrival, byItem: (Arrival | undefined)[]): void {
-  const { name, subGroup, location } = meetingAt(group, arrival.stop);
-  let absent = companyOf(group, arrival).first;
-  while (byItem[absent]?.stop === arrival.stop && byItem[absent]?.key === arrival.key) absent++;
-  const other = byItem[absent];
-  const elsewhere = other && other.stop !== arrival.stop ? meetingAt(group, other.stop).location : null;
-  const site = arrival.stop * group.launch.kernel.stops.length + (other?.stop ?? 0);
-  group.report('divergence', site, location, arrival.item, () => ({
+function reportDivergence(group: GroupState, item: number, { stops, keys }: Arrivals): void {
+  const stop = stops[item];
+  const { name, subGroup, location } = meetingAt(group, stop);
+  let [absent] = companyOf(group, item, stop);
+  while (stops[absent] === stop && keys[absent] === keys[item]) absent++;
+  const instead = stops[absent] === 0 ? 'returned' : stops[absent] === stop ? 'arguments' : 'elsewhere';
+  group.report('divergence', stop * group.launch.kernel.stops.length + stops[absent], location, item, () => ({
     kind: 'divergence',
     name,
     subGroup,
     other: workItemId(group.launch, group.number, absent),
-    instead: elsewhere ? 'elsewhere' : other ? 'arguments' : 'returned',
-    otherLocation: elsewhere,
+    instead,
+    otherLocation: instead === 'elsewhere' ? meetingAt(group, stops[absent]).location : null,
   }));
 }

@@ -31,11 +31,13 @@ const SHARER = CELL.sharer / 4;
 /** A search that fails visits the whole graph, so a pair of lines that is known to race is counted only so far. */
 const MOST_SEARCHED_REPEATS = 1000;
 
+const MOST_LINES = 2 ** 15;
+
 const spaceOf = ({ space }: View): SharedSpace => (space === 'local' ? LOCAL : GLOBAL);
 const tagOf = (low: number): number => (low & STAMP.tagMask) >> STAMP.tagShift;
 const whoOf = (low: number): number => low >>> STAMP.itemShift;
 const lowWord = ({ who, site }: Access): number =>
-  (who << STAMP.itemShift) | (site.tag << STAMP.tagShift) | site.line;
+  (who << STAMP.itemShift) | (site.tag << STAMP.tagShift) | site.mark;
 
 function historiesFor({ group, view }: Pick<Access, 'group' | 'view'>): Map<number, History> {
   return view.space === 'local' ? (group.histories ??= new Map()) : (group.launch.histories ??= new Map());
@@ -91,9 +93,15 @@ export function checkRace(access: Access, cell: number): void {
     words[at + SHARER + 1] = access.time;
   } else {
     noteUnordered(access, site.tag);
-    if (isInGroup(group, sharer)) words[at + SHARER] |= STAMP.shared;
-    else words[at + SHARER + 1] |= STAMP.manyGroups;
+    [words[at + SHARER + 1], words[at + SHARER]] = joined(access, sharer, sharerLow);
   }
+}
+
+/** A sharer's stamp, flagged to stand for this access too. */
+function joined({ group, site }: Access, high: number, low: number): [number, number] {
+  const marked = (low & ~(STAMP.markMask << STAMP.otherMarkShift)) | (site.mark << STAMP.otherMarkShift);
+  if (isInGroup(group, high)) return [high, low & STAMP.shared ? low : marked | STAMP.shared];
+  return [high | STAMP.manyGroups, high < 0 ? low : marked];
 }
 
 function recordWrite(access: Access, cell: number): void {
@@ -127,7 +135,7 @@ function checkHistory(access: Access, cell: number, history: History): void {
 }
 
 function remember(access: Access, { sharers }: History): void {
-  const { site, reach, time, view, group } = access;
+  const { site, reach, time, view } = access;
   const list = sharers.find((each) => each.tag === site.tag && each.reach === reach);
   if (!list) return void sharers.push({ tag: site.tag, reach, stamps: [time, lowWord(access)] });
   const { stamps } = list;
@@ -136,10 +144,8 @@ function remember(access: Access, { sharers }: History): void {
   const isCopy = (low: number): boolean => whoOf(low) >= FIRST_COPY;
   if (last < 0 || view.region.exact || isCopy(lowWord(access)) || isCopy(stamps[last + 1])) {
     stamps.push(time, lowWord(access));
-  } else if (isInGroup(group, stamps[last])) {
-    stamps[last + 1] |= STAMP.shared;
   } else {
-    stamps[last] |= STAMP.manyGroups;
+    stamps.splice(last, 2, ...joined(access, stamps[last], stamps[last + 1]));
   }
 }
 
@@ -179,16 +185,19 @@ function distance({ group, who }: Access, high: number, low: number): number {
 }
 
 /** Reports a race unless the stamp happens before the access. */
-function requireOrder(access: Access, high: number, low: number, kind: AccessKind): boolean {
+export function requireOrder(access: Access, high: number, low: number, kind: AccessKind): boolean {
   if (isInProgramOrder(access, high, low)) return true;
   const { group, site, view, who } = access;
   const { launch } = group;
-  const line = low & STAMP.lineMask;
-  const pair = Math.min(line, site.line) * (STAMP.lineMask + 1) + Math.max(line, site.line);
   const item = who < FIRST_COPY ? who - 1 : 0;
   const time = high & STAMP.timeMask;
   const owner = Math.floor((time - 1) / launch.timeSpan);
   const copied = whoOf(low) >= FIRST_COPY;
+  // Where the stamp's own access is in order, the race is with one of the others that it stands for.
+  const withOthers = isInProgramOrder(access, time, low & ~STAMP.shared);
+  const mark = (withOthers ? low >> STAMP.otherMarkShift : low) & STAMP.markMask;
+  const { line, location } = view.region.accesses.find((each) => each.mark === mark && each.kind === kind)!;
+  const pair = Math.min(line, site.line) * MOST_LINES + Math.max(line, site.line);
   if (launch.ordering && high > 0 && !(low & STAMP.shared) && !(copied && owner === group.number)) {
     if ((launch.faults.find(launch.kernel, 'race', pair)?.count ?? 0) >= MOST_SEARCHED_REPEATS) return false;
     const since = copied ? owner * launch.timeSpan + 1 : time;
@@ -199,13 +208,12 @@ function requireOrder(access: Access, high: number, low: number, kind: AccessKin
     }
   }
   group.report('race', pair, site.location, item, () => {
-    const unknown = copied || (owner === group.number && (high < 0 || whoOf(low) === who));
-    const other = unknown ? null : workItemId(launch, owner, whoOf(low) - 1);
+    const other = copied || withOthers ? null : workItemId(launch, owner, whoOf(low) - 1);
     const cause = causeOf(access, high, kind, copied);
     return {
       kind: 'race',
       element: view.element(access.offset, site.size),
-      earlier: { kind, location: launch.kernel.lines[line], item: other, copy: copied },
+      earlier: { kind, location, item: other, copy: copied },
       access: site.kind,
       copy: who >= FIRST_COPY,
       cause,

@@ -4,7 +4,7 @@
 // written bytes count as defined. Each launch has its own shadows, so launches can take turns freely.
 
 import type { AccessKind, AccessSite, Region } from '../compiler/kernel.ts';
-import { CELL, MARK, markOf, PAGE, TAG, VIEW } from '../compiler/layout.ts';
+import { CELL, MARK, OWNER, PAGE, TAG, VIEW } from '../compiler/layout.ts';
 import { union } from '../trace/ranges.ts';
 import type { Heap } from './heap.ts';
 import type { Touch } from './machine.ts';
@@ -34,7 +34,7 @@ export class Shadow implements User {
     readonly extent: Extent,
     readonly region: Region,
   ) {
-    this.pageSize = region.tracked ? PAGE.size : PAGE.plainSize;
+    this.pageSize = PAGE.sizes[region.cells];
     const size = (this.tableSize = 4 * ((extent.size >> (region.shift + PAGE.shift)) + 1));
     const spare = extent.spareTables.findLastIndex((table) => table.size === size);
     if (spare >= 0) {
@@ -53,7 +53,10 @@ export class Shadow implements User {
   }
 
   cellOf(granule: number): number {
-    return this.pageOf(granule) + PAGE.cells + (granule % PAGE.granules) * CELL.size;
+    const index = granule % PAGE.granules;
+    const within =
+      this.region.cells === 'owners' ? PAGE.owners + index * OWNER.size : PAGE.cells + index * CELL.size;
+    return this.pageOf(granule) + within;
   }
 
   /** Where a granule's mark for a kind of access lies. */
@@ -66,14 +69,16 @@ export class Shadow implements User {
     const kept = this.harvested?.get(number);
     const page = kept ?? heap.take(this.pageSize);
     if (kept) this.harvested!.delete(number);
+    heap.words[(this.table >> 2) + number] = page;
+    this.installed.push(number);
+    // Owners mean nothing without their marks. Harvesting those twice does no harm.
+    if (kept && this.region.cells === 'owners') return page;
     heap.bytes.fill(0, page, page + (kept ? PAGE.cells : this.pageSize));
     const first = number << PAGE.shift;
     if (!extent.settled(this).covers(this.byteOf(first), this.byteOf(first + PAGE.granules))) {
       // Most such pages are only written, so which granules are defined is found out when one is read.
       heap.bytes.fill(MARK.undefined, page + PAGE.planes.write, page + PAGE.planes.write + PAGE.granules);
     }
-    heap.words[(this.table >> 2) + number] = page;
-    this.installed.push(number);
     return page;
   }
 
@@ -109,11 +114,11 @@ export class Shadow implements User {
   }
 
   /** Books the marks so far to a group, or to -1 for the whole launch, and takes their pages out of the table. */
-  harvest(group: number, keepsCells = this.region.tracked): void {
+  harvest(group: number, keepsCells = this.region.cells !== 'none'): void {
     const { heap, installed } = this;
     if (!installed.length) return;
     if (installed.length > 1) installed.sort((a, b) => a - b);
-    for (const kind of this.region.tracked ? KINDS : PLAIN_KINDS) {
+    for (const kind of this.region.atomics ? KINDS : PLAIN_KINDS) {
       if (this.region.accesses.some((site) => site.kind === kind)) this.scan(kind, group);
     }
     for (const number of installed) {
@@ -127,6 +132,7 @@ export class Shadow implements User {
 
   private scan(kind: AccessKind, group: number): void {
     const { words, bytes } = this.heap;
+    const { defined } = this.extent;
     const ranges: number[] = [];
     let firstMark = 0;
     for (const number of this.installed) {
@@ -142,13 +148,24 @@ export class Shadow implements User {
         if (mark === 0 || mark === MARK.undefined) continue;
         const start = this.byteOf((number << PAGE.shift) + from);
         const end = this.byteOf((number << PAGE.shift) + i);
-        if (kind === 'write' && mark !== MARK.writtenUndefined) this.extent.defined.set(start, end, true);
+        if (kind === 'write' && this.undefinedWrite && mark !== MARK.writtenUndefined)
+          defined.set(start, end, true);
         if (ranges.length && ranges[ranges.length - 1] === start) ranges[ranges.length - 1] = end;
         else ranges.push(start, end);
         firstMark ||= mark;
       }
     }
+    if (kind === 'write' && !this.undefinedWrite) {
+      for (let i = 0; i < ranges.length; i += 2) defined.set(ranges[i], ranges[i + 1], true);
+    }
     if (ranges.length) this.book(kind, group, ranges, firstMark);
+  }
+
+  /** An access that leaves this mark. */
+  siteOf(kind: AccessKind, mark: number): AccessSite {
+    return (
+      this.region.accesses.find((site) => site.kind === kind && site.mark === mark) ?? this.undefinedWrite!
+    );
   }
 
   private book(kind: AccessKind, group: number, ranges: number[], mark: number): void {
@@ -161,8 +178,7 @@ export class Shadow implements User {
       return;
     }
     const { accesses } = this.region;
-    const site =
-      accesses.find((each) => each.kind === kind && markOf(each.line) === mark) ?? this.undefinedWrite!;
+    const site = this.siteOf(kind, mark);
     const alike = accesses.every((each) => each.kind !== kind || each.tag === site.tag);
     const commutes = kind === 'atomic-write' && alike && site.tag !== TAG.ordered ? site.tag : 0;
     this.touches.push({ allocation: this.extent, kind, ranges, location: site.location, group, commutes });

@@ -1,7 +1,7 @@
 // The state of a running launch and of its work-groups, which the checks and the built-ins share.
 
 import type { CompiledKernel } from '../compiler/kernel.ts';
-import { CONTROL, GROUP, ITEM, RECORD, STAMP } from '../compiler/layout.ts';
+import { CONTROL, GROUP, ITEM, OWNER, RECORD, STAMP } from '../compiler/layout.ts';
 import type { FunctionDefinition } from '../compiler/tree.ts';
 import { LimitExceeded } from '../spec/limits.ts';
 import type { Location } from '../trace/location.ts';
@@ -42,6 +42,8 @@ export interface LaunchState {
   readonly range: NDRange & { local: Triple };
   readonly options: LaunchOptions;
   readonly groupCounts: Triple;
+  /** How many work-items a full group has. */
+  readonly groupVolume: number;
   /** How many times each group has for its stamps. */
   readonly timeSpan: number;
   readonly ordering: Ordering | null;
@@ -149,9 +151,14 @@ export class GroupState {
   /** Tells emitted code that every work-item is now at the group's time. */
   publishTime(): void {
     this.putTime(GROUP.stamp, this.time);
+    this.heap.words[(this.block + GROUP.owner) >> 2] = this.ownerWord(0);
     this.putTime(GROUP.localFence, this.fences[LOCAL]);
     this.putTime(GROUP.globalFence, this.fences[GLOBAL]);
     if (this.launch.ordering) for (let item = 0; item < this.size; item++) this.publishTimeOf(item);
+  }
+
+  ownerWord(item: number): number {
+    return (this.number * this.launch.groupVolume + item + 1) * OWNER.phases + (this.time % OWNER.phases);
   }
 
   publishTimeOf(item: number): void {

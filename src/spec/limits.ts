@@ -13,6 +13,7 @@ export const LIMITS = {
   /** Of one kernel, with every call to the user's own functions written out. */
   kernelExpressions: 1_000_000,
   groupsPerLaunch: 100_000_000,
+  workItemsPerLaunch: 500_000_000,
   /** Happens-before edges from the atomics, fences and sub-group barriers of one launch. */
   orderingEdges: 2 ** 24,
   /** Device memory together with private memory and what the checks keep. Addresses must fit in 31 bits. */

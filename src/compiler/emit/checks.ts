@@ -2,14 +2,15 @@
 // be it a fault or only a page that is not there yet, it calls the machine, which decides everything afresh.
 
 import type { AccessSite } from '../kernel.ts';
-import { CELL, CONTROL, GROUP, LAUNCH, MARK, markOf, PAGE, STAMP, TAG, VIEW } from '../layout.ts';
+import { CELL, CONTROL, GROUP, LAUNCH, MARK, OWNER, PAGE, STAMP, TAG, VIEW } from '../layout.ts';
 import { type Expr, INPUT, type Register, register, type Statement } from '../lower/ir.ts';
 import { add, and, apply, field, int, load, long, not, or, select, ZERO } from '../lower/operations.ts';
 import { coversAll, isAtomic } from '../lower/regions.ts';
 import type { Code, Label } from './code.ts';
 
-/** The running work-item's stamp, without a line or a tag. */
+/** The running work-item's stamp, without a mark or a tag, and its OWNER word. */
 export const OWN_STAMP: Register = register('i64', 'input');
+export const OWN_OWNER: Register = register('i32', 'input');
 
 const stampField = (offset: number): Expr => field(INPUT.group, offset, 'i64.load');
 const FIRST_STAMP = stampField(GROUP.firstStamp);
@@ -33,7 +34,8 @@ export class Checks {
     const [view, offset, operand = ZERO, lanes = ZERO] = args;
     const { region } = site;
     const inline =
-      region.kind !== 'mixed' && (!isAtomic(site) || (region.tracked && coversAll(operand, region.kind)));
+      region.kind !== 'mixed' &&
+      (!isAtomic(site) || (region.cells === 'stamps' && coversAll(operand, region.kind)));
     code.block((done) => {
       if (inline) {
         code.block((slow) => {
@@ -124,7 +126,7 @@ export class Checks {
           code.when(not(isEarlier(sharer)), () => {
             this.requireSameTag(site, sharer, slow);
             code.when(not(isOwn(sharer)), () =>
-              this.share(site, index, cell, or(sharer, STAMP.shared), slow, done),
+              this.share(site, index, cell, sharer, long(STAMP.shared), slow, done),
             );
           });
           code.store('i64.store', cell, CELL.sharer, stampFor(site));
@@ -147,11 +149,39 @@ export class Checks {
             true,
           );
         }
-        if (site.region.tracked) {
+        const mark = (): void => code.store('i32.store8', marks, PAGE.planes[site.kind], int(site.mark));
+        if (site.region.cells === 'owners') {
+          const cell = add(page, apply('mul', within, OWNER.size));
+          return code.variable(cell, (held) => this.owner(site, held, marks, mark, slow));
+        }
+        if (site.region.cells === 'stamps') {
           const cell = add(add(page, apply('mul', within, CELL.size)), PAGE.cells);
           code.variable(cell, (held) => this.globalCell(site, index, held, slow));
         }
-        code.store('i32.store8', marks, PAGE.planes[site.kind], int(markOf(site.line)));
+        mark();
+      });
+    });
+  }
+
+  private owner(site: AccessSite, cell: Expr, marks: Expr, mark: () => void, slow: Label): void {
+    const { code } = this;
+    code.variable(load('i32.load', cell, PAGE.owners), (owner) => {
+      const isOwn = apply('lt_u', apply('xor', owner, OWN_OWNER), OWNER.phases);
+      const claim = (): void => code.store('i32.store', cell, PAGE.owners, OWN_OWNER);
+      code.block((done) => {
+        if (site.kind === 'write') {
+          code.requireAny([not(owner), isOwn], slow);
+          claim();
+        } else {
+          code.when(and(apply('ne', owner, 0), not(isOwn)), () => {
+            code.branchIf(load('i32.load8_u', marks, PAGE.planes.write), slow, true);
+            code.store('i32.store8', marks, PAGE.otherReaders, int(site.mark));
+            code.store('i32.store', cell, PAGE.owners, or(owner, OWNER.shared));
+            code.branch(done);
+          });
+          code.store('i32.store', cell, PAGE.owners, select(owner, owner, OWN_OWNER));
+        }
+        mark();
       });
     });
   }
@@ -180,7 +210,7 @@ export class Checks {
           this.requireSameTag(site, sharer, slow);
           for (const condition of ordered(sharer)) code.branchIf(condition, replace);
           const flag = select(inGroup(sharer), long(STAMP.shared), long(MANY_GROUPS));
-          this.share(site, index, cell, or(sharer, flag), slow, done);
+          this.share(site, index, cell, sharer, flag, slow, done);
         });
         code.store('i64.store', cell, CELL.sharer, stampFor(site));
       });
@@ -193,16 +223,26 @@ export class Checks {
   }
 
   /** Another work-item has made the same kind of access, and nothing orders the two. */
-  private share(site: AccessSite, index: number, cell: Expr, flagged: Expr, slow: Label, done: Label): void {
+  private share(
+    site: AccessSite,
+    index: number,
+    cell: Expr,
+    sharer: Expr,
+    flag: Expr,
+    slow: Label,
+    done: Label,
+  ): void {
     const { code } = this;
     if (site.region.exact) return code.branch(slow);
     if (site.tag === TAG.ordered)
       code.store('i32.store', INPUT.launch, LAUNCH.orderSensitive, int(index + 1));
-    code.store('i64.store', cell, CELL.sharer, flagged);
+    code.branchIf(apply('ne', and(sharer, flag), 0), done);
+    const unmarked = and(sharer, ~(STAMP.markMask << STAMP.otherMarkShift));
+    code.store('i64.store', cell, CELL.sharer, or(or(unmarked, flag), site.mark << STAMP.otherMarkShift));
     code.branch(done);
   }
 }
 
-function stampFor({ line, tag }: AccessSite): Expr {
-  return or(OWN_STAMP, line | (tag << STAMP.tagShift));
+function stampFor({ mark, tag }: AccessSite): Expr {
+  return or(OWN_STAMP, mark | (tag << STAMP.tagShift));
 }

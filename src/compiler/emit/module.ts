@@ -6,14 +6,14 @@
 
 import { LimitExceeded } from '../../spec/limits.ts';
 import type { CompiledKernel, Variant } from '../kernel.ts';
-import { CONTROL, GROUP, ITEM, LAUNCH, RECORD, STAMP } from '../layout.ts';
+import { CONTROL, GROUP, ITEM, LAUNCH, OWNER, RECORD, STAMP } from '../layout.ts';
 import { INPUT, register, type Routine, type ValueType } from '../lower/ir.ts';
 import { ONE_STEP } from '../lower/loops.ts';
 import { type LoweredKernel, lowerKernel } from '../lower/lower.ts';
 import { add, and, apply, field, load, long, op, or, ZERO } from '../lower/operations.ts';
 import { LINEAR_LOCAL_ID } from '../lower/work-items.ts';
 import type { EntryPoint, LinkedProgram } from '../program.ts';
-import { Checks, OWN_STAMP } from './checks.ts';
+import { Checks, OWN_OWNER, OWN_STAMP } from './checks.ts';
 import { Code } from './code.ts';
 import { FunctionEmitter } from './function.ts';
 import { encodeModule, type FunctionBody, OP } from './wasm.ts';
@@ -59,6 +59,7 @@ function emitRun({ tables, entry, natural, routines, meets }: LoweredKernel): Fu
       const who = apply('shl', op('i64.extend_i32_u', add(LINEAR_LOCAL_ID, 1)), STAMP.itemShift);
       const groupStamp = field(group, GROUP.stamp, 'i64.load');
       code.set(OWN_STAMP, tables.ordering ? load('i64.load', record, RECORD.stamp) : or(groupStamp, who));
+      code.set(OWN_OWNER, add(field(group, GROUP.owner), apply('mul', LINEAR_LOCAL_ID, OWNER.phases)));
       code.block((stopped) => {
         new FunctionEmitter(code, entry, routines, {
           checks,

@@ -11,7 +11,7 @@ import type {
   UndefinedUse,
   Variant,
 } from '../kernel.ts';
-import { ADDRESSES, RECORD, STAMP, TAG, VIEW } from '../layout.ts';
+import { ADDRESSES, RECORD, TAG, VIEW } from '../layout.ts';
 import type { LinkedProgram } from '../program.ts';
 import type { Expression, FunctionDefinition, Label, Variable } from '../tree.ts';
 import { alignUp, sizeOf } from '../types.ts';
@@ -56,7 +56,7 @@ export function newRegion(kind: Region['kind']): Region {
     kind,
     shift: 0,
     written: false,
-    tracked: false,
+    cells: 'none',
     exact: false,
     atomics: false,
     awaited: false,
@@ -112,7 +112,7 @@ export abstract class Context extends Builder {
 
   site(kind: AccessKind, size: number, at: Location, details: Partial<AccessSite> = {}): AccessSite {
     const location = this.blame(at);
-    const usual = { tag: TAG.plain, laneSize: size, align: size, usesOld: false, volatile: false };
+    const usual = { mark: 0, tag: TAG.plain, laneSize: size, align: size, usesOld: false, volatile: false };
     return { location, line: this.lineOf(location), kind, size, region: UNPLACED, ...usual, ...details };
   }
 
@@ -174,11 +174,9 @@ export abstract class Context extends Builder {
     return pointerAt(ZERO, add(INPUT.workspace, offset));
   }
 
-  private lineOf(location: Location): number {
-    const { lines } = this.shared.tables;
-    const key = `${location.line}:${location.file}`;
-    let line = this.lineIndex.get(key);
-    if (line === undefined) this.lineIndex.set(key, (line = lines.push(location) - 1));
-    return Math.min(line, STAMP.lineMask);
+  private lineOf({ file, line }: Location): number {
+    const key = `${line}:${file}`;
+    if (!this.lineIndex.has(key)) this.lineIndex.set(key, this.lineIndex.size);
+    return this.lineIndex.get(key)!;
   }
 }

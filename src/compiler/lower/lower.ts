@@ -40,7 +40,6 @@ export function lowerKernel(program: LinkedProgram, entry: EntryPoint, variant: 
     views: LAUNCH.size + size,
     objects: [],
     foreign: null,
-    lines: [],
     accesses: [],
     stops: [{ kind: 'end', location }],
     services: [],

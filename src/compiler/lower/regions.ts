@@ -3,9 +3,15 @@
 // Views that ever meet in a register are taken to be interchangeable (Steensgaard's analysis). Every call has been
 // inlined, so in most kernels each buffer stays in a region of its own.
 
-import { ENUMERATORS } from '../../spec/builtins/constants.ts';
-import type { AccessSite, KernelTables, MemoryObject, Region } from '../kernel.ts';
-import { VIEW } from '../layout.ts';
+import { ENUMERATORS, FENCE_FLAGS } from '../../spec/builtins/constants.ts';
+import {
+  type AccessSite,
+  FENCE_FLAG_BITS,
+  type KernelTables,
+  type MemoryObject,
+  type Region,
+} from '../kernel.ts';
+import { MARK, VIEW } from '../layout.ts';
 import type { AddressSpace } from '../types.ts';
 import { newRegion } from './context.ts';
 import type { Block, Expr, Register, Statement } from './ir.ts';
@@ -103,16 +109,30 @@ export function findRegions(blocks: Block[], tables: KernelTables, aliased: bool
 
   for (const region of regions.values()) describe(region);
   const orderable = [...regions.values()].filter(
-    (region) => region.tracked && (narrowScopes.has(region) || !region.accesses.every(isAtomic)),
+    (region) => region.cells !== 'none' && (narrowScopes.has(region) || !region.accesses.every(isAtomic)),
   );
   tables.ordering = orderable.length ? orderingOf(blocks, statements, tables.objects) : null;
   if (tables.ordering) for (const region of orderable) region.exact = true;
+  if (!tables.ordering && !blocks.some(ordersGlobalMemory) && !statements.some(enqueues)) {
+    for (const region of regions.values())
+      if (region.kind === 'global' && region.written && !region.atomics) region.cells = 'owners';
+  }
   for (const { size, known, region, space } of tables.objects) {
     if (size === null || space === 'global') continue;
     const granules = size >> (space === 'private' ? 0 : region.shift);
     known.set(VIEW.readable, granules).set(VIEW.writable, space === 'constant' ? 0 : granules);
   }
 }
+
+function ordersGlobalMemory({ exit }: Block): boolean {
+  if (exit.kind !== 'stop') return false;
+  if (exit.stop.kind !== 'barrier') return exit.stop.kind === 'async-copy';
+  return ((known(exit.args[0]) ?? -1) & FENCE_FLAG_BITS & ~FENCE_FLAGS.CLK_LOCAL_MEM_FENCE) !== 0;
+}
+
+/** Such a kernel's marks are cleared for each group, so they cannot also serve to find races. */
+const enqueues = (statement: Statement): boolean =>
+  statement.kind === 'service' && statement.service.kind.startsWith('enqueue');
 
 export const isAtomic = ({ kind }: AccessSite): boolean => kind === 'atomic-read' || kind === 'atomic-write';
 
@@ -131,9 +151,14 @@ function describe(region: Region): void {
   const { kind, accesses } = region;
   const granule = accesses.reduce((least, { size, align }) => Math.min(least, size & -size, align), 128);
   region.shift = kind === 'private' || kind === 'table' ? 0 : Math.log2(granule);
+  const marks = new Map<number, number>();
+  for (const site of accesses) {
+    if (!marks.has(site.line)) marks.set(site.line, 1 + (marks.size % MARK.lines));
+    site.mark = marks.get(site.line)!;
+  }
   region.written = accesses.some((site) => site.kind === 'write' || site.kind === 'atomic-write');
   region.atomics = accesses.some(isAtomic);
-  region.tracked = kind !== 'private' && kind !== 'table' && (region.written || region.atomics);
+  if (kind !== 'private' && kind !== 'table' && (region.written || region.atomics)) region.cells = 'stamps';
 }
 
 function orderingOf(
@@ -151,7 +176,7 @@ function orderingOf(
   );
   if (!byAtomics && !bySubGroups) return null;
   return {
-    local: objects.some(({ space, region }) => space === 'local' && region.tracked),
+    local: objects.some(({ space, region }) => space === 'local' && region.cells !== 'none'),
     atomics: byAtomics,
     fences: fences.length > 0,
     narrowScopes: [...atomics, ...fences].some(({ args }) => !coversAll(args[3], 'global')),
