@@ -17,28 +17,19 @@ const sizes = [WORK_ITEMS, GROUP_SIZE, BUFFER_BYTES].map(String);
 const POCL = [oracle, 'Portable Computing Language', ...sizes];
 const OCLGRIND = ['oclgrind', oracle, 'Oclgrind', ...sizes];
 
-/** Null if the oracle gives the same. */
-function difference(source: string, ours: Uint8Array, command: string[]): string | null {
-  try {
-    const lines = differingLines(source, ours, outputOf(command, source));
-    return lines.length > 0 ? `differs on lines ${lines.slice(0, 8).join(', ')}` : null;
-  } catch (error) {
-    return `failed: ${String(error).slice(0, 300)}`;
-  }
-}
-
 function judge(source: string): [outcome: 'same' | 'settled' | 'different', detail?: string] {
   try {
     const ours = runHere(source);
-    const fromPocl = difference(source, ours, POCL);
-    if (fromPocl === null) return ['same'];
-    const fromOclgrind = difference(source, ours, OCLGRIND);
-    return [
-      fromOclgrind ? 'different' : 'settled',
-      `PoCL ${fromPocl}; Oclgrind ${fromOclgrind ?? 'agrees with us'}`,
-    ];
+    const fromPocl = differingLines(source, ours, outputOf(POCL, source));
+    if (fromPocl.length === 0) return ['same'];
+    const fromBoth = differingLines(source, ours, outputOf(OCLGRIND, source)).filter((line) =>
+      fromPocl.includes(line),
+    );
+    if (fromBoth.length > 0)
+      return ['different', `PoCL and Oclgrind differ from us on lines ${fromBoth.join(', ')}`];
+    return ['settled', `PoCL differs on lines ${fromPocl.join(', ')}, where Oclgrind agrees with us`];
   } catch (error) {
-    return ['different', String(error)];
+    return ['different', String(error).slice(0, 400)];
   }
 }
 
@@ -53,6 +44,6 @@ for (let seed = first; seed < first + count; seed++) {
   console.log(`${path}: ${detail}`);
 }
 console.log(
-  `${count} kernels: ${counts.same} as on PoCL, ${counts.settled} as on Oclgrind only, ${counts.different} as on neither`,
+  `${count} kernels: ${counts.same} as on PoCL, ${counts.settled} settled by Oclgrind, ${counts.different} different`,
 );
 process.exitCode = counts.different > 0 ? 1 : 0;

@@ -6,12 +6,13 @@
 import type { Overload } from '../../../spec/builtins/family.ts';
 import { IMAGE_TYPES } from '../../../spec/builtins/memory.ts';
 import { type Bodies, eachLane, type Helper, helper, lane } from './notation.ts';
+import { FORMAT } from './texels.ts';
 
 const FIELDS = ['order', 'type', 'width', 'height', 'depth', 'layers', 'element', 'row', 'slice'] as const;
 const info = (...fields: (typeof FIELDS)[number][]): string =>
   fields.map((field) => `__image_info(image, ${FIELDS.indexOf(field)})`).join(', ');
 
-const FORMAT = info('order', 'type');
+const ITS_FORMAT = info('order', 'type', 'element');
 const SHAPE = `(int3)(${info('width', 'height', 'depth')}), (int3)(${info('element', 'row', 'slice')})`;
 const SHAPE_PARAMETERS = 'global uchar *data, int3 size, int3 pitch';
 
@@ -50,17 +51,17 @@ export const IMAGE_HELPERS: Record<string, Helper> = {
      return clamp(i, 0, size - 1);`,
   ),
   __fetch: helper(
-    `uint4(${SHAPE_PARAMETERS}, int order, int type, int sampler, int3 at)`,
+    `uint4(${SHAPE_PARAMETERS}, ${FORMAT}, int sampler, int3 at)`,
     `if (__outside(at, size)) {
-       if (${ADDRESSING} == CLK_ADDRESS_CLAMP) return __border_colour(order, type);
+       if (${ADDRESSING} == CLK_ADDRESS_CLAMP) return __colour(order, type, bytes, (uint4)0);
        at = (int3)(${eachLane(3, (i) => `__address(at.s${i}, size.s${i}, sampler)`)});
      }
-     return __load_texel(__element(data, size, pitch, at), order, type);`,
+     return __load_texel(__element(data, size, pitch, at), order, type, bytes);`,
   ),
   // A neighbour with no weight is not read: it may be undefined, or being written.
   __filter: helper(
-    `uint4(${SHAPE_PARAMETERS}, int order, int type, int sampler, float3 u)`,
-    `if (!(sampler & CLK_FILTER_LINEAR)) return __fetch(data, size, pitch, order, type, sampler, convert_int3_rtn(u));
+    `uint4(${SHAPE_PARAMETERS}, ${FORMAT}, int sampler, float3 u)`,
+    `if (!(sampler & CLK_FILTER_LINEAR)) return __fetch(data, size, pitch, order, type, bytes, sampler, convert_int3_rtn(u));
      float3 corner = floor(u - 0.5f), far = u - 0.5f - corner;
      float4 sum = 0;
      for (int i = 0; i < 8; i++) {
@@ -69,7 +70,7 @@ export const IMAGE_HELPERS: Record<string, Helper> = {
        float weight = weights.x * weights.y * weights.z;
        if (weight != 0) {
          int3 at = add_sat(convert_int3(corner), step);
-         sum += weight * as_float4(__fetch(data, size, pitch, order, type, sampler, at));
+         sum += weight * as_float4(__fetch(data, size, pitch, order, type, bytes, sampler, at));
        }
      }
      return as_uint4(sum);`,
@@ -98,8 +99,8 @@ function read(overload: Overload): string {
     `__unnormalize(${s}, ${info(FIELDS[2 + axis])}, bits)`;
   const { shape, at } = floating ? locate(overload, unnormalize, '0.5f') : locate(overload, String, '0');
   const colour = floating
-    ? `__filter(${shape}, ${FORMAT}, bits, (float3)(${at}))`
-    : `__fetch(${shape}, ${FORMAT}, bits, (int3)(${at}))`;
+    ? `__filter(${shape}, ${ITS_FORMAT}, bits, (float3)(${at}))`
+    : `__fetch(${shape}, ${ITS_FORMAT}, bits, (int3)(${at}))`;
   // Only floats are filtered.
   const mask = overload.name === 'read_imagef' && floating ? '' : ' & ~CLK_FILTER_LINEAR';
   return `int bits = ${sampler}${mask};
@@ -109,7 +110,7 @@ function read(overload: Overload): string {
 function write(overload: Overload): string {
   const { shape, at } = locate(overload, String, '0');
   const colour = overload.parameters[2].type === 'float' ? '(float4)color' : 'color';
-  return `__store_texel(__element(${shape}, (int3)(${at})), ${FORMAT}, as_uint4(${colour}));`;
+  return `__store_texel(__element(${shape}, (int3)(${at})), ${ITS_FORMAT}, as_uint4(${colour}));`;
 }
 
 export const IMAGES: Bodies = {
