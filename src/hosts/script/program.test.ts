@@ -293,6 +293,14 @@ describe('OpenCL', () => {
     expect((await runScript(script.replace('clFlush(queue);', ''))).outcome).toBe('hung');
   });
 
+  test('a callback of flushed work still runs after the last line, and may exit', async () => {
+    const script = `${SET_UP} clSetEventCallback(clEnqueueMarker(queue), CL_COMPLETE, () => exit(4));
+      clFlush(queue);`;
+    for (const ending of ['', 'exit(1)', 'clFinish(queue); sleep(1)']) {
+      expect((await runScript(script + ending)).exitCode).toBe(4);
+    }
+  });
+
   test('an exception in a callback ends the run, past the handlers of the main thread', async () => {
     const script = `${SET_UP} clSetEventCallback(clEnqueueMarker(queue), CL_COMPLETE, () => {
         throw new Error('late');
