@@ -2,7 +2,7 @@ import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin } from 'vite';
 import { nativeToolchain } from './tools/native-toolchain.ts';
 
-// A link is a stranger's code. Workers may start only from a blob, because one loaded by URL escapes this policy.
+// A link is a stranger's code. We start workers from a blob, because one loaded by URL escapes this policy.
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   "script-src 'self' 'wasm-unsafe-eval'",
@@ -41,6 +41,8 @@ export default defineConfig({
   base: './',
   plugins: [react(), contentSecurityPolicy, chosenMonacoFeatures, nativeToolchain()],
   worker: { format: 'es', plugins: () => [nativeToolchain()] },
+  // The same functions, on the browser's own decoders.
+  resolve: { alias: { '@exodus/bytes/encoding-lite.js': '@exodus/bytes/encoding-browser.js' } },
   optimizeDeps: { exclude: ['monaco-editor'] },
   build: {
     outDir: 'dist/site',

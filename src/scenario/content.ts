@@ -1,5 +1,6 @@
 // A file's content as bytes and as text.
 
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { ScenarioFile } from './scenario.ts';
 
 type Content = ScenarioFile['content'];
@@ -23,14 +24,9 @@ export function bytesOf(content: Content): Uint8Array {
 /** The text that an editor would show, without a BOM. What is not UTF-8 was saved by Windows: UTF-16 or Latin-1. */
 export function textOf(content: Content): string {
   if (typeof content === 'string') return content.replace(/^\uFEFF/, '');
-  return new TextDecoder(utf16Encoding(content) ?? 'windows-1252').decode(content);
+  return legacyHookDecode(content, 'windows-1252');
 }
 
 export function isBinary(content: Content): boolean {
-  return typeof content !== 'string' && !utf16Encoding(content) && content.includes(0);
-}
-
-function utf16Encoding([first, second]: Uint8Array): string | undefined {
-  if (first === 0xff && second === 0xfe) return 'utf-16le';
-  return first === 0xfe && second === 0xff ? 'utf-16be' : undefined;
+  return typeof content !== 'string' && !getBOMEncoding(content) && content.includes(0);
 }

@@ -90,10 +90,14 @@ function InspectorPane(): ReactNode {
   const hasTrace = useStore((state) => state.trace !== null);
   return (
     <div className="pane inspector-pane">
-      {hasTrace && (
+      {hasTrace ? (
         <PaneBoundary name="inspector">
           <Inspector />
         </PaneBoundary>
+      ) : (
+        <div className="pane-bar">
+          <h2>This run</h2>
+        </div>
       )}
     </div>
   );

@@ -5,18 +5,11 @@ import { isLitter, pathsProblem } from '../../scenario/paths.ts';
 import { FormDialog } from '../controls/dialog.tsx';
 import { Menu, MenuGroup, MenuItem } from '../controls/menu.tsx';
 import { NameDialog } from '../controls/name-dialog.tsx';
+import { scrollIntoStrip } from '../controls/scroll-into-strip.ts';
 import { useStore } from '../store.ts';
 import { addFiles, deleteFile, renameFile, showFile, useWorkspace } from '../workspace/workspace.ts';
 
 const NAMING = 'Kernels end in .cl. A slash puts the file in a folder.';
-
-function scrollIntoStrip(tab: HTMLElement | null): void {
-  const strip = tab?.parentElement;
-  if (!tab || !strip) return;
-  // Not scrollIntoView, which on a phone would also scroll the page down to the editor.
-  const least = tab.offsetLeft + tab.offsetWidth - strip.clientWidth;
-  strip.scrollLeft = Math.min(tab.offsetLeft, Math.max(least, strip.scrollLeft));
-}
 
 export function FileTabs(): ReactNode {
   const paths = useWorkspace(useShallow(({ scenario }) => scenario.files.map(({ path }) => path)));

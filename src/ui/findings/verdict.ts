@@ -31,7 +31,7 @@ export function verdictOf({ outcome, exitCode, reason, findings }: RunResult): V
     location: locations[0],
   });
 
-  if (driverError && !programError) {
+  if (driverError && !programError && (outcome === 'exited' || outcome === 'hung')) {
     const headline =
       outcome === 'hung' ? 'The driver is at fault, and hangs the program' : 'The driver is at fault';
     return { tone: 'note', headline, ...about(driverError) };

@@ -1,5 +1,6 @@
 import { Eye, PencilLine } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { scrollIntoStrip } from '../controls/scroll-into-strip.ts';
 import { goToExample } from '../workspace/navigation.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
 
@@ -14,6 +15,7 @@ export function VariantBar(): ReactNode {
         {example.variants.map(({ id, label }) => (
           <button
             key={id}
+            ref={id === example.variant.id ? scrollIntoStrip : undefined}
             className="variant"
             aria-current={id === example.variant.id}
             onClick={() => goToExample(`${example.id}/${id}`)}
