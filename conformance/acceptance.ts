@@ -19,6 +19,11 @@ const STANDARDS = ['-cl-std=CL1.2', '-cl-std=CL2.0'];
 const INTENDED: [reason: string, message: RegExp][] = [
   ['clang finds these only when it links', /defined nowhere|does not allow recursion/],
   [
+    'harmless, though clang refuses it',
+    /used type '(sampler|event)_t'|return value of type 'sampler_t'|address of vector element/,
+  ],
+  ["clang 14 gives a parameter with no type 'int', which C99 forbids", /^\d+: '[a-z]\w*' is not a type$/],
+  [
     'clang ignores a wrong designator in an excess initializer',
     /no parts to designate|is designated as|^9: 'U' has no member 'a'/,
   ],
@@ -29,13 +34,13 @@ const INTENDED: [reason: string, message: RegExp][] = [
   ],
   [
     'harmless, though clang refuses it',
-    /illegal initializer type|binary expression.*image2d_t.*sampler_t|call to '\w+' is ambiguous$/,
+    /illegal initializer type|binary expression.*image2d_t.*sampler_t|call to '(vload_half|atomic_\w+)' is ambiguous$/,
   ],
   ['the specification reserves this type', /long double|_Complex/],
   ['the specification allows pointers in a struct argument from 2.0', /parameters may not contain pointers/],
   [
-    'clang 14 takes a pointer or handle as a number',
-    /(cannot cast|reinterpretation|matching function) .*(\*|_t)['),]|(\*|_t)' cannot give lanes/,
+    'clang 14 takes what is no number as one',
+    /(cannot cast|reinterpretation|matching function) .*(\*|_t)['),]|(\*|_t)' cannot give lanes|cannot cast '(void|S|U)' to '\w+\d'/,
   ],
   ['clang gives an array of unknown size one element', /cannot declare '\w+': '.*\[\].*' has no size/],
 ];

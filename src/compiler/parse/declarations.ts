@@ -258,7 +258,7 @@ export function declarator(parser: Parser, naming: Naming): Declarator {
 
 function arraySuffix(parser: Parser): Derivation {
   const at = parser.advance();
-  while (parser.at('static') || parser.keyword()?.role === 'qualifier') parser.advance();
+  while (['static', 'const', 'volatile', 'restrict'].includes(parser.keyword()?.word ?? '')) parser.advance();
   const length = parser.at(']') ? null : assignment(parser);
   parser.close(at);
   return { kind: 'array', at, length };
