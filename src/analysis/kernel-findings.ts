@@ -50,12 +50,20 @@ function objectName({ name, object, space }: Element): string {
   return object && object !== name ? `'${name}' (the host's '${object}')` : `'${name}'`;
 }
 
-/** Counts in units of the access, which for an array of scalars or vectors is the index. */
+/** `5`, or `[1][2]` in an array of arrays. */
+function indexOf({ offset, strides }: Element): string {
+  const indices = strides.map((stride, i) =>
+    Math.floor((i ? modulo(offset, strides[i - 1]) : offset) / stride),
+  );
+  return indices.length === 1 ? `${indices[0]}` : `[${indices.join('][')}]`;
+}
+
+const modulo = (value: number, divisor: number): number => ((value % divisor) + divisor) % divisor;
+
 function elementName(element: Element): string {
-  const { offset, accessSize, objectSize } = element;
+  const { offset, accessSize, objectSize, strides } = element;
   if (offset === 0 && accessSize === objectSize) return objectName(element);
-  const place = offset % accessSize === 0 ? `element ${offset / accessSize}` : `byte ${offset}`;
-  return `${place} of ${objectName(element)}`;
+  return `${strides.length ? `element ${indexOf(element)}` : `byte ${offset}`} of ${objectName(element)}`;
 }
 
 function wordingOf(fault: KernelFault): Wording {
@@ -141,11 +149,13 @@ function outOfBounds(fault: Of<'out-of-bounds'>): Wording {
     const fix = 'give the pointer a buffer or an SVM allocation: host pointers mean nothing on the device';
     return { kind: 'out-of-bounds', message: `${action} through ${pointer}`, fix };
   }
-  const { offset, accessSize, objectSize } = element;
-  const count = objectSize / accessSize;
-  const whole = offset % accessSize === 0 && Number.isInteger(count);
-  const size = whole ? `${count} element${count === 1 ? '' : 's'}` : `${objectSize} bytes`;
-  const place = whole ? `element ${offset / accessSize}` : `${accessSize} bytes at byte ${offset}`;
+  const { offset, accessSize, objectSize, strides } = element;
+  const lengths = strides.map((stride, i) => (strides[i - 1] ?? objectSize) / stride);
+  const whole = accessSize <= (strides.at(-1) ?? 0) && lengths.every(Number.isInteger);
+  const size = whole
+    ? `${lengths.join(' by ')} element${lengths.join() === '1' ? '' : 's'}`
+    : `${objectSize} bytes`;
+  const place = whole ? `element ${indexOf(element)}` : `${accessSize} bytes at byte ${offset}`;
   return {
     kind: 'out-of-bounds',
     message: `${action} ${place} of ${objectName(element)}, which has ${size}`,

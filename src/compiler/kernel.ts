@@ -25,6 +25,8 @@ export interface MemoryObject {
   space: Exclude<AddressSpace, 'generic'>;
   /** Null for a parameter's target. */
   size: number | null;
+  /** The bytes from one element to the next, in each dimension from the outermost. Empty if it has no elements. */
+  strides: number[];
   /** Set for a `global` or `constant` variable. */
   variable: Variable | null;
   /** The fields of its VIEW that are the same in every launch. */
@@ -102,7 +104,10 @@ export type Service = { location: Location } & (
   | /** real address, order, scope, whether it wrote */ {
       kind: 'atomic';
       access: AccessSite;
+      /** It is a store, which reads nothing. */
       replaces: boolean;
+      /** The kernel looks at what it read. */
+      seen: boolean;
     }
   | /** real address, the two words that it held */ { kind: 'atomic-change'; access: AccessSite }
   | /** view, offset */ { kind: 'earlier-value'; access: AccessSite }
@@ -113,6 +118,7 @@ export type Service = { location: Location } & (
   | /** queue, flags, real address of the range */ ({
       kind: 'enqueue-kernel';
       block: FunctionDefinition;
+      slots: ParameterSlot[];
       localCount: number;
     } & DeviceEnqueueSite)
   | /** queue */ ({ kind: 'enqueue-marker' } & DeviceEnqueueSite)
@@ -161,6 +167,8 @@ export interface KernelTables {
   ordering: Record<'local' | 'atomics' | 'fences' | 'narrowScopes', boolean> | null;
   privateBytes: number;
   recordBytes: number;
+  /** 0 if a group's work-items share one record. */
+  recordStride: number;
   workspace: { size: number; tables: { offset: number; bytes: Uint8Array }[] };
 }
 

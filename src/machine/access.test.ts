@@ -18,6 +18,15 @@ test('an access outside its object is reported and does no harm', () => {
   expect([data[0], errors]).toEqual([7, ['out-of-bounds 1']]);
 });
 
+test('a fault counts in the elements that the object was declared with', () => {
+  expect(messages('struct { int a, b; } pairs[2]; pairs[gid].b = 1;')[0]).toContain(
+    "element 2 of 'pairs', which has 2 elements",
+  );
+  expect(messages('local int rows[2][4]; rows[lid][3] = 1;')[0]).toContain(
+    "[2][3] of local 'rows', which has 2 by 4 elements",
+  );
+});
+
 test('a stored pointer cannot overrun into a neighbour', () => {
   const body = 'struct { global int *p; } s = { data + (fresh - data) };\nif (!gid) *s.p = 1;';
   expect(messages(body)[0]).toMatch(/writes element \d+ of 'data', which has 64 elements/);

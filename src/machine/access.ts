@@ -137,7 +137,7 @@ function isDefined({ group, view, offset }: Access, address: number, skip: numbe
     } else if (shadow?.isDoubtful(granule)) {
       const { extent } = shadow;
       if (!extent.settled(shadow).covers(extent.origin + start, extent.origin + stop)) return false;
-      shadow.refine(granule);
+      shadow.refineFrom(granule);
     }
     start = stop;
   }

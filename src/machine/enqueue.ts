@@ -2,8 +2,6 @@
 
 import { type ParameterSlot, type Service, STAGED } from '../compiler/kernel.ts';
 import { CONTROL } from '../compiler/layout.ts';
-import { parameterSlots } from '../compiler/lower/parameters.ts';
-import type { FunctionDefinition } from '../compiler/tree.ts';
 import { DEVICE_ENQUEUE } from '../spec/builtins/constants.ts';
 import type { Location } from '../trace/location.ts';
 import { readWord } from './access.ts';
@@ -88,6 +86,7 @@ function stagedArgument(
   const { type, name } = variable;
   const { words, bytes } = group.heap;
   const start = CONTROL.staging + STAGED.arguments + offset;
+  if (size <= 4) return { kind: 'word', bits: words[start >> 2] };
   if (type.kind !== 'pointer' && type.kind !== 'image')
     return { kind: 'value', bytes: bytes.slice(start, start + size) };
   const view = group.launch.views.at(words[(start >> 2) + 1]);
@@ -103,32 +102,42 @@ function stagedArgument(
   return { kind: 'pointer', allocation: view?.extent ?? null, offset: words[start >> 2] };
 }
 
-/** Children that capture the same values, as those of one kernel mostly do, share one Invocation. */
-const lastEnqueued = new WeakMap<
-  LaunchState,
-  { block: FunctionDefinition; words: Int32Array; invocation: Invocation }
->();
+interface Enqueued {
+  service: Service;
+  /** As they were staged. */
+  words: number[];
+  args: KernelArgument[];
+  invocation: Invocation | null;
+}
+
+/** The children of one kernel mostly capture the same values, so they share what has not changed since the last. */
+const lastEnqueued = new WeakMap<LaunchState, Enqueued>();
 
 /** Null if a `local` argument has no size (DEV-18). */
-function invocationOf(
-  group: GroupState,
-  { block, localCount, location }: Of<'enqueue-kernel'>,
-): Invocation | null {
+function invocationOf(group: GroupState, service: Of<'enqueue-kernel'>): Invocation | null {
   const { launch, heap } = group;
+  const { block, slots, localCount, location } = service;
+  let last = lastEnqueued.get(launch);
+  if (last?.service !== service)
+    lastEnqueued.set(launch, (last = { service, words: [], args: [], invocation: null }));
+  const { words, args } = last;
   const start = staged(STAGED.arguments);
-  const last = lastEnqueued.get(launch);
-  if (last?.block === block && last.words.every((word, i) => word === heap.words[start + i]))
-    return last.invocation;
-  const { slots, size } = parameterSlots(block);
-  const args = slots.map((slot, i): KernelArgument => {
-    if (i < slots.length - localCount) return stagedArgument(group, slot, location);
-    return { kind: 'local', size: heap.words[start + slot.offset / 4] >>> 0 };
-  });
-  if (args.some((arg) => arg.kind === 'local' && arg.size === 0)) return null;
-  const words = heap.words.slice(start, start + size / 4);
-  const invocation = launch.bindBlock(block, args);
-  lastEnqueued.set(launch, { block, words, invocation });
-  return invocation;
+  for (let i = 0; i < slots.length; i++) {
+    const slot = slots[i];
+    let changed = false;
+    for (let word = slot.offset / 4; 4 * word < slot.offset + slot.size; word++) {
+      changed ||= words[word] !== heap.words[start + word];
+      words[word] = heap.words[start + word];
+    }
+    if (!changed && args[i]) continue;
+    const captured = i < slots.length - localCount;
+    args[i] = captured
+      ? stagedArgument(group, slot, location)
+      : { kind: 'local', size: words[slot.offset / 4] >>> 0 };
+    last.invocation = null;
+  }
+  if (localCount && args.some((arg) => arg.kind === 'local' && arg.size === 0)) return null;
+  return (last.invocation ??= launch.bindBlock(block, args.slice()));
 }
 
 export function enqueueKernel(

@@ -23,6 +23,8 @@ export interface Element {
   offset: number;
   accessSize: number;
   objectSize: number;
+  /** From one element to the next, in each dimension from the outermost. Empty if no array is known. */
+  strides: number[];
 }
 
 export interface RacingAccess {

@@ -85,6 +85,7 @@ export class KernelLaunch implements Launch, GroupHost {
     const groups = this.groupCounts[0] * this.groupCounts[1] * this.groupCounts[2];
     this.groupVolume = local[0] * local[1] * local[2];
     refuseOver(LIMITS.workItemsPerLaunch, groups * this.groupVolume, 'work-items', kernel);
+    refuseOver(LIMITS.workItemsPerGroup, this.groupVolume, 'work-items in a group', kernel);
     refuseOver(LIMITS.groupsPerLaunch, groups, 'work-groups', kernel);
     this.timeSpan = Math.floor((STAMP.timeMask - 1) / Math.max(1, groups));
     const { itemOrder } = options;

@@ -67,7 +67,9 @@ export type KernelArgument =
   | { kind: 'local'; size: number }
   | { kind: 'image'; allocation: Allocation; layout: ImageLayout }
   | { kind: 'sampler'; sampler: Sampler }
-  | { kind: 'queue'; handle: number };
+  | { kind: 'queue'; handle: number }
+  /** A captured value of up to four bytes. It spares each of a million children an array. */
+  | { kind: 'word'; bits: number };
 
 /** Unused dimensions have offset 0 and size 1. */
 export interface NDRange {
@@ -95,7 +97,7 @@ export interface LaunchOptions {
   /** The launch's row in the trace, which faults carry. */
   command: number;
   subGroupSize: number;
-  /** The largest work-group of a child. No group may have more than 1024 work-items. */
+  /** The largest work-group of a child. */
   maxGroupSize: number;
   /** The order in which a group's work-items run between barriers (OPEN-17). A number seeds a shuffle. */
   itemOrder: 'forward' | 'backward' | number;

@@ -10,6 +10,8 @@ import { RangeAllocator } from './range-allocator.ts';
 
 /** A running launch's use of an allocation. */
 export interface User {
+  /** Compared by identity. */
+  readonly launch: object;
   /** Brings the allocation's definedness up to date with the launch's writes. */
   settle(): void;
   /** The allocation is gone: no access may pass the inline check any more. */
@@ -45,9 +47,10 @@ export class Extent implements Allocation {
     return this.freed || this.storage.freed;
   }
 
-  /** Its definedness, which running launches other than `asking` may have changed. */
+  /** Its definedness, which running launches other than the one `asking` may have changed. */
   settled(asking?: User): Definedness {
-    if (!this.defined.complete) for (const user of this.users) if (user !== asking) user.settle();
+    if (!this.defined.complete)
+      for (const user of this.users) if (user.launch !== asking?.launch) user.settle();
     return this.defined;
   }
 }

@@ -64,7 +64,7 @@ interface Search {
 }
 
 const slot = (space: number, reach: number): number => 4 * space + reach;
-const MOST_ITEMS = 1024;
+const MOST_ITEMS = LIMITS.workItemsPerGroup;
 
 export class Ordering {
   private nodes = new Int32Array(16 * NODE.size);
@@ -112,7 +112,8 @@ export class Ordering {
         if (!node) continue;
         if (!sequence) sequences.set(address, (sequence = { heads: new Map(), releaser: null }));
         const key = headKey(group, item, ordered, reach);
-        sequence.heads.set(key, this.join(sequence.heads.get(key) ?? 0, node));
+        const knowsHead = own && acquires(order) && !replaces;
+        sequence.heads.set(key, knowsHead ? own : this.join(sequence.heads.get(key) ?? 0, node));
         sequence.releaser = me;
       }
     }

@@ -151,6 +151,7 @@ export class Program implements LoadedProgram {
       if (arg.kind === 'value')
         heap.bytes.set(arg.bytes.length > size ? arg.bytes.subarray(0, size) : arg.bytes, at);
       else if (arg.kind === 'queue') heap.words[at >> 2] = arg.handle;
+      else if (arg.kind === 'word') heap.words[at >> 2] = arg.bits;
       else if (arg.kind === 'local') view.size = arg.size;
       else if (arg.kind === 'image') views.bindImage(view, extentOf(arg)!, arg.layout);
       else if (arg.kind === 'pointer' && view.space !== 'local') views.bind(view, extentOf(arg));

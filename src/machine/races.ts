@@ -5,6 +5,7 @@
 
 import type { AccessKind, AccessSite } from '../compiler/kernel.ts';
 import { CELL, STAMP, TAG } from '../compiler/layout.ts';
+import { LIMITS } from '../spec/limits.ts';
 import type { RaceCause } from './fault.ts';
 import { REACH } from './ordering.ts';
 import { GLOBAL, type GroupState, type History, LOCAL, type SharedSpace, workItemId } from './state.ts';
@@ -21,7 +22,7 @@ export interface Access {
   reach: number;
 }
 
-export const FIRST_COPY = 1025;
+export const FIRST_COPY = LIMITS.workItemsPerGroup + 1;
 export const COPY_IDS = 1023;
 
 /** In place of a writer's time: the cell's accesses are in a History. */
@@ -121,7 +122,8 @@ function checkHistory(access: Access, cell: number, history: History): void {
   for (const { tag, reach: otherReach, stamps } of history.sharers) {
     const kind = kindOf(tag);
     const bothAtomic = tag !== TAG.plain && site.tag !== TAG.plain;
-    if (bothAtomic && !isInProgramOrder(access, stamps.at(-2)!, stamps.at(-1)!)) noteUnordered(access, tag);
+    if (bothAtomic && (stamps.length > 2 || !isInProgramOrder(access, stamps[0], stamps[1])))
+      noteUnordered(access, tag);
     const covered = bothAtomic ? Math.min(reach, otherReach) : -1;
     if (covered === REACH.all || (kind.endsWith('read') && site.kind.endsWith('read'))) continue;
     for (let i = stamps.length - 2; i >= 0; i -= 2) {

@@ -33,6 +33,7 @@ export class Shadow implements User {
     private readonly heap: Heap,
     readonly extent: Extent,
     readonly region: Region,
+    readonly launch: object,
   ) {
     this.pageSize = PAGE.sizes[region.cells];
     const size = (this.tableSize = 4 * ((extent.size >> (region.shift + PAGE.shift)) + 1));
@@ -93,16 +94,16 @@ export class Shadow implements User {
     return this.heap.bytes[at] >= MARK.undefined;
   }
 
-  /** Lifts the doubt from the defined granules of a page. */
-  refine(granule: number): void {
+  /** If a doubted granule turns out to be defined, lifts the doubt from all such granules of its page. */
+  refineFrom(granule: number): void {
+    const isCleared = (each: number, at: number): boolean =>
+      this.heap.bytes[at] === MARK.undefined &&
+      this.extent.defined.covers(this.byteOf(each), this.byteOf(each + 1));
+    if (!isCleared(granule, this.markAt(granule, 'write'))) return;
     const first = granule - (granule % PAGE.granules);
     const marks = this.markAt(first, 'write');
-    const { bytes } = this.heap;
-    for (let i = 0; i < PAGE.granules; i++) {
-      const doubted = bytes[marks + i] === MARK.undefined;
-      if (doubted && this.extent.defined.covers(this.byteOf(first + i), this.byteOf(first + i + 1)))
-        bytes[marks + i] = 0;
-    }
+    for (let i = 0; i < PAGE.granules; i++)
+      if (isCleared(first + i, marks + i)) this.heap.bytes[marks + i] = 0;
   }
 
   settle(): void {

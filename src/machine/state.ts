@@ -121,7 +121,7 @@ export class GroupState {
     this.id = groupIdOf(launch, number);
     this.shape = shapeOf(launch, this.id);
     this.size = this.shape[0] * this.shape[1] * this.shape[2];
-    const needed = views.localEnd + this.size * kernel.recordBytes;
+    const needed = views.localEnd + (this.size - 1) * kernel.recordStride + kernel.recordBytes;
     this.blockSize = needed > 2 ** 24 ? needed : 1 << (32 - Math.clz32(needed - 1));
     this.block = heap.take(this.blockSize);
     this.records = this.block + views.localEnd;
@@ -190,7 +190,7 @@ export class GroupState {
   }
 
   recordOf(item: number): number {
-    return this.records + item * this.launch.kernel.recordBytes;
+    return this.records + item * this.launch.kernel.recordStride;
   }
 
   /** The linear local id in an entry of the table of work-items. */

@@ -27,18 +27,14 @@ export class View {
     readonly name: string | null,
     readonly space: Space,
     readonly region: Region,
+    private readonly strides: number[] = [],
   ) {}
 
   element(offset: number, accessSize: number): Element {
     const object = this.extent?.owner.name ?? null;
-    return {
-      name: this.name ?? object!,
-      object,
-      space: this.space,
-      offset,
-      accessSize,
-      objectSize: this.size,
-    };
+    const { name, space, size: objectSize, image } = this;
+    const strides = image ? [image.rowPitch, image.elementSize] : this.strides;
+    return { name: name ?? object!, object, space, offset, accessSize, objectSize, strides };
   }
 }
 
@@ -65,8 +61,8 @@ export class Views {
     this.locals = this.own.filter(({ space }) => space === 'local');
   }
 
-  private viewOf({ index, name, space, region, size, known }: MemoryObject): View {
-    const view = new View(this.block + this.tables.views + index * VIEW.size, name, space, region);
+  private viewOf({ index, name, space, region, size, strides, known }: MemoryObject): View {
+    const view = new View(this.block + this.tables.views + index * VIEW.size, name, space, region, strides);
     for (const [offset, value] of known) this.put(view, offset, value);
     view.size = size ?? 0;
     view.data = known.get(VIEW.data) ?? 0;
@@ -127,7 +123,7 @@ export class Views {
 
   private shadowFor(extent: Extent, region: Region): Shadow {
     let shadow = this.shadows.find((each) => each.extent === extent && each.region === region);
-    if (!shadow) this.shadows.push((shadow = new Shadow(this.heap, extent, region)));
+    if (!shadow) this.shadows.push((shadow = new Shadow(this.heap, extent, region, this)));
     return shadow;
   }
 

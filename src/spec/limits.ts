@@ -12,6 +12,7 @@ export const LIMITS = {
   kernelSteps: 2_000_000_000,
   /** Of one kernel, with every call to the user's own functions written out. */
   kernelExpressions: 1_000_000,
+  workItemsPerGroup: 1024,
   groupsPerLaunch: 100_000_000,
   workItemsPerLaunch: 500_000_000,
   /** Happens-before edges from the atomics, fences and sub-group barriers of one launch. */

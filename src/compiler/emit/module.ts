@@ -55,7 +55,7 @@ function emitRun({ tables, entry, natural, routines, meets }: LoweredKernel): Fu
   code.block((leave) =>
     code.loop((nextItem) => {
       code.store('i32.store', ZERO, CONTROL.item, item);
-      code.set(record, add(field(group, GROUP.records), apply('mul', LINEAR_LOCAL_ID, tables.recordBytes)));
+      code.set(record, add(field(group, GROUP.records), apply('mul', LINEAR_LOCAL_ID, tables.recordStride)));
       const who = apply('shl', op('i64.extend_i32_u', add(LINEAR_LOCAL_ID, 1)), STAMP.itemShift);
       const groupStamp = field(group, GROUP.stamp, 'i64.load');
       code.set(OWN_STAMP, tables.ordering ? load('i64.load', record, RECORD.stamp) : or(groupStamp, who));

@@ -170,6 +170,7 @@ function perform(
     kind: 'atomic',
     access: site,
     replaces: operation === 'store',
+    seen: operation === 'cmpxchg' || (used && operation !== 'store'),
     location: site.location,
   } as const;
   context.callIf(ONE, service, [address, effective, scope, wrote]);

@@ -14,7 +14,7 @@ import type {
 import { ADDRESSES, RECORD, TAG, VIEW } from '../layout.ts';
 import type { LinkedProgram } from '../program.ts';
 import type { Expression, FunctionDefinition, Label, Variable } from '../tree.ts';
-import { alignUp, sizeOf } from '../types.ts';
+import { alignUp, sizeOf, type Type } from '../types.ts';
 import { Builder } from './builder.ts';
 import { type Block, type Expr, INPUT, type Register, type Routine } from './ir.ts';
 import { add, op, or, viewOf, ZERO } from './operations.ts';
@@ -116,10 +116,23 @@ export abstract class Context extends Builder {
     return { location, line: this.lineOf(location), kind, size, region: UNPLACED, ...usual, ...details };
   }
 
-  newObject(name: string, space: MemoryObject['space'], size: number | null): MemoryObject {
+  /** An array of unknown length is what a parameter points to. */
+  newObject(name: string, space: MemoryObject['space'], type: Type): MemoryObject {
+    const size = type.kind === 'array' && type.length === null ? null : sizeOf(type);
+    const strides: number[] = [];
+    for (let part = type; part.kind === 'array'; part = part.element) strides.push(sizeOf(part.element));
     const { objects } = this.shared.tables;
     const known = new Map<number, number>();
-    const object = { index: objects.length, name, space, size, variable: null, known, region: UNPLACED };
+    const object = {
+      index: objects.length,
+      name,
+      space,
+      size,
+      strides,
+      variable: null,
+      known,
+      region: UNPLACED,
+    };
     objects.push(object);
     if (size !== null) known.set(VIEW.bytes, size);
     if (space === 'private' || space === 'local') {
@@ -129,10 +142,11 @@ export abstract class Context extends Builder {
     return object;
   }
 
-  allocatePrivate(name: string, size: number): Value {
+  allocatePrivate(name: string, type: Type): Value {
+    const size = sizeOf(type);
     if (!this.checked) return this.inWorkspace(this.reserveWorkspace(size));
     const { tables } = this.shared;
-    const object = this.newObject(name, 'private', size);
+    const object = this.newObject(name, 'private', type);
     object.known.set(VIEW.data, RECORD.size + this.privateTop);
     this.privateTop += alignUp(size, 8);
     tables.privateBytes = Math.max(tables.privateBytes, this.privateTop);
@@ -144,7 +158,7 @@ export abstract class Context extends Builder {
     let pointer = this.lasting.get(variable);
     if (pointer) return pointer;
     if (this.checked) {
-      const object = this.newObject(variable.name, variable.space, sizeOf(variable.type));
+      const object = this.newObject(variable.name, variable.space, variable.type);
       if (variable.space !== 'local') object.variable = variable;
       pointer = pointerAt(viewOf(object));
     } else {

@@ -22,7 +22,7 @@ function settle(context: Context, expression: Expression): Value {
   const { type, location } = expression;
   const value = context.evaluate(expression);
   if (type.kind !== 'struct') return value;
-  const copy = context.allocatePrivate(type.name, type.size);
+  const copy = context.allocatePrivate(type.name, type);
   write(context, referenceTo(copy, type, location), value);
   return copy;
 }
@@ -99,6 +99,7 @@ export function enqueueKernel(context: Context, call: Of<'enqueue-kernel'>, used
   const service = (site: DeviceEnqueueSite): Service => ({
     kind: 'enqueue-kernel',
     block: block.function,
+    slots,
     localCount: call.localSizes.length,
     location,
     ...site,

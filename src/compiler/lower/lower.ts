@@ -3,7 +3,7 @@
 import type { KernelTables, ParameterSlot, Service, Variant } from '../kernel.ts';
 import { LAUNCH, TAG, VIEW } from '../layout.ts';
 import type { EntryPoint, LinkedProgram } from '../program.ts';
-import { lanesOf } from '../types.ts';
+import { lanesOf, VOID } from '../types.ts';
 import { Lowering } from './calls.ts';
 import type { Shared } from './context.ts';
 import { reversePostorder } from './flow.ts';
@@ -47,6 +47,7 @@ export function lowerKernel(program: LinkedProgram, entry: EntryPoint, variant: 
     ordering: null,
     privateBytes: 0,
     recordBytes: 0,
+    recordStride: 0,
     workspace: { size: 0, tables: [] },
   };
   const shared: Shared = { program, variant, tables, routines: new Map(), libraryTables: new Map() };
@@ -75,12 +76,13 @@ function argument(context: Lowering, slot: ParameterSlot, format: readonly numbe
       type.kind === 'pointer' && (type.space === 'local' || type.space === 'constant')
         ? type.space
         : 'global';
-    const object = (slot.object = context.newObject(name, space, null));
+    const element = type.kind === 'pointer' ? type.target : VOID;
+    const object = (slot.object = context.newObject(name, space, { kind: 'array', element, length: null }));
     format?.forEach((value, i) => object.known.set(VIEW.image + 4 * FORMAT_FIELDS[i], value));
     return pointerAt(viewOf(object), space === 'local' ? ZERO : field(INPUT.launch, offset));
   }
   if (type.kind === 'struct') {
-    const copy = context.allocatePrivate(name, type.size);
+    const copy = context.allocatePrivate(name, type);
     reset(context, copy, type.size, { from: add(INPUT.launch, offset) });
     return copy;
   }

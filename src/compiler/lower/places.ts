@@ -27,7 +27,7 @@ export type Target =
 
 export function newBinding(context: Context, name: string, type: Type, addressTaken = false): Binding {
   if (!addressTaken && !isAggregate(type)) return { kind: 'registers', lanes: registersFor(type) };
-  return { kind: 'memory', pointer: context.allocatePrivate(name, sizeOf(type)) };
+  return { kind: 'memory', pointer: context.allocatePrivate(name, type) };
 }
 
 export function bindingOf(context: Context, variable: Variable): Binding {

@@ -170,7 +170,10 @@ function orderingOf(
     statements.filter((statement) => statement.kind === 'service' && statement.service.kind === kind);
   const [atomics, fences] = [calls('atomic'), calls('fence')];
   const isRelaxed = ({ args }: Statement): boolean => known(args[2]) === ENUMERATORS.memory_order_relaxed;
-  const byAtomics = !atomics.every(isRelaxed) || (atomics.length > 0 && fences.length > 0);
+  // A work-item that never looks at what an atomic read cannot know that it came second, so it has no edge to rely on.
+  const isSeen = (statement: Statement): boolean =>
+    statement.kind === 'service' && statement.service.kind === 'atomic' && statement.service.seen;
+  const byAtomics = atomics.some(isSeen) && (fences.length > 0 || !atomics.every(isRelaxed));
   const bySubGroups = blocks.some(
     ({ exit }) => exit.kind === 'stop' && exit.stop.kind === 'barrier' && exit.stop.subGroup,
   );

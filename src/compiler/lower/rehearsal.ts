@@ -4,7 +4,7 @@
 // work-item last changed it. The copy touches nothing, and gives up as soon as it would. If it comes back to the same
 // state instead, then a driver that ran this work-item at that moment, and no other, would never finish.
 
-import type { Region, Stop } from '../kernel.ts';
+import type { AccessSite, Region, Stop } from '../kernel.ts';
 import { type Loop, reversePostorder } from './flow.ts';
 import {
   assignment,
@@ -25,26 +25,30 @@ import { definitionsIn } from './simplify.ts';
 /** The first round may set the state up, and the next two show whether it moves. */
 const ROUNDS = 3;
 
-/** A retry loop stores what it has worked out from an earlier read. It never waits, and is too common to rehearse. */
+/**
+ * A loop that moves on to other objects, or stores what it has worked out from an earlier read, is searching or
+ * retrying. Such loops are too common to pay for a rehearsal.
+ */
 function retries({ body }: Loop, carried: Register[]): boolean {
   const definitions = definitionsIn(body);
-  return [...body].some(({ statements }) =>
-    statements.some((store) => {
-      if (store.kind !== 'store' || !store.changes) return false;
-      const sources = new Set<Register>();
-      forEachRegister(store.args[1], (used) => sources.add(used));
-      for (const source of sources) {
-        for (const statement of definitions.get(source) ?? []) {
-          if (statement.kind === 'set' && statement.reads) {
-            if (statement.reads !== store.changes) return true;
-          } else {
-            for (const arg of statement.args) forEachRegister(arg, (used) => sources.add(used));
-          }
-        }
+  const varies = (expr: Expr, own: AccessSite | null): boolean => {
+    const sources = new Set<Register>();
+    forEachRegister(expr, (used) => sources.add(used));
+    for (const source of sources) {
+      for (const statement of definitions.get(source) ?? []) {
+        const reads = statement.kind === 'set' ? statement.reads : undefined;
+        if (reads && reads !== own) return true;
+        if (!reads) for (const arg of statement.args) forEachRegister(arg, (used) => sources.add(used));
       }
-      return carried.some((each) => sources.has(each));
-    }),
-  );
+    }
+    return carried.some((each) => sources.has(each));
+  };
+  return [...body]
+    .flatMap((block) => block.statements)
+    .some((statement) => {
+      if (statement.kind === 'locate') return isAtomic(statement.site) && varies(statement.args[1], null);
+      return statement.kind === 'store' && statement.changes && varies(statement.args[1], statement.changes);
+    });
 }
 
 /** Yields the block that the rehearsal starts in, or null if the loop cannot be a wait. It ends in `after`. */
@@ -59,7 +63,8 @@ export function rehearse(
   const inner = (block: Block): Block[] =>
     block.exit.targets.filter((next) => body.has(next) && next !== header);
   const order = reversePostorder([header], inner);
-  const nested = order.some((block, i) => inner(block).some((next) => order.indexOf(next) <= i));
+  const position = new Map(order.map((block, i) => [block, i]));
+  const nested = order.some((block, i) => inner(block).some((next) => position.get(next)! <= i));
   if (spin.meets || nested || retries(loop, carried)) return null;
 
   const twins = new Map(

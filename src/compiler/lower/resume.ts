@@ -73,6 +73,10 @@ export function makeResumable(blocks: Block[], tables: KernelTables): Block {
     tables.stops.push(exit.stop);
     exit.targets = [];
   }
+  // A work-item that only ever runs out of fuel goes on before any other starts, so all can use one record.
+  const takeTurns =
+    tables.ordering !== null || tables.stops.some(({ kind }) => kind !== 'end' && kind !== 'yield');
+  tables.recordStride = takeTurns ? tables.recordBytes : 0;
   const values = targets.slice(1).map((_, i) => BigInt(i + 1));
   if (!values.length) return entry;
   return {
