@@ -10,13 +10,12 @@ const WATCHDOG_MINUTES = 10;
 
 export function prepareLocally(scenario: Scenario): Promise<Prepared> {
   return prepare(scenario, async () => {
-    const [{ buildNativeHost }, { diskCache }, { default: envPaths }] = await Promise.all([
-      import('../hosts/native/build/build.ts'),
-      import('./disk-cache.ts'),
+    const [{ buildOnDisk }, { default: envPaths }] = await Promise.all([
+      import('./build-native.ts'),
       import('env-paths'),
     ]);
     const folder = process.env.SYNCPOINT_CACHE ?? envPaths('syncpoint', { suffix: '' }).cache;
-    return buildNativeHost(scenario, { cache: diskCache(folder) });
+    return buildOnDisk(scenario, folder);
   });
 }
 

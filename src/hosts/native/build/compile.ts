@@ -50,15 +50,11 @@ const FRONT_END = words(`
   -relaxed-aliasing -fwrapv -fno-delete-null-pointer-checks -no-enable-noundef-analysis -fno-finite-loops -fno-builtin
   -fno-caret-diagnostics -ferror-limit 20 -dependency-file /inputs -MT object -sys-header-deps -ivfsoverlay /overlay
   -D_WASI_EMULATED_PROCESS_CLOCKS -D_WASI_EMULATED_SIGNAL -D_WASI_EMULATED_MMAN -D_WASI_EMULATED_GETPID
-  -Wno-format -Wno-deprecated-declarations -Wno-macro-redefined -Wno-main -Wno-shift-count-overflow -Wno-comment`);
-const AS_C = words(`
-  -x c -std=gnu17 -Wno-error=implicit-function-declaration -Wno-error=implicit-int -Wno-error=int-conversion
-  -Wno-error=incompatible-function-pointer-types -Wno-error=return-mismatch -Wno-deprecated-non-prototype
-  -Wno-incompatible-pointer-types -Wno-pointer-sign`);
+  -Wno-everything -Wimplicit-function-declaration -Wint-conversion -Wreturn-type -Wreturn-stack-address -Warray-bounds
+  -Wdivision-by-zero -Wsizeof-array-argument -Wsizeof-pointer-memaccess`);
+const AS_C = words('-x c -std=gnu17 -Wno-error=implicit-function-declaration -Wno-error=int-conversion');
 const AS_CPP = words(`
   -x c++ -fcxx-exceptions -fexceptions -fignore-exceptions -fno-strict-return -mconstructor-aliases -D_GNU_SOURCE
-  -Wno-register -Wno-dynamic-exception-spec -Wno-c++11-narrowing -Wno-reserved-user-defined-literal
-  -Wno-writable-strings -Wno-vla-cxx-extension -Wno-c++20-extensions -Wno-missing-template-arg-list-after-template-kw
   -D_LIBCPP_ENABLE_CXX17_REMOVED_AUTO_PTR -D_LIBCPP_ENABLE_CXX17_REMOVED_RANDOM_SHUFFLE
   -D_LIBCPP_ENABLE_CXX17_REMOVED_BINDERS -D_LIBCPP_ENABLE_CXX17_REMOVED_UNARY_BINARY_FUNCTION`);
 /** C++20 is slower to compile and breaks some older code, so it is for programs that show a need of it. */
@@ -88,13 +84,17 @@ export class Compiler {
     this.texts = new Map(readable.map(({ path, content }) => [path, textOf(content)]));
     this.codePaths = [...this.texts.keys()].filter(isCode);
     const inScenario = (folder: string): string => `/scenario/${normalizePath(folder)}`;
+    // As in a Makefile beside `main`, or one at the top.
+    const named = settings.includePaths
+      .flatMap((folder) => [`${folderOf(main)}/${folder}`, folder])
+      .map(inScenario);
+    const others = headerFolders(main, this.codePaths)
+      .map(inScenario)
+      .filter((folder) => !named.includes(folder));
     this.settingsFlags = [
       ...settings.defines.map((define) => `-D${define}`),
-      // As in a Makefile beside `main`, or one at the top.
-      ...settings.includePaths
-        .flatMap((folder) => [`${folderOf(main)}/${folder}`, folder])
-        .map((folder) => `-I${inScenario(folder)}`),
-      ...headerFolders(main, this.codePaths).flatMap((folder) => ['-idirafter', inScenario(folder)]),
+      ...named.map((folder) => `-I${folder}`),
+      ...others.flatMap((folder) => ['-idirafter', folder]),
       // Last, so that the scenario's own copy of the bindings wins.
       '-idirafter',
       '/bindings',

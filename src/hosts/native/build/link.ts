@@ -4,6 +4,7 @@ import { API_NAMES } from '../../../spec/api/index.ts';
 import { LIMITS } from '../../../spec/limits.ts';
 import {
   ACCESS_KINDS,
+  BLOCKS_ADDRESS,
   FIRST_ADDRESS,
   globalsSymbol,
   HOOKS,
@@ -12,7 +13,9 @@ import {
   MAY_WRITE,
   PAGE_BITS,
   REPLACED_FUNCTIONS,
+  SHADOW_ADDRESS,
   STACK_BYTES,
+  VARIABLES_ADDRESS,
 } from '../abi.ts';
 import { CLANG, LIBC_INCLUDES, type BuildContext, type ObjectFile } from './compile.ts';
 import support from './support.c?raw';
@@ -27,16 +30,18 @@ const LIBRARIES = [
   'c',
   ...['process-clocks', 'signal', 'mman', 'getpid'].map((name) => `wasi-emulated-${name}`),
 ];
-const EXPORTED_DATA = ['sp_shadow', 'sp_site', 'sp_fuel', 'sp_serial', 'stack_low'].map(
-  (name) => `__${name}`,
-);
+const EXPORTED_DATA = ['sp_site', 'sp_fuel', 'sp_serial', 'stack_low'].map((name) => `__${name}`);
 
 async function supportObject({ store, options }: BuildContext): Promise<Uint8Array> {
   const macros = {
     FIRST_ADDRESS,
+    SHADOW_ADDRESS,
+    VARIABLES_ADDRESS,
+    BLOCKS_ADDRESS,
     PAGE_BITS,
     MAY_READ,
     MAY_WRITE,
+    REPLACED_FUNCTIONS: REPLACED_FUNCTIONS.map((name) => `__wrap_${name}`).join(),
     MEMORY_BYTES: LIMITS.nativeMemoryBytes,
     KIND_READ: ACCESS_KINDS.indexOf('read'),
     KIND_WRITE: ACCESS_KINDS.indexOf('write'),
@@ -56,7 +61,7 @@ export async function link(objects: ObjectFile[], context: BuildContext): Promis
   await ready(context.options);
   context.options.progress?.({ phase: 'link' });
   // A program's own definition of one of these is its own business.
-  const wrapped = [...new Set([...REPLACED_FUNCTIONS, ...(support.match(/(?<=__wrap_)\w+/g) ?? [])])].filter(
+  const wrapped = [...new Set(support.match(/(?<=__wrap_)\w+/g))].filter(
     (name) => !objects.some(({ defines }) => defines.includes(name)),
   );
   const imports = [

@@ -22,7 +22,7 @@ _Noreturn void __sp_crash(const char *message);
 _Noreturn void __sp_thrown(const char *type, const char *message, const void *object);
 _Noreturn void __sp_out_of_memory(void);
 
-unsigned char __sp_shadow[1 << (32 - PAGE_BITS)];
+static const unsigned char *const shadow = (void *)SHADOW_ADDRESS;
 int __sp_site;
 unsigned __sp_fuel;
 /* Counts the heap blocks and OpenCL objects made so far. */
@@ -35,7 +35,7 @@ static int is_unwatched(Address address, size_t size, int level)
     if (address + size < address)
         return 0;
     for (Address page = address >> PAGE_BITS; page <= (address + size - 1) >> PAGE_BITS; page++)
-        if (__sp_shadow[page] < level)
+        if (shadow[page] < level)
             return 0;
     return 1;
 }
@@ -62,15 +62,17 @@ typedef struct {
 } Extent;
 
 enum End { AT_MARKER, AT_RETURN, AT_RESTORE };
-enum { MAX_VARIABLES = 1 << 18, LIBRARY_STACK_BYTES = 64 << 10 };
-
-extern char __stack_low[], __stack_high[];
-static struct {
+typedef struct {
     Address start;
     size_t size;
     int name;
     enum End end;
-} variables[MAX_VARIABLES];
+} Variable;
+
+enum { MAX_VARIABLES = (BLOCKS_ADDRESS - VARIABLES_ADDRESS) / sizeof(Variable), LIBRARY_STACK_BYTES = 64 << 10 };
+
+extern char __stack_low[], __stack_high[];
+static Variable *const variables = (void *)VARIABLES_ADDRESS;
 unsigned __sp_depth;
 
 void __sp_declare(Address start, size_t size, int name, enum End end)
@@ -78,14 +80,17 @@ void __sp_declare(Address start, size_t size, int name, enum End end)
     int fits = start >= (Address)__stack_low + LIBRARY_STACK_BYTES && start <= (Address)__stack_high;
     if (!fits || __sp_depth == MAX_VARIABLES)
         __sp_crash("the stack overflowed: a local array is too large, or the calls nest too deeply");
-    variables[__sp_depth++] = (__typeof__(*variables)){start, size, name, end};
+    variables[__sp_depth++] = (Variable){start, size, name, end};
 }
 
 void __sp_leave(unsigned depth, int site)
 {
-    while (__sp_depth > depth)
-        if (variables[--__sp_depth].end != AT_MARKER)
-            __sp_touch(variables[__sp_depth].start, variables[__sp_depth].size, KIND_FREE, site);
+    /* Each stays listed while it is reported, so that the report can name it. */
+    for (; __sp_depth > depth; __sp_depth--) {
+        const Variable *last = &variables[__sp_depth - 1];
+        if (last->end != AT_MARKER)
+            __sp_touch(last->start, last->size, KIND_FREE, site);
+    }
 }
 
 /* The scope of a variable-length array ends. */
@@ -119,7 +124,8 @@ void *__real_malloc(size_t size);
 void __real_free(void *allocation);
 
 /* One bit for each address at which a block may start. */
-static uint64_t starts[MEMORY_BYTES / GRAIN / 64];
+static uint64_t *const starts = (void *)BLOCKS_ADDRESS;
+_Static_assert(BLOCKS_ADDRESS + MEMORY_BYTES / GRAIN / 8 <= FIRST_ADDRESS, "the table must fit");
 #define WORD(address) starts[(address) / GRAIN / 64]
 #define BIT(address) (1ull << (address) / GRAIN % 64)
 
@@ -168,9 +174,10 @@ void __wrap_free(void *block)
         return;
     Address start = (Address)block;
     size_t size = header_to_free(block)->size;
-    WORD(start) &= ~BIT(start);
     /* The running host keeps back a block that a transfer or a callback may still use. */
-    if (!size || is_unwatched(start, size, MAY_WRITE) || !__sp_release(start, size))
+    int is_kept = size && !is_unwatched(start, size, MAY_WRITE) && __sp_release(start, size);
+    WORD(start) &= ~BIT(start);
+    if (!is_kept)
         __sp_reuse(block);
 }
 
@@ -352,6 +359,15 @@ _Noreturn void __wrap__ZNSt3__222__libcpp_verbose_abortEPKcz(const char *format,
     vsnprintf(message, sizeof message, format, args);
     __sp_thrown(NULL, message, NULL);
 }
+
+/* The running host stands in for these. The linker learns their types only from a use. */
+_Noreturn void __wrap_abort(void);
+int __wrap_pthread_create(void *, void *, void *, void *), __wrap_thrd_create(void *, void *, void *);
+int __wrap_pthread_mutex_lock(void *), __wrap_pthread_mutex_trylock(void *), __wrap_pthread_mutex_unlock(void *);
+int __wrap_pthread_cond_wait(void *, void *), __wrap_pthread_cond_timedwait(void *, void *, void *);
+int __wrap_pthread_cond_signal(void *), __wrap_pthread_cond_broadcast(void *);
+int __wrap_sem_wait(void *), __wrap_sem_trywait(void *), __wrap_sem_post(void *);
+void *const __sp_replaced[] = {REPLACED_FUNCTIONS};
 
 /* What Linux has and WASI lacks */
 

@@ -90,8 +90,8 @@ export function platformHeader(): string {
   return [
     '#include <stddef.h>',
     '#include <stdint.h>',
-    // On x86 the usual header brings this in by way of the vector intrinsics, and programs have come to rely on it.
-    '#include <stdlib.h>',
+    // On x86 the usual header includes this, and programs have come to rely on what it brings.
+    '#include <emmintrin.h>',
     '#include <CL/cl_version.h>',
     ...EMPTY_MACROS.map((name) => `#define ${name}`),
     ...Object.entries(MACROS).map(([name, value]) => `#define ${name} ${value}`),

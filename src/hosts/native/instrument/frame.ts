@@ -8,10 +8,13 @@ const TEMPORARY =
 /** A variable of this size could overflow the stack, so it is accounted for even if it stays private. */
 const LARGE_BYTES = 256;
 
-export function lifetimeMarker(instruction: Instruction): { edge: string; variable: string } | undefined {
+export function lifetimeMarker(
+  instruction: Instruction,
+): { edge: string; variable: string; bytes: number } | undefined {
   if (instruction.op !== 'call') return undefined;
   const edge = /^@llvm\.lifetime\.(start|end)/.exec(instruction.callee)?.[1];
-  return edge ? { edge, variable: instruction.args.at(-1)!.value } : undefined;
+  const [size, variable] = instruction.args;
+  return edge ? { edge, variable: variable.value, bytes: Number(size.value) } : undefined;
 }
 
 export function isTemporary(variable: string): boolean {
@@ -25,14 +28,18 @@ export class Frame {
   /** For variables with a scope of their own: the marker at their declaration. */
   readonly declarations = new Map<string, Instruction>();
 
+  hasLargeVariable = false;
+
   constructor(readonly code: IrFunction) {
     for (const instruction of code.body) {
       if (instruction.result) this.definitions.set(instruction.result, instruction);
     }
     for (const instruction of code.body) {
       const marker = lifetimeMarker(instruction);
+      const isLarge = marker !== undefined && marker.bytes >= LARGE_BYTES;
       if (marker?.edge === 'start') this.declarations.set(marker.variable, instruction);
-      for (const value of givenAway(instruction)) {
+      this.hasLargeVariable ||= isLarge;
+      for (const value of isLarge ? [marker.variable] : givenAway(instruction)) {
         const variable = this.variableAt(value)?.result;
         if (variable && !isTemporary(variable)) this.exposed.add(variable);
       }
@@ -64,8 +71,9 @@ function givenAway(instruction: Instruction): string[] {
       return instruction.count ? [instruction.result!] : [];
     case 'call': {
       const { callee, args } = instruction;
-      if (lifetimeMarker(instruction)) return Number(args[0].value) >= LARGE_BYTES ? [args[1].value] : [];
-      return callee.startsWith('@llvm.mem') ? [] : args.map(({ value }) => value);
+      return lifetimeMarker(instruction) || callee.startsWith('@llvm.mem')
+        ? []
+        : args.map(({ value }) => value);
     }
     case 'other':
     case 'return':

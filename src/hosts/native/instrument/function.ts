@@ -40,8 +40,10 @@ const kindCode = (kind: AccessKind): number => ACCESS_KINDS.indexOf(kind);
 export function instrumentFunction(code: IrFunction, unit: Unit): string {
   const isUser = !unit.library.has(`@${code.name}`);
   const isChecked = isUser || !UNCHECKED_LIBRARY.test(unit.sources.fileOf(code).compilerPath);
-  const lines = isChecked ? new Rewriter(code, unit, isUser).rewrite() : code.body.map(({ text }) => text);
-  return [code.header, ...lines, '}'].join('\n');
+  const lines = isChecked
+    ? new Rewriter(code, unit, isUser).rewrite()
+    : [code.header, ...code.body.map(({ text }) => text)];
+  return [...lines, '}'].join('\n');
 }
 
 class Rewriter {
@@ -73,7 +75,9 @@ class Rewriter {
   }
 
   rewrite(): string[] {
-    const { body } = this.code;
+    const { header, body } = this.code;
+    // Inlined, its frame would weigh on its caller's stack even when it is not called.
+    this.lines.push(this.frame.hasLargeVariable ? header.replace(/ #\d+/, ' noinline$&') : header);
     const start = body.findIndex((each) => each.op !== 'label' && (each.op !== 'alloca' || each.count));
     body.forEach((instruction, position) => {
       if (this.isUser && position === start) this.enter(body.slice(0, start));
@@ -193,7 +197,7 @@ class Rewriter {
     const marker = lifetimeMarker(call);
     if (marker && this.isUser && this.frame.exposed.has(marker.variable)) {
       // The marker itself goes, or the optimizer would give two of these variables one address.
-      const ending = `ptr ${marker.variable}, i32 ${args[0].value}, i32 ${kindCode('free')}, i32 ${this.site()}`;
+      const ending = `ptr ${marker.variable}, i32 ${marker.bytes}, i32 ${kindCode('free')}, i32 ${this.site()}`;
       if (marker.edge === 'end') this.emit(`call void @__sp_touch(${ending})`);
       return;
     }

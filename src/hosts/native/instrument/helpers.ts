@@ -1,7 +1,7 @@
 // The IR that every instrumented unit calls. Each check is a function that is always inlined, so that instrumenting
 // never has to split a block.
 
-import { MAY_READ, MAY_WRITE, PAGE_BITS, STEPS_PER_TICK } from '../abi.ts';
+import { MAY_READ, MAY_WRITE, PAGE_BITS, SHADOW_ADDRESS, STEPS_PER_TICK } from '../abi.ts';
 
 /** A site of 0 stands for the user's call in progress: library code has no lines of its own. */
 function check(name: string, level: number, hook: string): string {
@@ -9,7 +9,8 @@ function check(name: string, level: number, hook: string): string {
 define internal void @sp.${name}(ptr %pointer, i32 %size, i32 %kind, i32 %site) alwaysinline {
   %address = ptrtoint ptr %pointer to i32
   %page = lshr i32 %address, ${PAGE_BITS}
-  %cell = getelementptr inbounds nuw i8, ptr @__sp_shadow, i32 %page
+  %offset = add nuw i32 %page, ${SHADOW_ADDRESS}
+  %cell = inttoptr i32 %offset to ptr
   %level = load i8, ptr %cell
   %watched = icmp ult i8 %level, ${level}
   br i1 %watched, label %ask, label %done
@@ -25,7 +26,6 @@ done:
 }
 
 export const HELPERS = `
-@__sp_shadow = external global [0 x i8]
 @__sp_site = external global i32
 @__sp_fuel = external global i32
 @__sp_serial = external global i32

@@ -25,7 +25,9 @@ class LazyFile extends File {
     let data: Uint8Array | undefined;
     Object.defineProperty(this, 'data', {
       get: () => (data ??= new Uint8Array(bytesOf(content))),
-      set: (value: Uint8Array) => void (data = value),
+      set(value: Uint8Array) {
+        data = value;
+      },
     });
   }
 }

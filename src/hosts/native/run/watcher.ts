@@ -5,13 +5,23 @@
 
 import type { HostAccessKind } from '../../../runtime/host.ts';
 import { LIMITS } from '../../../spec/limits.ts';
-import { ACCESS_KINDS, FIRST_ADDRESS, MAY_READ, MAY_WRITE, PAGE_BITS, WIDEST_ACCESS } from '../abi.ts';
+import {
+  ACCESS_KINDS,
+  FIRST_ADDRESS,
+  MAY_READ,
+  MAY_WRITE,
+  PAGE_BITS,
+  SHADOW_ADDRESS,
+  WIDEST_ACCESS,
+} from '../abi.ts';
 import type { Process } from './process.ts';
 
 const READ = ACCESS_KINDS.indexOf('read');
 const FREE = ACCESS_KINDS.indexOf('free');
 /** How many lines' accesses are being merged at a time. A power of two. */
 const RUNS = 32;
+/** With more watches than this, a search costs more than telling the runtime of their neighbours too. */
+const FEW_WATCHES = 16;
 /** Freed blocks that are kept from reuse, lest their next owner be blamed for a race. */
 const KEPT_BYTES = LIMITS.nativeMemoryBytes / 8;
 
@@ -37,19 +47,19 @@ export class Watcher {
   sharing = false;
   /** While a callback runs, the stack below this address is its own. */
   callbackStack = 0;
-  private readonly shadow: number;
   private readonly stackLow: number;
   /** By page: how many watches want its writes, and how many its reads too. */
   private writeWatches = new Int32Array();
   private readWatches = new Int32Array();
   private readonly watches = new Map<string, Watch>();
+  /** Stack variables whose end was reported. Whatever lives there next has nothing to do with their transfers. */
+  private retired: [start: number, end: number][] = [];
   private readonly runs: (Run | undefined)[] = Array.from({ length: RUNS });
   private openSlots: number[] = [];
   private readonly kept = new Map<number, number>();
   private keptBytes = 0;
 
   constructor(private readonly process: Process) {
-    this.shadow = process.addressOf('__sp_shadow');
     this.stackLow = process.addressOf('__stack_low');
   }
 
@@ -63,8 +73,10 @@ export class Watcher {
       this.writeWatches[page] += change;
       if (what === 'all') this.readWatches[page] += change;
     }
-    if (change > 0) this.process.bytes.fill(0, this.shadow + first, this.shadow + last + 1);
+    if (change > 0) this.process.bytes.fill(0, SHADOW_ADDRESS + first, SHADOW_ADDRESS + last + 1);
 
+    if (this.retired.length > 0)
+      this.retired = this.retired.filter(([from, to]) => to <= start || end <= from);
     const key = `${start} ${end} ${what}`;
     const watch = this.watches.get(key) ?? { start, end, what, count: 0 };
     if ((watch.count += change) > 0) this.watches.set(key, watch);
@@ -73,25 +85,28 @@ export class Watcher {
 
   watchShared(on: boolean): void {
     const { bytes } = this.process;
-    if (on && !this.sharing) bytes.fill(0, this.shadow, this.shadow + (bytes.length >>> PAGE_BITS));
+    if (on && !this.sharing) bytes.fill(0, SHADOW_ADDRESS, SHADOW_ADDRESS + (bytes.length >>> PAGE_BITS));
     this.sharing = on;
   }
 
   /** `kind` indexes ACCESS_KINDS, and is a plain one. */
   access(address: number, size: number, kind: number, mark: number): void {
     this.process.require(address, size, mark);
-    const isWatched = this.isPageWatched(address, size, kind);
+    const isNear = this.isPageWatched(address, size, kind);
+    const isWatched =
+      isNear &&
+      (this.watches.size > FEW_WATCHES || this.overlapsWatch(address, size, kind)) &&
+      !this.isRetired(address);
     if (isWatched || (this.sharing && !this.isCallbacksOwn(address))) this.report(address, size, kind, mark);
+    if (isWatched && kind === FREE)
+      this.retired = [...this.retired.slice(1 - FEW_WATCHES), [address, address + size]];
   }
 
   /** For atomic and volatile accesses, which race with a transfer but are not plain accesses to a callback. */
   accessIfTransferred(address: number, size: number, kind: number, mark: number): void {
     this.process.require(address, size, mark);
-    if (!this.isPageWatched(address, size, kind)) return;
-    for (const { start, end, what } of this.watches.values()) {
-      if (start < address + size && address < end && (what === 'all' || kind !== READ)) {
-        return this.report(address, size, kind, mark);
-      }
+    if (this.isPageWatched(address, size, kind) && this.overlapsWatch(address, size, kind)) {
+      this.report(address, size, kind, mark);
     }
   }
 
@@ -132,10 +147,22 @@ export class Watcher {
     for (let page = address >>> PAGE_BITS; page <= (address + size - 1) >>> PAGE_BITS; page++) {
       const isCounted = page < this.writeWatches.length && this.writeWatches[page] > 0;
       const level = !isCounted ? MAY_WRITE : this.readWatches[page] > 0 ? 0 : MAY_READ;
-      if (!this.sharing) bytes[this.shadow + page] = level;
+      if (!this.sharing) bytes[SHADOW_ADDRESS + page] = level;
       isWatched ||= level < (kind === READ ? MAY_READ : MAY_WRITE);
     }
     return isWatched;
+  }
+
+  private isRetired(address: number): boolean {
+    for (const [start, end] of this.retired) if (start <= address && address < end) return true;
+    return false;
+  }
+
+  private overlapsWatch(address: number, size: number, kind: number): boolean {
+    for (const { start, end, what } of this.watches.values()) {
+      if (start < address + size && address < end && (what === 'all' || kind !== READ)) return true;
+    }
+    return false;
   }
 
   private report(start: number, size: number, kind: number, mark: number): void {

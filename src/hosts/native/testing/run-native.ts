@@ -1,14 +1,11 @@
 import { fileURLToPath } from 'node:url';
-import { diskCache } from '../../../cli/disk-cache.ts';
+import { buildOnDisk } from '../../../cli/build-native.ts';
 import { prepare, type Prepared } from '../../../engine/prepare.ts';
 import { run } from '../../../engine/run.ts';
 import { DEFAULT_SETTINGS, type Scenario, type Settings } from '../../../scenario/scenario.ts';
 import type { RunResult } from '../../../trace/result.ts';
-import { buildNativeHost } from '../build/build.ts';
 
 export const ROOT = fileURLToPath(new URL('../../../../', import.meta.url));
-
-const cache = diskCache(`${ROOT}.cache/hosts`);
 
 export type Files = Record<string, string | Uint8Array>;
 
@@ -21,7 +18,7 @@ export function nativeScenario(files: Files, settings: Partial<Settings> = {}): 
 
 /** Compiles once, however many test files and test runs ask. */
 export function prepareNative(scenario: Scenario): Promise<Prepared> {
-  return prepare(scenario, () => buildNativeHost(scenario, { cache }));
+  return prepare(scenario, () => buildOnDisk(scenario, `${ROOT}.cache/hosts`));
 }
 
 export async function runNative(files: Files, settings?: Partial<Settings>): Promise<RunResult> {

@@ -1,0 +1,316 @@
+// One file, because each test file would load clang anew.
+
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { run } from '../../engine/run.ts';
+import { errorsOf, stdoutOf } from '../../engine/testing/run-script.ts';
+import type { RunResult } from '../../trace/result.ts';
+import type { BuildProgress } from './artifact.ts';
+import { buildNativeHost } from './build/build.ts';
+import { CONFORMING_DRIVERS } from './testing/cases.ts';
+import { nativeScenario, prepareNative, runNative, type Files } from './testing/run-native.ts';
+
+const read = (name: string) => readFileSync(new URL(`testing/programs/${name}`, import.meta.url), 'utf8');
+
+function program(file: string, others: Files = {}) {
+  const source = read(file);
+  const files = { [file]: source, ...others };
+  return {
+    files,
+    run: (...args: string[]) => runNative(files, { args }),
+    at: (name: string) => ({
+      file,
+      line: source.split('\n').findIndex((text) => text.includes(` [${name}]`)) + 1,
+    }),
+  };
+}
+
+const errors = ({ findings }: RunResult) => findings.filter(({ severity }) => severity === 'error');
+const containing = (text: string) => expect.stringContaining(text);
+
+function commandsOf({ trace: { commands, strings, sites } }: RunResult) {
+  return Array.from({ length: commands.length }, (_, row) => ({
+    name: strings[commands.name[row]],
+    ...sites[commands.site[row]],
+  }));
+}
+
+const objectsOf = ({ trace }: RunResult) => Array.from(trace.objects.name, (name) => trace.strings[name]);
+
+describe('a C program', () => {
+  const plain = program('plain.c');
+
+  test.for([
+    ['null', 'a null pointer'],
+    ['wild', 'outside its memory'],
+    ['call-null', 'called a null pointer'],
+    ['abort', 'abort()'],
+    ['assert', "the assertion 'zero == 1' failed"],
+    ['divide', 'divided an integer by zero'],
+    ['double-free', 'freed a pointer twice'],
+    ['recursion', 'the stack overflowed'],
+    ['large-array', 'the stack overflowed'],
+    ['no-file', 'a null pointer'],
+    ['thread', 'Threads are not supported'],
+  ])('crashes on its line: %s', async ([name, message]) => {
+    expect(await plain.run(name)).toMatchObject({
+      outcome: 'crashed',
+      reason: { message: containing(message), locations: [plain.at(name)] },
+    });
+  });
+
+  test('hangs at once in a loop that changes nothing', async () => {
+    expect(await plain.run('spin')).toMatchObject({
+      outcome: 'hung',
+      reason: { locations: [plain.at('spin')] },
+    });
+  });
+
+  test.for(['endless', 'hoard'])('is stopped at a limit, with its line: %s', async (name) => {
+    expect(await plain.run(name)).toMatchObject({
+      outcome: 'over-limit',
+      reason: { message: containing(`plain.c:${plain.at(name).line}`) },
+    });
+  });
+
+  test('reads simulated time from every clock', async () => {
+    expect(stdoutOf(await plain.run('clocks'))).toBe('3600.25 3600.25 3600 250\n');
+  });
+
+  test('gets its arguments and input', async () => {
+    const result = await runNative(plain.files, { args: ['echo', 'né', 'a b'], stdin: 'first\nsecond\n' });
+    expect(stdoutOf(result)).toBe('né|a b|first\n');
+  });
+
+  test('exits with the low byte of its status', async () => {
+    expect((await plain.run('exit')).exitCode).toBe(3);
+  });
+
+  test('prints integers and random numbers as it does on 64-bit Linux', async () => {
+    expect(stdoutOf(await plain.run('widths'))).toBe('5000000000 625000000 64   1 end\n');
+    expect(stdoutOf(await plain.run('rand'))).toBe('1804289383 846930886 1681692777 71876166 ');
+  });
+
+  test('reads binary data unchanged, and finds nothing that an earlier run wrote', async () => {
+    const files = { ...plain.files, 'data/bytes.bin': Uint8Array.of(0xef, 0xbb, 0xbf, 0, 13, 10, 26, 255) };
+    const prepared = await prepareNative(nativeScenario(files, { args: ['files'] }));
+    const expected = 'efbbbf000d0a1aff fresh 4999950000 closed\n';
+    expect([stdoutOf(run(prepared)), stdoutOf(run(prepared))]).toEqual([expected, expected]);
+  });
+
+  test('is told when it looks for a file outside the scenario', async () => {
+    const { output } = await plain.run('outside');
+    expect(output).toEqual([
+      { stream: 'stderr', text: containing("'../kernel.cl' lies outside the folder") },
+    ]);
+  });
+});
+
+describe('a C host', () => {
+  const host = program('transfers.c');
+
+  test.for([
+    ...['load', 'struct', 'memcpy', 'fwrite', 'printf', 'free', 'realloc', 'argument'].map((how) => [
+      how,
+      'results',
+    ]),
+    ['global', 'table'],
+    ['scope', 'staging'],
+    ['vla', 'sized'],
+  ])('races with a pending transfer by way of %s', async ([how, array]) => {
+    const [race, ...others] = errors(await host.run('touch', how));
+    expect(race).toMatchObject({ kind: 'host-race', message: containing(`'${array}'`) });
+    expect(race.locations).toContainEqual(host.at(how));
+    expect(others).toEqual([]);
+  });
+
+  test('may touch the bytes beside a pending transfer, and print its address', async () => {
+    expect(errorsOf(await host.run('touch', 'beside'))).toEqual([]);
+  });
+
+  test('cannot read a buffer into a variable that is too small', async () => {
+    expect(errors(await host.run('touch', 'short'))).toMatchObject([
+      { kind: 'out-of-bounds', message: containing("'row'"), locations: [host.at('short')] },
+    ]);
+  });
+
+  test('gives objects and events the names of their variables, and commands the line of their call', async () => {
+    const result = await host.run('names', '');
+    expect(objectsOf(result)).toEqual(
+      expect.arrayContaining(['env.context', 'env.queue', 'buffer', 'input1', 'job.memory']),
+    );
+    expect(commandsOf(result)).toEqual([
+      { name: 'steps[0]', ...host.at('macro') },
+      { name: 'steps[1]', ...host.at('macro') },
+      { name: 'next->ready', ...host.at('spread') },
+    ]);
+  });
+
+  test.for(['atomic', 'fence', 'mutex', 'condition'])('is ordered after its callback by: %s', async (how) => {
+    for (const driver of CONFORMING_DRIVERS) {
+      const result = await runNative(host.files, { args: ['callback', how], driver });
+      expect([driver, stdoutOf(result), ...errorsOf(result)]).toEqual([driver, '42\n']);
+    }
+  });
+
+  test.for(['plain', 'relaxed'])('sees its callback, but races with it, through a %s flag', async (how) => {
+    const result = await host.run('callback', how);
+    expect(stdoutOf(result)).toBe('42\n');
+    expect(errors(result)).toContainEqual(expect.objectContaining({ kind: 'host-race', rule: 'CB-3' }));
+  });
+
+  test('hangs while it spins for a callback that nobody flushed', async () => {
+    expect(await host.run('callback', 'unflushed')).toMatchObject({
+      outcome: 'hung',
+      findings: expect.arrayContaining([expect.objectContaining({ kind: 'missing-flush' })]),
+    });
+  });
+});
+
+describe('a C++ host', () => {
+  const host = program('bindings.cpp', { 'square.cl': read('square.cl') });
+
+  test('keeps its own lines and names through the bindings', async () => {
+    const result = await host.run();
+    expect([stdoutOf(result), ...errorsOf(result)]).toEqual(['140\n']);
+    expect(objectsOf(result)).toEqual(
+      expect.arrayContaining(['context', 'queue', 'program', 'output', 'square']),
+    );
+    expect(commandsOf(result)).toEqual([
+      { name: 'squared', ...host.at('launch') },
+      { name: 'copied', ...host.at('read') },
+    ]);
+  });
+
+  test('races inside a standard algorithm on the line that calls it', async () => {
+    expect(errors(await host.run('race'))).toMatchObject([
+      { kind: 'host-race', message: containing("'squares'"), locations: [host.at('race'), host.at('read')] },
+    ]);
+  });
+
+  test.for([
+    ['cl-error', 'cl::Error (clCreateKernel: CL_INVALID_KERNEL_NAME)'],
+    ['throw', 'std::runtime_error (no luck)'],
+    ['text', 'a string (plain text)'],
+    ['at', 'std::out_of_range (vector)'],
+    ['stoi', 'std::invalid_argument (stoi: no conversion)'],
+  ])('ends at an exception, with its message and line: %s', async ([name, thrown]) => {
+    const { reason } = await host.run(name);
+    expect(reason).toEqual({ message: containing(thrown), locations: [host.at(name)] });
+    expect(reason?.message).toContain('could not be caught');
+  });
+
+  test('is refused a thread', async () => {
+    const { reason } = await host.run('thread');
+    expect(reason).toEqual({
+      message: containing('Threads are not supported'),
+      locations: [host.at('thread')],
+    });
+  });
+
+  test('sleeps in simulated time', async () => {
+    expect(stdoutOf(await host.run('chrono'))).toBe('140\n300');
+  });
+
+  test('shares a container with its callback under a mutex, and races without it', async () => {
+    const locked = await host.run('mailbox');
+    expect([stdoutOf(locked), ...errorsOf(locked)]).toEqual(['140\n7']);
+    expect(errors(await host.run('peek'))[0]).toMatchObject({ kind: 'host-race', rule: 'CB-3' });
+  });
+});
+
+describe('a build', () => {
+  const COURSE = {
+    'lab 1/main.c': `#include <stdio.h>
+      #include "../shared/greeting.h"
+      #include "timer.h"
+      #include <version.h>
+      int twice(int);
+      void main(void) {
+        char text[16];
+        printf("%s %d %d %d %s", GREETING, twice(SIZE), ticks(), VERSION, fgets(text, 16, fopen("../k.c", "r")));
+      }`,
+    'lab 1/twice.c': 'int twice(int n) { return 2 * n; }',
+    'lab 1/windows_only.c': '#include <windows.h>',
+    'lab 2/main.c': 'int main() { return 1; }',
+    'lab 2/twice.c': 'int twice(int n) { return 0; }',
+    'shared/greeting.h': '#define GREETING "hello"',
+    'shared/timer.h': 'int ticks(void);',
+    'shared/timer.c': 'int ticks(void) { return 5; }',
+    'old/version.h': '#define VERSION 1',
+    'third/new/version.h': '#define VERSION 2',
+    'k.c': '__kernel void k() {}',
+  };
+  const COURSE_SETTINGS = { main: 'lab 1/main.c', defines: ['SIZE=21'], includePaths: ['../third/new'] };
+
+  test('finds the sources and headers of one program among several', async () => {
+    expect(stdoutOf(await runNative(COURSE, COURSE_SETTINGS))).toBe('hello 42 5 2 __kernel void k');
+  });
+
+  test('is redone only for the sources that an edit reaches', async () => {
+    const entries = new Map<string, Uint8Array>();
+    const cache = {
+      get: async (key: string) => entries.get(key),
+      put: async (key: string, bytes: Uint8Array) => void entries.set(key, bytes),
+    };
+    const files = {
+      'main.c': '#include "size.h"\nint other(void);\nint main() { return SIZE + other(); }',
+      'other.c': 'int other(void) { return 0; }',
+      'size.h': '#define SIZE 1',
+      'kernel.c': 'kernel void k() {}',
+    };
+    async function stepsAfter(edits: Files) {
+      const steps: BuildProgress[] = [];
+      const scenario = nativeScenario({ ...files, ...edits });
+      expect(await buildNativeHost(scenario, { cache, progress: (step) => steps.push(step) })).toHaveProperty(
+        'artifact',
+      );
+      return steps.map((step) => (step.phase === 'compile' ? step.file : step.phase));
+    }
+    expect(await stepsAfter({})).toEqual(['main.c', 'other.c', 'link']);
+    expect(await stepsAfter({ 'kernel.c': 'kernel void edited() {}', 'data.txt': '1' })).toEqual([]);
+    expect(await stepsAfter({ 'size.h': '#define SIZE 2' })).toEqual(['main.c', 'link']);
+  });
+
+  test.for([
+    ['int main() {\n  return missing;\n}', "undeclared identifier 'missing'"],
+    ['\n#include <GL/glut.h>\nint main() {}', 'Graphics are not supported'],
+    ['\n#include "../common/util.h"\nint main() {}', "'../common/util.h' is not among the scenario's files"],
+    ['\n#include "/etc/passwd"\nint main() {}', "is not among the scenario's files"],
+    ['int absent(void);\nint main() { return absent(); }', "'absent' is used, but none of"],
+  ])('reports its error on the line: %s', async ([source, message]) => {
+    expect(await runNative({ 'host.c': source })).toMatchObject({
+      outcome: 'build-failed',
+      findings: [
+        { kind: 'build-error', message: containing(message), locations: [{ file: 'host.c', line: 2 }] },
+      ],
+    });
+  });
+
+  const CLEAN_HOST = `#include <CL/cl.h>
+    #include <stdio.h> // café
+    int main() {
+      char text[200] = "";
+      const char *source = text;
+      fread(text, 1, 199, fopen("k.cl", "rb"));
+      cl_context context = clCreateContextFromType(NULL, CL_DEVICE_TYPE_DEFAULT, NULL, NULL, NULL);
+      puts("é" \\
+        "!");
+      clBuildProgram(clCreateProgramWithSource(context, 1, &source, NULL, NULL), 0, NULL, NULL, NULL, NULL);
+      abort();
+    }`;
+  const CLEAN_KERNEL = '// déjà\nkernel void k() {\n  nothing = 1;\n}\n';
+
+  test.for<[string, (text: string) => string | Uint8Array]>([
+    ['a BOM, CRLF and tabs', (text) => `\uFEFF${text.replaceAll('\n', '\r\n').replaceAll('  ', '\t')}`],
+    ['Latin-1', (text) => new Uint8Array(Buffer.from(text, 'latin1'))],
+  ])('gives the same output and lines for files with %s', async ([, save]) => {
+    const result = await runNative({ 'host.c': save(CLEAN_HOST), 'k.cl': save(CLEAN_KERNEL) });
+    expect(stdoutOf(result)).toBe('é!\n');
+    expect(
+      errors(result)
+        .map(({ kind, locations: [{ file, line }] }) => `${kind} ${file}:${line}`)
+        .sort(),
+    ).toEqual(['build-error k.cl:3', 'host-crash host.c:11']);
+  });
+});
