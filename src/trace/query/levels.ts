@@ -68,10 +68,17 @@ export function deviceQueueFill({ commands }: Trace, rows: Int32Array): Level {
   const { queued, uncharged, queueBytes } = commands;
   const { times } = countOpen(rows, queued, uncharged);
   const bytes = new Float64Array(times.length);
-  for (const row of rows) {
-    bytes[bisectLeft(times, queued[row])] += queueBytes[row];
-    if (uncharged[row] !== NEVER) bytes[bisectLeft(times, uncharged[row])] -= queueBytes[row];
-  }
+  const add = (column: Float64Array, sign: number): void => {
+    for (let index = 0, step = 0; index < rows.length; index++) {
+      const time = column[rows[index]];
+      if (time === NEVER) continue;
+      // Rows come nearly in order of time, so most need no search.
+      if (times[step] !== time && times[++step] !== time) step = bisectLeft(times, time);
+      bytes[step] += sign * queueBytes[rows[index]];
+    }
+  };
+  add(queued, 1);
+  add(uncharged, -1);
   for (let step = 1; step < bytes.length; step++) bytes[step] += bytes[step - 1];
   return new Level(times, bytes);
 }

@@ -1,6 +1,6 @@
 // A command's direct neighbours: what it waits for, what waits for it, and its children.
 
-import { bisectLeft, greatest } from 'd3-array';
+import { bisectLeft } from 'd3-array';
 import { NONE } from '../table.ts';
 import { DEPENDENCY_KINDS, type DependencyKind, type Trace } from '../trace.ts';
 
@@ -9,9 +9,13 @@ export interface Dependency {
   kind: DependencyKind;
 }
 
-export function prerequisitesOf({ dependencies }: Trace, command: number): Dependency[] {
+export function prerequisitesOf({ dependencies }: Trace, command: number, limit = Infinity): Dependency[] {
   const found: Dependency[] = [];
-  for (let row = bisectLeft(dependencies.command, command); dependencies.command[row] === command; row++) {
+  for (
+    let row = bisectLeft(dependencies.command, command);
+    dependencies.command[row] === command && found.length < limit;
+    row++
+  ) {
     found.push({ command: dependencies.prerequisite[row], kind: DEPENDENCY_KINDS[dependencies.kind[row]] });
   }
   return found;
@@ -29,8 +33,11 @@ export function childrenOf(trace: Trace, command: number): number[] {
 }
 
 /** NONE if there are no commands. One that never completes counts as last. */
-export function lastToComplete(trace: Trace, commands: Iterable<number>): number {
-  return greatest(commands, (row) => trace.commands.completed[row]) ?? NONE;
+export function lastToComplete({ commands: { completed } }: Trace, commands: ArrayLike<number>): number {
+  let last = commands.length > 0 ? commands[0] : NONE;
+  for (let index = 1; index < commands.length; index++)
+    if (completed[commands[index]] > completed[last]) last = commands[index];
+  return last;
 }
 
 /** The rows at which a column holds the value. */

@@ -19,8 +19,9 @@ export function formatTime(nanoseconds: number, resolution = NEVER): string {
   return `${Number(value.toFixed(Math.max(usual, needed)))} ${unit.name}`;
 }
 
+/** Not through Intl, whose first use alone takes most of a frame. */
 export function formatCount(count: number): string {
-  return count.toLocaleString('en-US');
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
 /** "1 child", "57,344 children". */

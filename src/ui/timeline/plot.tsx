@@ -15,9 +15,10 @@ import { subjectLocation } from '../../trace/query/names.ts';
 import type { RunResult } from '../../trace/result.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { hoverLine, setView, useStore } from '../store.ts';
-import { frameSelection, selectNeighbour, toggleLane } from './actions.ts';
+import { frameSelection, selectNeighbour } from './actions.ts';
 import { canvasSurface } from './draw/canvas-surface.ts';
 import { drawTimeline } from './draw/draw-timeline.ts';
+import { LaneTitles } from './lane-titles.tsx';
 import { axisOf } from './model/axis.ts';
 import type { Lanes } from './model/lanes.ts';
 import { Layout, RULER_HEIGHT, spanOf } from './model/layout.ts';
@@ -145,17 +146,7 @@ export function Plot({ trace, lanes, selected, shading, onPoint }: PlotProps): R
     >
       <div className="plot-content" style={{ height: layout.height * scale }}>
         <canvas ref={canvas} style={size} aria-hidden />
-        {layout.lanes.map(({ lane, top, height, collapsed: isCollapsed }) => (
-          <button
-            key={lane.id}
-            className="lane-title"
-            style={{ top: top * scale, width: gutter * scale, height: height * scale }}
-            aria-label={`${lane.title} lane`}
-            aria-expanded={!isCollapsed}
-            title={[lane.title, lane.subtitle].filter(Boolean).join(': ')}
-            onClick={() => toggleLane(lane.id)}
-          />
-        ))}
+        <LaneTitles layout={layout} gutter={gutter} scale={scale} />
         <div
           ref={area}
           className="plot-area"

@@ -17,7 +17,7 @@ export function drawWaitLists(frame: Frame, commands: number[]): void {
   const { trace, selected } = frame;
   const edges: [prerequisite: number, command: number][] = [];
   for (const command of commands) {
-    for (const { command: prerequisite, kind } of prerequisitesOf(trace, command)) {
+    for (const { command: prerequisite, kind } of prerequisitesOf(trace, command, MOST_ARROWS + 1)) {
       if (kind === 'wait-list') edges.push([prerequisite, command]);
     }
   }

@@ -285,12 +285,10 @@ function withDistinctIds(lanes: Lane[]): Lane[] {
 
 /** The rows of each group, in order. A row whose group is NONE is left out. */
 function groupRows(length: number, groups: number, groupOf: (row: number) => number): Int32Array[] {
-  const counts = new Int32Array(groups);
-  for (let row = 0; row < length; row++) if (groupOf(row) !== NONE) counts[groupOf(row)]++;
+  const [keys, counts] = [new Int32Array(length), new Int32Array(groups)];
+  for (let row = 0; row < length; row++) if ((keys[row] = groupOf(row)) !== NONE) counts[keys[row]]++;
   const grouped = Array.from(counts, (count) => new Int32Array(count));
-  for (let row = length - 1; row >= 0; row--) {
-    const group = groupOf(row);
-    if (group !== NONE) grouped[group][--counts[group]] = row;
-  }
+  for (let row = length - 1; row >= 0; row--)
+    if (keys[row] !== NONE) grouped[keys[row]][--counts[keys[row]]] = row;
   return grouped;
 }

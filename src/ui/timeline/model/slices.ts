@@ -10,7 +10,7 @@ export interface Slices {
 }
 
 export function inOrderOf(rows: ArrayLike<number>, column: Float64Array): Int32Array {
-  const ordered = Int32Array.from(rows);
+  const ordered = new Int32Array(rows);
   for (let index = 1; index < ordered.length; index++) {
     if (column[ordered[index]] >= column[ordered[index - 1]]) continue;
     // Two NEVERs differ by NaN, which sorts as equal.
@@ -32,14 +32,16 @@ export function pack(
 ): Slices[] | null {
   const tracks: number[][] = [];
   const freeAt: number[] = [];
-  for (const row of inOrderOf(rows, start)) {
+  const ordered = inOrderOf(rows, start);
+  for (let index = 0; index < ordered.length; index++) {
+    const row = ordered[index];
     let track = 0;
     while (freeAt[track] > start[row]) track++;
     if (track === limit) return null;
     (tracks[track] ??= []).push(row);
     freeAt[track] = end[row];
   }
-  return tracks.map((track) => ({ rows: Int32Array.from(track), start, end }));
+  return tracks.map((track) => ({ rows: new Int32Array(track), start, end }));
 }
 
 /** The index of the first slice that ends at or after the time. */
