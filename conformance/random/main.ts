@@ -17,17 +17,30 @@ const sizes = [WORK_ITEMS, GROUP_SIZE, BUFFER_BYTES].map(String);
 const POCL = [oracle, 'Portable Computing Language', ...sizes];
 const OCLGRIND = ['oclgrind', oracle, 'Oclgrind', ...sizes];
 
+/** Null if PoCL's compiler aborts. */
+function linesWherePoclDiffers(source: string, ours: Uint8Array): number[] | null {
+  try {
+    return differingLines(source, ours, outputOf(POCL, source));
+  } catch (error) {
+    if ((error as { signal?: string }).signal) return null;
+    throw error;
+  }
+}
+
 function judge(source: string): [outcome: 'same' | 'settled' | 'different', detail?: string] {
   try {
     const ours = runHere(source);
-    const fromPocl = differingLines(source, ours, outputOf(POCL, source));
-    if (fromPocl.length === 0) return ['same'];
-    const fromBoth = differingLines(source, ours, outputOf(OCLGRIND, source)).filter((line) =>
-      fromPocl.includes(line),
+    const fromPocl = linesWherePoclDiffers(source, ours);
+    if (fromPocl?.length === 0) return ['same'];
+    const fromBoth = differingLines(source, ours, outputOf(OCLGRIND, source)).filter(
+      (line) => fromPocl?.includes(line) ?? true,
     );
     if (fromBoth.length > 0)
       return ['different', `PoCL and Oclgrind differ from us on lines ${fromBoth.join(', ')}`];
-    return ['settled', `PoCL differs on lines ${fromPocl.join(', ')}, where Oclgrind agrees with us`];
+    return [
+      'settled',
+      `PoCL ${fromPocl ? `differs on lines ${fromPocl.join(', ')}` : 'crashes'}; Oclgrind agrees with us`,
+    ];
   } catch (error) {
     return ['different', String(error).slice(0, 400)];
   }

@@ -2,6 +2,7 @@
 
 import type { AccessKind, Element, KernelFault, UndefinedUse, WorkItemId } from '../machine/fault.ts';
 import { ENUMERATORS } from '../spec/builtins/constants.ts';
+import { constantName } from '../spec/constants.ts';
 import { unreachable } from '../spec/unreachable.ts';
 import type { Finding } from '../trace/finding.ts';
 import type { Location } from '../trace/location.ts';
@@ -70,6 +71,8 @@ function wordingOf(fault: KernelFault): Wording {
   switch (fault.kind) {
     case 'out-of-bounds':
       return outOfBounds(fault);
+    case 'image-fault':
+      return fault.problem === 'outside' ? outsideImage(fault) : unsuitedToImage(fault);
     case 'forbidden-access': {
       const flag = fault.access === 'read' ? 'CL_MEM_WRITE_ONLY' : 'CL_MEM_READ_ONLY';
       return {
@@ -163,6 +166,28 @@ function outOfBounds(fault: Of<'out-of-bounds'>): Wording {
       offset < 0
         ? 'test that the index is not negative'
         : 'test the index against the size, or make the object larger',
+  };
+}
+
+function outsideImage(fault: Of<'image-fault'>): Wording {
+  const { access, at, element, layout } = fault;
+  const sizes = [layout.width, layout.height, layout.depth];
+  const dimensions = 1 + sizes.findLastIndex((size, i) => i === 0 || size > 1 || at[i] !== 0);
+  return {
+    kind: 'out-of-bounds',
+    message: `${subject(fault)} ${VERBS[access]} pixel ${tuple(at.slice(0, dimensions))} of ${objectName(element)}, whose size is ${sizes.slice(0, dimensions).join(' by ')}`,
+    fix: `test the coordinates against the image's size${access === 'read' ? ', or use a sampler that clamps them' : ''}`,
+  };
+}
+
+function unsuitedToImage(fault: Of<'image-fault'>): Wording {
+  const { access, element, layout } = fault;
+  const type = constantName('cl_channel_type', layout.channelType);
+  const suffix = type.includes('UNSIGNED') ? 'ui' : type.includes('SIGNED') ? 'i' : 'f';
+  return {
+    kind: 'api-error',
+    message: `${subject(fault)} ${VERBS[access]} ${objectName(element)} with a function that is undefined for its channel type, ${type}`,
+    fix: `use ${access}_image${suffix}, or create the image with another channel type`,
   };
 }
 

@@ -90,6 +90,9 @@ export type Meeting = { name: string; subGroup: boolean } & (
 /** A barrier's key holds its fence flags in these bits. */
 export const FENCE_FLAG_BITS = 7;
 
+/** A coordinate outside the image, or a function that is not for its channel type. */
+export type ImageProblem = 'outside' | 'mismatch';
+
 export interface DeviceEnqueueSite {
   resultUsed: boolean;
   waitList: AccessSite;
@@ -101,6 +104,7 @@ export type Service = { location: Location } & (
   | /** view, offset, where it is stored */ { kind: 'stray-pointer' }
   | /** address, where it was stored */ { kind: 'find-pointer'; space: AddressSpace }
   | /** view */ { kind: 'space-of' }
+  | /** view, x, y, z */ { kind: 'image-fault'; problem: ImageProblem; access: AccessKind }
   | /** real address, order, scope, whether it wrote */ {
       kind: 'atomic';
       access: AccessSite;

@@ -1,7 +1,8 @@
 // What the machine notices inside a launch, as data. analysis/kernel-findings.ts puts it into words.
 
-import type { AccessKind, UndefinedUse } from '../compiler/kernel.ts';
+import type { AccessKind, ImageProblem, UndefinedUse } from '../compiler/kernel.ts';
 import type { Location } from '../trace/location.ts';
+import type { ImageLayout } from './machine.ts';
 
 export type Space = 'global' | 'constant' | 'local' | 'private';
 export type { AccessKind, UndefinedUse };
@@ -49,6 +50,14 @@ export type FaultDetail =
   /** `element` is null when the pointer leads to no object at all. */
   | { kind: 'out-of-bounds'; access: AccessKind; element: Element | null; address: number }
   | { kind: 'forbidden-access'; access: AccessKind; element: Element }
+  | {
+      kind: 'image-fault';
+      problem: ImageProblem;
+      access: AccessKind;
+      element: Element;
+      layout: ImageLayout;
+      at: number[];
+    }
   | { kind: 'freed'; access: AccessKind; element: Element }
   | {
       kind: 'race';

@@ -38,6 +38,19 @@ export function serve(
       return findPointer(group, a >>> 0, b, service.space)?.handle ?? 0;
     case 'space-of':
       return SPACE_CODES[launch.views.at(a)?.space ?? 'global'];
+    case 'image-fault': {
+      const { kind, problem, access } = service;
+      const view = launch.views.at(a)!;
+      group.report(kind, location.line, location, group.item, () => ({
+        kind,
+        problem,
+        access,
+        element: view.element(0, 1),
+        layout: view.image!,
+        at: [b, c, d],
+      }));
+      return 0;
+    }
     case 'atomic':
       launch.ordering!.atomic(group, a, { order: b, scope: c, wrote: d !== 0, replaces: service.replaces });
       return 0;

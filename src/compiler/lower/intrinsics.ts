@@ -2,7 +2,7 @@
 
 import { FENCE_FLAGS } from '../../spec/builtins/constants.ts';
 import type { Location } from '../../trace/location.ts';
-import { SPACE_CODES } from '../kernel.ts';
+import { type ImageProblem, SPACE_CODES } from '../kernel.ts';
 import { VIEW } from '../layout.ts';
 import type { Expression } from '../tree.ts';
 import type { Type } from '../types.ts';
@@ -71,6 +71,16 @@ function workItemFence(context: Context, { args, location }: Call): Value {
   return [];
 }
 
+function imageFault(context: Context, { name, args: [[view], [writes], at = []], location }: Call): Value {
+  const problem = name.slice('__image_'.length) as ImageProblem;
+  const access = known(writes.value) ? 'write' : 'read';
+  context.call(
+    { kind: 'image-fault', problem, access, location },
+    [view, ...at].map((lane) => lane.value),
+  );
+  return [];
+}
+
 const BY_NAME: Record<string, (context: Context, call: Call) => Value> = {
   barrier,
   work_group_barrier: barrier,
@@ -97,6 +107,8 @@ const BY_NAME: Record<string, (context: Context, call: Call) => Value> = {
     defined(field(args[0][0].value, VIEW.image + 4 * known(args[1][0].value)!)),
   ],
   __image_data: (_, { args }) => args[0],
+  __image_outside: imageFault,
+  __image_mismatch: imageFault,
   __sampler_bits: (_, { args }) => args[0],
 };
 

@@ -63,15 +63,25 @@ test('the border is opaque only where the image has no alpha', () => {
   ]);
 });
 
+function findings(statement) {
+  const source = `kernel void test(read_write image2d_t image) { ${statement}; }`;
+  const { findings } = runKernel(source, [image(ramp(6), { width: 2, height: 3 })]);
+  return findings.map(({ kind, message, fix }) => `${kind}: ${message}; ${fix}`);
+}
+
 test('without an addressing mode, a coordinate past the end of a row is out of bounds', () => {
-  const errors = (statement) =>
-    runKernel(`kernel void test(read_write image2d_t image) { ${statement}; }`, [
-      image(ramp(4), { width: 2, height: 2 }),
-    ]).errors;
-  expect(errors('write_imagef(image, (int2)(1, 1), read_imagef(image, (int2)(1, 0)))')).toEqual([]);
-  expect(errors('write_imagef(image, (int2)(2, 0), 1.0f)')).toEqual(['out-of-bounds 1']);
-  expect(errors('write_imagef(image, (int2)(0, 0), read_imagef(image, (int2)(-1, 1)))')).toEqual([
-    'out-of-bounds 1',
+  expect(findings('write_imagef(image, (int2)(1, 2), read_imagef(image, (int2)(1, 0)))')).toEqual([]);
+  expect(findings('write_imagef(image, (int2)(2, 0), 1.0f)')).toEqual([
+    "out-of-bounds: work-item 0 of 'test' writes pixel (2, 0) of 'image', whose size is 2 by 3; test the coordinates against the image's size",
+  ]);
+  expect(findings('read_imagef(image, (int2)(-1, 1))')).toEqual([
+    expect.stringContaining('reads pixel (-1, 1)'),
+  ]);
+});
+
+test('a function for another channel type is an error', () => {
+  expect(findings('read_imageui(image, (int2)0)')).toEqual([
+    "api-error: work-item 0 of 'test' reads 'image' with a function that is undefined for its channel type, CL_FLOAT; use read_imagef, or create the image with another channel type",
   ]);
 });
 
@@ -89,8 +99,12 @@ test('in every format, a kernel stores what the host fills, and reading it back 
       write_image${suffix}(a, (int2)0, colour);
       write_image${suffix}(b, (int2)0, read_image${suffix}(a, (int2)0));
     }`;
-    runKernel(source, [image(first, { order, type }), image(second, { order, type }), colour]);
+    const { errors } = runKernel(source, [
+      image(first, { order, type }),
+      image(second, { order, type }),
+      colour,
+    ]);
     const filled = encodeColor(format, [...colour]);
-    expect([first, second], `${name} in order ${order}`).toEqual([filled, filled]);
+    expect([errors, first, second], `${name} in order ${order}`).toEqual([[], filled, filled]);
   }
 });

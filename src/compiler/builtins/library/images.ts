@@ -1,20 +1,20 @@
 // Image reads, writes and queries: addressing and filtering as the API specification's chapter on them has it.
 //
 // Every image is treated as three-dimensional. Its elements are reached through an ordinary global pointer, so the
-// machine checks bounds, definedness and races as it does for a buffer.
+// machine checks definedness and races as it does for a buffer.
 
 import type { Overload } from '../../../spec/builtins/family.ts';
 import { IMAGE_TYPES } from '../../../spec/builtins/memory.ts';
 import { type Bodies, eachLane, type Helper, helper, lane } from './notation.ts';
-import { FORMAT } from './texels.ts';
+import { FORMAT, HOLDS_SIGNED, HOLDS_UNSIGNED } from './texels.ts';
 
 const FIELDS = ['order', 'type', 'width', 'height', 'depth', 'layers', 'element', 'row', 'slice'] as const;
 const info = (...fields: (typeof FIELDS)[number][]): string =>
   fields.map((field) => `__image_info(image, ${FIELDS.indexOf(field)})`).join(', ');
 
 const ITS_FORMAT = info('order', 'type', 'element');
-const SHAPE = `(int3)(${info('width', 'height', 'depth')}), (int3)(${info('element', 'row', 'slice')})`;
-const SHAPE_PARAMETERS = 'global uchar *data, int3 size, int3 pitch';
+const SHAPE = `(int3)(${info('width', 'height', 'depth')}), (int2)(${info('row', 'slice')})`;
+const SHAPE_PARAMETERS = 'global uchar *data, int3 size, int2 pitch';
 
 const onAnyImage = (signature: string): Helper => ({
   names: [],
@@ -22,17 +22,15 @@ const onAnyImage = (signature: string): Helper => ({
 });
 
 const ADDRESSING = '(sampler & 14)';
+const OUTSIDE = eachLane(3, (i) => `(uint)at.s${i} >= size.s${i}`, ' | ');
+const ELEMENT = 'data + (at.x * bytes + at.y * pitch.x + at.z * pitch.y)';
 
 export const IMAGE_HELPERS: Record<string, Helper> = {
   __image_info: onAnyImage('int(IMAGE image, int field)'),
   __image_data: onAnyImage('global uchar *(IMAGE image)'),
   __sampler_bits: helper('int(sampler_t sampler)'),
-  __outside: helper('int(int3 at, int3 size)', 'any((at < 0) | (at >= size))'),
-  // A coordinate outside the image could land in another row. The element before the image is sure to be reported.
-  __element: helper(
-    `global uchar *(${SHAPE_PARAMETERS}, int3 at)`,
-    'data + (__outside(at, size) ? -pitch.x : at.x * pitch.x + at.y * pitch.y + at.z * pitch.z)',
-  ),
+  __image_outside: helper('void(global uchar *data, int writes, int3 at)'),
+  __image_mismatch: helper('void(global uchar *data, int writes)'),
   // From a coordinate as given to one in elements.
   __unnormalize: helper(
     'float(float s, int size, int sampler)',
@@ -52,11 +50,17 @@ export const IMAGE_HELPERS: Record<string, Helper> = {
   ),
   __fetch: helper(
     `uint4(${SHAPE_PARAMETERS}, ${FORMAT}, int sampler, int3 at)`,
-    `if (__outside(at, size)) {
+    `if (${OUTSIDE}) {
        if (${ADDRESSING} == CLK_ADDRESS_CLAMP) return __colour(order, type, bytes, (uint4)0);
        at = (int3)(${eachLane(3, (i) => `__address(at.s${i}, size.s${i}, sampler)`)});
+       if (${OUTSIDE}) { __image_outside(data, 0, at); return 0; }
      }
-     return __load_texel(__element(data, size, pitch, at), order, type, bytes);`,
+     return __load_texel(${ELEMENT}, order, type, bytes);`,
+  ),
+  __put: helper(
+    `void(${SHAPE_PARAMETERS}, ${FORMAT}, int3 at, uint4 colour)`,
+    `if (${OUTSIDE}) __image_outside(data, 1, at);
+     else __store_texel(${ELEMENT}, order, type, bytes, colour);`,
   ),
   // A neighbour with no weight is not read: it may be undefined, or being written.
   __filter: helper(
@@ -64,7 +68,7 @@ export const IMAGE_HELPERS: Record<string, Helper> = {
     `if (!(sampler & CLK_FILTER_LINEAR)) return __fetch(data, size, pitch, order, type, bytes, sampler, convert_int3_rtn(u));
      float3 corner = floor(u - 0.5f), far = u - 0.5f - corner;
      float4 sum = 0;
-     for (int i = 0; i < 8; i++) {
+     for (int i = 0; i < (far.z == 0 ? 4 : 8); i++) {
        int3 step = (int3)(i, i >> 1, i >> 2) & 1;
        float3 weights = step == 1 ? far : 1 - far;
        float weight = weights.x * weights.y * weights.z;
@@ -92,6 +96,16 @@ function locate(
   };
 }
 
+function typeCheck({ name }: Overload): string {
+  const suits = name.endsWith('ui')
+    ? HOLDS_UNSIGNED
+    : name.endsWith('i')
+      ? HOLDS_SIGNED
+      : `!(${HOLDS_SIGNED} | ${HOLDS_UNSIGNED})`;
+  return `int type = ${info('type')};
+    if (!${suits}) __image_mismatch(__image_data(image), ${Number(name.startsWith('write'))});`;
+}
+
 function read(overload: Overload): string {
   const sampler = overload.parameters.length === 3 ? '__sampler_bits(sampler)' : '0';
   const floating = overload.element === 'float';
@@ -103,14 +117,15 @@ function read(overload: Overload): string {
     : `__fetch(${shape}, ${ITS_FORMAT}, bits, (int3)(${at}))`;
   // Only floats are filtered.
   const mask = overload.name === 'read_imagef' && floating ? '' : ' & ~CLK_FILTER_LINEAR';
-  return `int bits = ${sampler}${mask};
+  return `${typeCheck(overload)}
+    int bits = ${sampler}${mask};
     return as_${overload.result}(${colour}${overload.result === 'float' ? '.x' : ''});`;
 }
 
 function write(overload: Overload): string {
   const { shape, at } = locate(overload, String, '0');
   const colour = overload.parameters[2].type === 'float' ? '(float4)color' : 'color';
-  return `__store_texel(__element(${shape}, (int3)(${at})), ${ITS_FORMAT}, as_uint4(${colour}));`;
+  return `${typeCheck(overload)} __put(${shape}, ${ITS_FORMAT}, (int3)(${at}), as_uint4(${colour}));`;
 }
 
 export const IMAGES: Bodies = {
