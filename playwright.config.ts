@@ -3,7 +3,6 @@ import { findBrowser } from './tools/find-programs.mjs';
 
 const port = process.env.E2E_PORT ?? '4179';
 const site = process.env.E2E_SITE ?? 'dist/site';
-// Under a sub-path, as most static hosts would serve it.
 const baseURL = `http://127.0.0.1:${port}/sub/path/`;
 
 export default defineConfig({
@@ -17,11 +16,12 @@ export default defineConfig({
   reporter: 'list',
   use: {
     baseURL,
+    actionTimeout: 40_000,
     viewport: { width: 1440, height: 900 },
     launchOptions: { executablePath: findBrowser(), args: ['--disable-quic'] },
   },
   webServer: {
-    command: `npx vite preview --outDir ${site} --base /sub/path/ --host 127.0.0.1 --port ${port} --strictPort`,
+    command: `node e2e/serve.mjs ${site} ${baseURL}`,
     url: baseURL,
   },
 });

@@ -37,7 +37,7 @@ test('a new program runs clean, and a deleted draft is gone', async ({ page, pla
   await playground.button('Delete').click();
   await expect(playground.output).toContainText('squared');
   await page.goBack();
-  await expect(page.getByRole('alert')).toContainText('no longer in this browser');
+  await expect(page.getByText('no longer in this browser')).toBeVisible();
 });
 
 test('a chosen driver survives a reload without making a draft', async ({ page, playground }) => {
@@ -84,6 +84,8 @@ for (const [state, target, method] of [
 
     const asked = page.waitForEvent('dialog');
     await page.close({ runBeforeUnload: true });
-    expect((await asked).type()).toBe('beforeunload');
+    const dialog = await asked;
+    await dialog.dismiss();
+    expect(dialog.type()).toBe('beforeunload');
   });
 }

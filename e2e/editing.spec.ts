@@ -47,7 +47,7 @@ test('a kernel that does not build is marked, and the last timeline stays, dimme
 }) => {
   await playground.open();
   await playground.button('kernel.cl').click();
-  await playground.appendText('int f() { return missing; }');
+  await playground.appendText('missing');
   await expect(playground.verdict).toContainText(/does not build.*missing/);
   await expect(page.locator('.squiggly-error')).toHaveCount(1);
   await expect(page.locator('.timeline-pane .stale .plot canvas')).toBeVisible();
@@ -57,7 +57,7 @@ test('a kernel that does not build is marked, and the last timeline stays, dimme
 
 for (const [file, endless, mended] of [
   ['host.ts', 'for (let i = 0; ; i++) Math.sqrt(i);', SPIN],
-  ['spin.cl', spinKernel('for (;;) *x = sin(*x) + 1;'), spinKernel('')],
+  ['spin.cl', spinKernel('for (ulong i = 0; ; i++) *x = sin(*x + i);'), spinKernel('')],
 ]) {
   test(`an endless loop in ${file} is stopped with the text intact`, async ({ playground }) => {
     await playground.openFiles({ 'host.ts': SPIN, 'spin.cl': spinKernel('') });

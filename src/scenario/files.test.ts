@@ -26,6 +26,10 @@ test.each([
   expect(textOf(contentOf(bytes))).toBe('// größe\r\n');
 });
 
+test('UTF-8 with a stray NUL is still read as UTF-8', () => {
+  expect(textOf(contentOf(bytesOf('é\0')))).toBe('é\0');
+});
+
 test('litter is skipped, data is kept, and the order of listing does not matter', async () => {
   const { files } = await open({ 'z.c': '', '.git/HEAD': '', 'build/z.o': '', 'z.c~': '', 'bunny.obj': '' });
   expect(files.map(({ path }) => path)).toEqual(['bunny.obj', 'z.c']);
