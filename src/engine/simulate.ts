@@ -14,6 +14,7 @@ import type { Simulation } from '../runtime/simulation.ts';
 import { Hung } from '../runtime/threads/waiting.ts';
 import type { Settings } from '../scenario/scenario.ts';
 import { LimitExceeded } from '../spec/limits.ts';
+import type { Location } from '../trace/location.ts';
 import { Output } from '../trace/output.ts';
 import { Recorder } from '../trace/recorder.ts';
 import type { RunResult, RunSnapshot } from '../trace/result.ts';
@@ -64,7 +65,13 @@ export function simulate(program: HostProgram, settings: Settings, options: Simu
   const machine = createMachine({ fault: (fault) => analysis.faults.push(fault) });
   const connect = (host: Host): HostPlatform => {
     const position = (): Runtime['calls']['position'] => platform.runtime.calls.position;
-    analysis = new Analysis({ trace, memory: host.memory, now: () => clock.now, position });
+    analysis = new Analysis({
+      trace,
+      memory: host.memory,
+      device: machine.memory,
+      now: () => clock.now,
+      position,
+    });
     const simulation: Simulation = {
       clock,
       trace,
@@ -73,7 +80,10 @@ export function simulate(program: HostProgram, settings: Settings, options: Simu
       devices: PLATFORMS[settings.device],
       memory: machine.memory,
       listener: analysis,
-      print: (stream, text) => output.print(stream, text),
+      print: (stream, text) => {
+        output.print(stream, text);
+        if (text) trace.printed(text.length, clock.now);
+      },
       heartbeat,
     };
     const runtime = new Runtime(simulation, machine, host);
@@ -88,11 +98,14 @@ export function simulate(program: HostProgram, settings: Settings, options: Simu
       if (!platform) throw error;
       ending = endingOf(error, platform.runtime, analysis);
     }
-    platform.finish();
+    const finished = platform.finish(ending.exitCode);
     const { hung, ...how } = ending;
     const { runtime, readsClock } = platform;
     const withCallbacks = runtime.waiting.callbacks.awaited().map(({ row }) => row);
-    const run = snapshot();
+    if (runtime.missedCpu && finished.queues.length === 0) {
+      return onTheCpu(program, settings, options, runtime.missedCpu);
+    }
+    const run = { trace: finished, output: output.chunks() };
     const settled = hung !== undefined || how.outcome === 'exited';
     const hangState = hung && { hung, stuck: runtime.stuckGroups(), withCallbacks };
     const { findings, hang, ...assessment } = analysis.assess(run.trace, settled, hangState);
@@ -103,6 +116,28 @@ export function simulate(program: HostProgram, settings: Settings, options: Simu
   } finally {
     machine.dispose();
   }
+}
+
+/** A program that gives up for want of a CPU device runs again on one, as its user would have it. */
+function onTheCpu(
+  program: HostProgram,
+  settings: Settings,
+  options: SimulateOptions,
+  asked: Location,
+): Simulated {
+  const run = simulate(program, { ...settings, device: 'cpu' }, options);
+  run.result.findings.push({
+    kind: 'portability',
+    severity: 'note',
+    blame: 'program',
+    rule: 'OPEN-22',
+    message: "the program needs a CPU device, so it ran on the device 'cpu'",
+    fix: 'ask for CL_DEVICE_TYPE_ALL to run on any device',
+    locations: [asked],
+    count: 1,
+    commands: [],
+  });
+  return run;
 }
 
 function endingOf(error: unknown, runtime: Runtime, analysis: Analysis): Ending {

@@ -29,6 +29,10 @@ const extrasSchema = z.object({
   title: z.optional(z.string()),
   /** A key from trace/query. */
   selection: z.optional(z.string()),
+  /** A key from trace/playback. */
+  playhead: z.optional(z.string()),
+  /** What is open under the timeline. */
+  panel: z.optional(z.string()),
   view: z.optional(viewSchema),
   /** Of the result that the sender saw. */
   digest: z.optional(z.string()),

@@ -23,6 +23,8 @@ export interface Schedule {
   /** The driver lets nothing happen until the program needs it or a choice says so. */
   stepped: boolean;
   choices: Record<string, number>;
+  /** A person plays the driver, with these moves so far. docs/playback.md lists the names. */
+  moves?: string[];
 }
 
 export interface Settings {

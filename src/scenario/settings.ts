@@ -17,7 +17,7 @@ const settingsSchema = z.partial(
       device: z.enum(DEVICE_NAMES, `must be one of ${DEVICE_NAMES.join(', ')}`),
       seed: z.int(seedRange).check(z.gte(0, seedRange), z.lte(MAX_SEED, seedRange)),
       schedule: z.strictObject(
-        { stepped: z.boolean(), choices: z.record(text, z.int().check(z.gte(0))) },
+        { stepped: z.boolean(), choices: z.record(text, z.int().check(z.gte(0))), moves: z.optional(texts) },
         "must be an object with 'stepped' and 'choices'",
       ),
       args: texts,

@@ -15,6 +15,7 @@ export class Recorder {
   readonly groups = new TableBuilder(SCHEMAS.groups);
   readonly barriers = new TableBuilder(SCHEMAS.barriers);
   readonly callbacks = new TableBuilder(SCHEMAS.callbacks);
+  readonly prints = new TableBuilder(SCHEMAS.prints);
   readonly strings: string[] = [];
   readonly sites: Location[] = [];
   readonly devices: TraceDevice[] = [];
@@ -40,6 +41,15 @@ export class Recorder {
     return id;
   }
 
+  printed(length: number, now: number): void {
+    const { prints } = this;
+    const last = prints.length - 1;
+    const total = (last === NONE ? 0 : prints.columns.total[last]) + length;
+    const row = prints.columns.time[last] === now ? last : prints.add();
+    prints.columns.time[row] = now;
+    prints.columns.total[row] = total;
+  }
+
   snapshot(now: number): Trace {
     return {
       objects: this.objects.snapshot(),
@@ -52,6 +62,7 @@ export class Recorder {
       groups: this.groups.snapshot(),
       barriers: this.barriers.snapshot(),
       callbacks: this.callbacks.snapshot(),
+      prints: this.prints.snapshot(),
       strings: [...this.strings],
       sites: [...this.sites],
       devices: [...this.devices],

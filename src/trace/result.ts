@@ -1,5 +1,6 @@
 import type { Finding } from './finding.ts';
 import type { Location } from './location.ts';
+import type { Drive } from './playback/moves.ts';
 import type { Trace } from './trace.ts';
 
 export type Outcome = 'exited' | 'hung' | 'crashed' | 'build-failed' | 'over-limit';
@@ -22,4 +23,6 @@ export interface RunResult extends RunSnapshot {
   /** For any other outcome: what the program waits for, why it crashed or which limit it passed. */
   reason?: { message: string; locations: Location[] };
   findings: Finding[];
+  /** For a schedule of moves. */
+  drive?: Drive;
 }

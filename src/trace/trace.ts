@@ -151,6 +151,9 @@ export const SCHEMAS = {
     start: Float64Array,
     end: Float64Array,
   },
+
+  /** The moments at which the program printed, each with the length of all its output by then. */
+  prints: { time: Float64Array, total: Int32Array },
 } as const;
 
 export type TableName = keyof typeof SCHEMAS;

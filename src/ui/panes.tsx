@@ -5,6 +5,7 @@ import { EditorPane } from './editor/editor-pane.tsx';
 import { FindingsList } from './findings/findings-list.tsx';
 import { Inspector } from './inspector/inspector.tsx';
 import { OutputPane } from './output/output-pane.tsx';
+import { Transport } from './playback/transport.tsx';
 import { NoTimeline } from './run/no-timeline.tsx';
 import { useStore } from './store.ts';
 import { Timeline } from './timeline/timeline.tsx';
@@ -76,6 +77,7 @@ function TimelinePane(): ReactNode {
         <div className={`pane ${stale ? 'stale' : ''}`}>
           <PaneBoundary name="timeline">
             <Timeline />
+            <Transport />
           </PaneBoundary>
         </div>
       ) : (

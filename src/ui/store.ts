@@ -22,6 +22,10 @@ export interface ViewState {
   stale: boolean;
   /** A key from trace/query. It outlives an edit, so it may name nothing in `trace`. */
   selection: string | null;
+  /** A key from trace/playback, or null for the end of the run. Read it with `usePlayhead`. */
+  playhead: string | null;
+  /** What is open under the timeline, in place of the findings and the inspector: `queues`, `memory` or `memory KEY`. */
+  panel: string | null;
   /** One of `findings`, while its commands are picked out. */
   selectedFinding: Finding | null;
   view: View;
@@ -38,6 +42,8 @@ export const useStore = create<ViewState>(() => ({
   findings: [],
   stale: false,
   selection: null,
+  playhead: null,
+  panel: null,
   selectedFinding: null,
   view: DEFAULT_VIEW,
   hoveredLine: null,

@@ -28,7 +28,7 @@ export interface Stretch extends Reason {
   end: number;
 }
 
-const WAITS: Record<DependencyKind, Reason> = {
+export const WAITS: Record<DependencyKind, Reason> = {
   'wait-list': { text: 'Its wait list names', rule: 'LIST-1' },
   'queue-order': { text: 'The queue is in order, so it waits for', rule: 'QUEUE-1' },
   barrier: { text: 'Held back by', rule: 'MARK-3' },

@@ -1,5 +1,7 @@
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
 import type { Location } from '../../trace/location.ts';
+import { lineAt } from '../../trace/playback/now.ts';
+import { playheadOf } from '../playback/playhead.ts';
 import { useStore } from '../store.ts';
 import { token, useTheme } from '../theme.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
@@ -49,7 +51,9 @@ export default function CodeEditor(): ReactNode {
 /** Returns the way to unmount it. */
 function mountEditor(container: HTMLElement): () => void {
   const editor = monaco.editor.create(container, OPTIONS);
-  const [revealedLine, hoveredLine, changedLines] = [0, 1, 2].map(() => editor.createDecorationsCollection());
+  const [revealedLine, hoveredLine, changedLines, playheadLine] = [0, 1, 2, 3].map(() =>
+    editor.createDecorationsCollection(),
+  );
   let shown: OpenFile | undefined;
 
   const lines = (
@@ -80,6 +84,17 @@ function mountEditor(container: HTMLElement): () => void {
     markFindings(active, useStore.getState().result);
     const changed = workspace.draftId ? [] : (workspace.example?.changed ?? []);
     changedLines.set(lines(changed, { linesDecorationsClassName: 'changed-line' }));
+    showPlayhead(false);
+  }
+
+  function showPlayhead(scrolls: boolean): void {
+    const state = useStore.getState();
+    const playhead = state.stale ? null : playheadOf(state);
+    const location = playhead && lineAt(state.trace!, playhead);
+    const style = { className: 'playhead-source', linesDecorationsClassName: 'playhead-arrow' };
+    playheadLine.set(lines([location], style));
+    if (scrolls && location && location.file === shown?.path && !editor.hasTextFocus())
+      editor.revealLineInCenterIfOutsideViewport(location.line);
   }
 
   function showRevealed(): void {
@@ -102,6 +117,7 @@ function mountEditor(container: HTMLElement): () => void {
     useStore.subscribe((now, before) => {
       if (shown && now.result !== before.result) markFindings(shown, now.result);
       if (now.revealed !== before.revealed) showRevealed();
+      if (now.playhead !== before.playhead || now.result !== before.result) showPlayhead(true);
       if (now.hoveredLine !== before.hoveredLine)
         hoveredLine.set(lines([now.hoveredLine], { className: 'hovered-line' }));
     }),

@@ -1,5 +1,7 @@
 import { useMemo, type ReactNode } from 'react';
+import { printedAt } from '../../trace/playback/now.ts';
 import type { OutputChunk } from '../../trace/result.ts';
+import { playheadOf } from '../playback/playhead.ts';
 import { useRun } from '../run/runner.ts';
 import { useStore } from '../store.ts';
 
@@ -45,13 +47,19 @@ function Text({ output }: { output: readonly OutputChunk[] }): ReactNode {
 }
 
 export function OutputPane(): ReactNode {
-  const output = useStore((state) => state.output);
+  const all = useStore((state) => state.output);
+  const printed = useStore((state) => {
+    const playhead = state.stale ? null : playheadOf(state);
+    return playhead && printedAt(state.trace!, playhead);
+  });
+  const output = useMemo(() => (printed === null ? all : slice(all, 0, printed)), [all, printed]);
   const result = useStore((state) => state.result);
-  const ended = useRun((status) => status.state === 'finished') && result;
+  const ended = useRun((status) => status.state === 'finished') && printed === null && result;
   return (
     <section className="pane" aria-label="Output">
       <div className="pane-bar">
         <h2>Output</h2>
+        {printed !== null && <span className="badge">up to the playhead</span>}
         {ended && (
           <span className={`badge ${ended.exitCode === 0 ? '' : 'error'}`}>
             {ended.outcome === 'exited' ? `exit code ${ended.exitCode}` : ended.outcome.replace('-', ' ')}

@@ -14,6 +14,7 @@ import type { Subject } from '../../trace/query/keys.ts';
 import { subjectLocation } from '../../trace/query/names.ts';
 import type { RunResult } from '../../trace/result.ts';
 import type { Trace } from '../../trace/trace.ts';
+import { PlayheadLine } from '../playback/playhead-line.tsx';
 import { hoverLine, setView, useStore } from '../store.ts';
 import { frameSelection, selectNeighbour } from './actions.ts';
 import { canvasSurface } from './draw/canvas-surface.ts';
@@ -23,7 +24,7 @@ import { axisOf } from './model/axis.ts';
 import type { Lanes } from './model/lanes.ts';
 import { Layout, RULER_HEIGHT, spanOf } from './model/layout.ts';
 import { metricsOf } from './model/metrics.ts';
-import { pick, type Hit } from './model/pick.ts';
+import { pick, type Hit, type Target } from './model/pick.ts';
 import type { Shading } from './model/shading.ts';
 import { centreWindow, Viewport } from './model/viewport.ts';
 import { selectSubject } from './selection.ts';
@@ -51,6 +52,7 @@ export function Plot({ trace, lanes, selected, shading, onPoint }: PlotProps): R
   const scroller = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const area = useRef<HTMLDivElement>(null);
+  const targets = useRef<Target[]>([]);
   const size = useSize(scroller);
   const palette = usePalette();
   const { axis, window, collapsed } = useStore((state) => state.view);
@@ -84,7 +86,7 @@ export function Plot({ trace, lanes, selected, shading, onPoint }: PlotProps): R
       height: size.height / scale,
       scrollTop: scrollTop / scale,
     };
-    drawTimeline(
+    targets.current = drawTimeline(
       { surface, palette },
       { ...geometry, trace, findings, selectedFinding, selected, hovered, shading, tailLabel },
     );
@@ -121,7 +123,9 @@ export function Plot({ trace, lanes, selected, shading, onPoint }: PlotProps): R
   };
   const hitOf = (event: MouseEvent): Hit | null => {
     const [x, y] = pointOf(event);
-    return y < RULER_HEIGHT ? null : pick(trace, layout, viewport, x, y + scrollTop / scale);
+    return y < RULER_HEIGHT
+      ? null
+      : pick(trace, layout, viewport, targets.current, [x, y + scrollTop / scale]);
   };
   const showHover = (next: Hover | null): void => {
     const subject = next?.hit.subject;
@@ -145,6 +149,7 @@ export function Plot({ trace, lanes, selected, shading, onPoint }: PlotProps): R
       }}
     >
       <div className="plot-content" style={{ height: layout.height * scale }}>
+        <PlayheadLine viewport={viewport} scale={scale} gutter={gutter} height={size.height} />
         <canvas ref={canvas} style={size} aria-hidden />
         <LaneTitles layout={layout} gutter={gutter} scale={scale} />
         <div

@@ -1,8 +1,10 @@
-// Perfetto's keys. They work anywhere on the page but in a field, the editor, a menu or a dialog.
+// Perfetto's keys.
 
-import { useEffect, useEffectEvent, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Trace } from '../../trace/trace.ts';
 import { Dialog } from '../controls/dialog.tsx';
+import { useKeys } from '../controls/use-keys.ts';
+import { PLAYBACK_KEYS } from '../playback/player.ts';
 import { select } from '../store.ts';
 import {
   frameSelection,
@@ -24,7 +26,6 @@ export interface ShortcutContext {
 
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 0.12;
-const TAKES_KEYS = 'input, textarea, select, .monaco-editor, [role=dialog], [role=menu]';
 
 const SHORTCUTS: Record<string, { meaning: string; run: (context: ShortcutContext) => void }> = {
   w: { meaning: 'Zoom in', run: ({ pivot }) => zoomBy(ZOOM_STEP, pivot) },
@@ -43,21 +44,7 @@ const SHORTCUTS: Record<string, { meaning: string; run: (context: ShortcutContex
 };
 
 export function useShortcuts(context: () => ShortcutContext): void {
-  const onKey = useEffectEvent((event: KeyboardEvent) => {
-    // Many layouts type brackets with AltGr, which arrives as Ctrl and Alt together.
-    const modified =
-      event.metaKey || (event.ctrlKey && !event.altKey) || (event.altKey && /^\w$/.test(event.key));
-    if (modified || event.defaultPrevented || (event.target as Element).closest(TAKES_KEYS)) return;
-    const key = event.key.toLowerCase();
-    if (!Object.hasOwn(SHORTCUTS, key)) return;
-    event.preventDefault();
-    SHORTCUTS[key].run(context());
-  });
-  useEffect(() => {
-    const listener = (event: KeyboardEvent): void => onKey(event);
-    addEventListener('keydown', listener);
-    return () => removeEventListener('keydown', listener);
-  }, []);
+  useKeys(SHORTCUTS, ({ run }) => run(context()));
 }
 
 export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode {
@@ -68,7 +55,7 @@ export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode
       onClose={onClose}
     >
       <dl className="shortcuts">
-        {Object.entries(SHORTCUTS).map(([key, { meaning }]) => (
+        {Object.entries({ ...SHORTCUTS, ...PLAYBACK_KEYS }).map(([key, { meaning }]) => (
           <div key={key}>
             <dt>
               <kbd>{key === 'escape' ? 'Esc' : key.toUpperCase()}</kbd>

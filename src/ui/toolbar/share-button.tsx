@@ -10,8 +10,16 @@ import { useWorkspace } from '../workspace/workspace.ts';
 
 function currentLink(): Promise<string> {
   const { scenario, title } = useWorkspace.getState();
-  const { selection, view } = useStore.getState();
-  const link = { scenario, title, selection: selection ?? undefined, view, digest: digestOfCurrentRun() };
+  const { selection, playhead, panel, view } = useStore.getState();
+  const link = {
+    scenario,
+    title,
+    selection: selection ?? undefined,
+    playhead: playhead ?? undefined,
+    panel: panel ?? undefined,
+    view,
+    digest: digestOfCurrentRun(),
+  };
   return encodeLink(link, location.origin + location.pathname);
 }
 
@@ -44,7 +52,7 @@ export function ShareButton(): ReactNode {
       {url && (
         <Dialog
           title="Share this run"
-          description="The link itself holds the files, settings, selection and view. Nothing is uploaded."
+          description="The link itself holds the files, settings, selection, playhead and view. Nothing is uploaded."
           onClose={() => setUrl(null)}
         >
           <div className="share-link">

@@ -13,7 +13,7 @@ import { reveal, useStore } from '../store.ts';
 import { listDrafts, loadDraft } from './drafts.ts';
 import { keepAsDraft, open, useWorkspace, type Opened, type PlaceState } from './workspace.ts';
 
-type Arrival = Opened & Pick<Link, 'selection' | 'view'>;
+type Arrival = Opened & Pick<Link, 'selection' | 'playhead' | 'panel' | 'view'>;
 
 /** Why the address opened nothing. */
 export const useNavigation = create<{ failure: string | null }>(() => ({ failure: null }));
@@ -89,7 +89,7 @@ async function exampleAt(address: string): Promise<Opened> {
   return { title: example.title, scenario: example.scenario, example };
 }
 
-function arrive({ selection, view, ...opened }: Arrival): void {
+function arrive({ selection, playhead, panel, view, ...opened }: Arrival): void {
   const { example, draftId } = opened;
   // Between two variants the old timeline stays until the new one is there, so that the difference shows.
   const isVariant = example !== undefined && example.id === useWorkspace.getState().example?.id;
@@ -98,6 +98,8 @@ function arrive({ selection, view, ...opened }: Arrival): void {
     ...useStore.getInitialState(),
     trace: isVariant ? trace : null,
     selection: selection ?? null,
+    playhead: playhead ?? null,
+    panel: panel ?? (isVariant ? useStore.getState().panel : null),
     view: view ?? (isVariant ? { ...before, window: DEFAULT_VIEW.window } : DEFAULT_VIEW),
   });
   open(opened);

@@ -1,0 +1,61 @@
+// The store keeps the playhead as a key, or null for the end. Views need it as a step.
+
+import { stepsOf, type Step } from '../../trace/playback/steps.ts';
+import { NONE } from '../../trace/table.ts';
+import type { Trace } from '../../trace/trace.ts';
+import { useStore, type ViewState } from '../store.ts';
+
+export interface Playhead extends Step {
+  index: number;
+}
+
+let latest: { trace: Trace; playhead: Playhead } | undefined;
+
+/** While the user plays the driver, the run stops at their next decision: what follows is not yet decided. */
+export function undecidedFrom({ trace, result }: ViewState): number | undefined {
+  return result?.trace === trace ? result.drive?.decision?.time : undefined;
+}
+
+/** The furthest step that the playhead can go to. */
+export function lastIndex(state: ViewState): number {
+  return stepsOf(state.trace!).indexAt(undecidedFrom(state) ?? Infinity);
+}
+
+/** Null at the end of the run, where the steps need not even be listed. The same step is the same object. */
+export function playheadOf(state: ViewState): Playhead | null {
+  const { trace, playhead: key } = state;
+  const isDeciding = undecidedFrom(state) !== undefined;
+  if (!trace || (key === null && !isDeciding)) return null;
+  const steps = stepsOf(trace);
+  const named = key === null ? NONE : steps.indexOfKey(key);
+  if (named === NONE && !isDeciding) return null;
+  const index = Math.min(named === NONE ? Infinity : named, lastIndex(state));
+  if (latest?.trace !== trace || latest.playhead.index !== index)
+    latest = { trace, playhead: { ...steps.at(index), index } };
+  return latest.playhead;
+}
+
+export function usePlayhead(): Playhead | null {
+  return useStore(playheadOf);
+}
+
+/** For a view that shows the end like any other step. */
+export function useStep(trace: Trace): Step {
+  return usePlayhead() ?? { kind: 'end', row: NONE, time: trace.end, rank: Infinity };
+}
+
+export function seek(index: number): void {
+  const state = useStore.getState();
+  const playhead = index >= lastIndex(state) ? null : stepsOf(state.trace!).keyAt(Math.max(0, index));
+  useStore.setState({ playhead });
+}
+
+/** To the last step that has happened by then. */
+export function seekTime(time: number, rank?: number): void {
+  seek(stepsOf(useStore.getState().trace!).indexAt(time, rank));
+}
+
+export function stepBy(count: number): void {
+  const state = useStore.getState();
+  seek((playheadOf(state)?.index ?? lastIndex(state)) + count);
+}
