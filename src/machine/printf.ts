@@ -108,7 +108,7 @@ function withPoint(digits: string, fraction: number, keepsPoint: boolean): strin
 
 /** The power of ten of the first digit, once the value is rounded to `fraction` more digits. */
 function decimalExponent(value: number, fraction: number): number {
-  const exact = Number(value.toExponential(30).split('e')[1]);
+  const exact = Number(value.toExponential(20).split('e')[1]);
   return value !== 0 && scaled(value, fraction - exact).length > fraction + 1 ? exact + 1 : exact;
 }
 

@@ -8,10 +8,11 @@ export const LIMITS = {
   /** Separate rows in one rectangle or image transfer. */
   transferRows: 2 ** 22,
   outputBytes: 16 * 2 ** 20,
-  /** Loop steps and work-items of all kernels together. */
+  /** Loop steps and work-items of one launch, and of all together. */
   kernelSteps: 2_000_000_000,
+  allKernelSteps: 16_000_000_000,
   /** Of one kernel, with every call to the user's own functions written out. */
-  kernelExpressions: 1_000_000,
+  kernelStatements: 500_000,
   workItemsPerGroup: 1024,
   groupsPerLaunch: 100_000_000,
   workItemsPerLaunch: 500_000_000,

@@ -21,7 +21,12 @@ const WHO = 2n ** 32n - BigInt(STAMP.shared);
 
 export const MACHINE_ACCESS = 0;
 
+/** An engine needs gigabytes to optimize a function with many more, so the rest are left to the machine. */
+const MOST_INLINED = 1500;
+
 export class Checks {
+  private inlined = 0;
+
   /** With `timeMoves`, the stamps of one work-item differ in their times. */
   constructor(
     private readonly code: Code,
@@ -37,7 +42,10 @@ export class Checks {
       region.kind !== 'mixed' &&
       (!isAtomic(site) || (region.cells === 'stamps' && coversAll(operand, region.kind)));
     code.block((done) => {
-      if (inline) {
+      if (
+        inline &&
+        (region.kind === 'private' || region.kind === 'table' || ++this.inlined <= MOST_INLINED)
+      ) {
         code.block((slow) => {
           if (site.kind === 'write') code.branchIf(operand, slow, true);
           this.check(site, index, view, offset, address, slow);

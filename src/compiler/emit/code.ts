@@ -4,10 +4,15 @@ import type { KernelTables } from '../kernel.ts';
 import { VIEW } from '../layout.ts';
 import { type Expr, INPUT, LIFETIME, type Register, register, type ValueType } from '../lower/ir.ts';
 import { apply, constant, known, not, or, select, ZERO } from '../lower/operations.ts';
+import { checkSize } from '../lower/too-large.ts';
 import { Bytes, type FunctionBody, OP } from './wasm.ts';
 
 /** A `block` or `loop` to branch to, by how many scopes lie round it. */
 export type Label = number;
+
+/** A little less than every engine accepts in one function (WebAssembly JavaScript Interface, "Limits"). */
+const MOST_LOCALS = 49_000;
+const MOST_BYTES = 7_500_000;
 
 export class Code {
   out = new Bytes();
@@ -28,8 +33,13 @@ export class Code {
     for (const parameter of parameters) this.indexOf(parameter);
   }
 
-  get localCount(): number {
-    return this.locals.length;
+  checkSize(): void {
+    checkSize(this.tables, this.locals.length, MOST_LOCALS);
+    checkSize(this.tables, this.prologue.data.length + this.out.data.length, MOST_BYTES);
+  }
+
+  alias(register: Register, other: Register): void {
+    this.indices.set(register, this.indexOf(other));
   }
 
   private indexOf(register: Register): number {
@@ -188,6 +198,7 @@ export class Code {
   }
 
   finish(results: ValueType[]): FunctionBody {
+    this.checkSize();
     const count = this.parameters.length;
     const bytes = new Bytes().locals(this.locals.slice(count)).raw(this.prologue.data);
     const unlikely = this.unlikely.map((offset) => offset + bytes.data.length);

@@ -2,7 +2,7 @@
 
 import { unreachable } from '../../spec/unreachable.ts';
 import { RECORD, UNDEFINED_BYTE, VIEW } from '../layout.ts';
-import { liveness, reversePostorder } from '../lower/flow.ts';
+import { blocksByRegister, liveness, reversePostorder } from '../lower/flow.ts';
 import {
   type Block,
   type Exit,
@@ -38,7 +38,7 @@ export interface KernelParts {
 
 export class FunctionEmitter {
   private readonly structure: Structure;
-  /** Registers that carry a value from one block to another. The rest share locals. */
+  /** All other registers borrow a local for part of one block. */
   private readonly crossing: Set<Register>;
 
   constructor(
@@ -48,7 +48,7 @@ export class FunctionEmitter {
     private readonly kernel: KernelParts | null,
   ) {
     const blocks = reversePostorder([entry]);
-    this.crossing = new Set([...liveness(blocks).liveIn.values()].flatMap((live) => [...live]));
+    this.crossing = shareLocals(code, blocks);
     const ranked = new Set([...(kernel?.natural ?? []), ...blocks]);
     this.structure = new Structure(code, [...ranked], (block) => this.block(block));
   }
@@ -82,6 +82,7 @@ export class FunctionEmitter {
       this.statement(statement);
       releaseAfter(statement);
     }
+    code.checkSize();
     this.exit(exit);
     releaseAfter(exit);
   }
@@ -184,6 +185,27 @@ export class FunctionEmitter {
     );
     this.structure.jump(targets.at(-1)!);
   }
+}
+
+/**
+ * Gives one local to registers that are never in use in the same block, since an engine's time and memory grow with
+ * locals times blocks. Yields the registers that carry a value from one block to another.
+ */
+function shareLocals(code: Code, blocks: Block[]): Set<Register> {
+  const { liveIn, written } = liveness(blocks);
+  const crossing = new Set(blocksByRegister(liveIn).keys());
+  const locals: { first: Register; busy: Set<Block> }[] = [];
+  for (const [each, used] of blocksByRegister(liveIn, written)) {
+    // A routine's parameters have their locals already.
+    if (!crossing.has(each) || liveIn.get(blocks[0])!.has(each)) continue;
+    const free = locals.findLast(
+      ({ first, busy }) => first.type === each.type && !used.some((block) => busy.has(block)),
+    );
+    if (!free) locals.push({ first: each, busy: new Set(used) });
+    else for (const block of used) free.busy.add(block);
+    if (free) code.alias(each, free.first);
+  }
+  return crossing;
 }
 
 function costOf({ kind, args, results }: Statement): number {

@@ -4,7 +4,6 @@
 // stop numbered `resume` to its next one. It returns early when the budget is spent, or when a work-item stops
 // elsewhere than those before it. So a group whose work-items keep together costs one call per barrier.
 
-import { LimitExceeded } from '../../spec/limits.ts';
 import type { CompiledKernel, Variant } from '../kernel.ts';
 import { CONTROL, GROUP, ITEM, LAUNCH, OWNER, RECORD, STAMP } from '../layout.ts';
 import { INPUT, register, type Routine, type ValueType } from '../lower/ir.ts';
@@ -17,10 +16,6 @@ import { Checks, OWN_OWNER, OWN_STAMP } from './checks.ts';
 import { Code } from './code.ts';
 import { FunctionEmitter } from './function.ts';
 import { encodeModule, type FunctionBody, OP } from './wasm.ts';
-
-/** What every engine accepts in one function (WebAssembly JavaScript Interface, "Implementation-defined Limits"). */
-const MOST_LOCALS = 50_000;
-const MOST_BYTES = 7_654_321;
 
 const MACHINE_CALL = { parameters: Array<ValueType>(5).fill('i32'), results: ['i32' as const] };
 
@@ -87,12 +82,5 @@ function emitRun({ tables, entry, natural, routines, meets }: LoweredKernel): Fu
   code.store('i64.store', ZERO, CONTROL.budget, budget);
   code.store('i64.store', ZERO, CONTROL.lastStop, stop);
   code.store('i64.store', ZERO, CONTROL.firstStop, firstStop);
-
-  const body = code.finish([]);
-  if (code.localCount > MOST_LOCALS || body.bytes.data.length > MOST_BYTES) {
-    throw new LimitExceeded(
-      `With its calls written out, kernel '${tables.entry.info.name}' is too large for WebAssembly.`,
-    );
-  }
-  return body;
+  return code.finish([]);
 }

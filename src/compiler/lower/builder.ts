@@ -15,11 +15,15 @@ import {
 import { add, apply, known, ONE, ZERO } from './operations.ts';
 import type { Lane, Value } from './values.ts';
 
-export class Builder {
+export abstract class Builder {
   readonly entry = newBlock();
   block = this.entry;
 
+  /** Told of each statement and block. */
+  protected abstract grow(): void;
+
   emit(statement: Statement): void {
+    this.grow();
     this.block.statements.push(statement);
   }
 
@@ -77,6 +81,7 @@ export class Builder {
 
   /** Ends the block, and goes on in `next`, which nothing reaches unless it is given. */
   end(exit: Exit, next = newBlock()): void {
+    this.grow();
     this.block.exit = exit;
     this.block = next;
   }

@@ -1,6 +1,5 @@
 // Calls: inlined, or for the larger functions of the library, made to a routine.
 
-import { LimitExceeded, LIMITS } from '../../spec/limits.ts';
 import type { Location } from '../../trace/location.ts';
 import type { Expression, FunctionDefinition, Statement } from '../tree.ts';
 import { isNumeric } from '../types.ts';
@@ -14,16 +13,7 @@ import { lowerStatement } from './statements.ts';
 import { defined, derived, registersFor, type Value } from './values.ts';
 
 export class Lowering extends Context {
-  private expressions = 0;
-
   evaluate(expression: Expression, used = true): Value {
-    if (++this.expressions > LIMITS.kernelExpressions) {
-      const { name } = this.shared.tables.entry.info;
-      const limit = LIMITS.kernelExpressions.toLocaleString('en');
-      throw new LimitExceeded(
-        `With its calls written out, kernel '${name}' has more than ${limit} expressions.`,
-      );
-    }
     return evaluate(this, expression, used);
   }
 
@@ -84,10 +74,13 @@ export class Lowering extends Context {
 
 const MOST_INLINED_STATEMENTS = 3;
 
-function isRoutine(callee: FunctionDefinition, { program }: Shared): boolean {
+/** A function of vectors that only hands each lane on is inlined, which keeps the lanes' taints apart. */
+function isRoutine(callee: FunctionDefinition, shared: Shared): boolean {
   if (callee.origin !== 'library' || !isNumeric(callee.returns)) return false;
-  if (callee.body.length <= MOST_INLINED_STATEMENTS && callee.body.every(isSimple)) return false;
-  const { intrinsics } = program.functions.get(callee)!;
+  const isSmall = callee.body.length <= MOST_INLINED_STATEMENTS && callee.body.every(isSimple);
+  const callsRoutine = (): boolean => [...callee.callees].some((inner) => isRoutine(inner, shared));
+  if (isSmall && (callee.returns.kind === 'vector' || !callsRoutine())) return false;
+  const { intrinsics } = shared.program.functions.get(callee)!;
   return callee.parameters.every(({ type }) => isNumeric(type)) && [...intrinsics].every(isArithmetic);
 }
 

@@ -18,6 +18,7 @@ import { alignUp, sizeOf, type Type } from '../types.ts';
 import { Builder } from './builder.ts';
 import { type Block, type Expr, INPUT, type Register, type Routine } from './ir.ts';
 import { add, op, or, viewOf, ZERO } from './operations.ts';
+import { checkSize } from './too-large.ts';
 import { anyTaint, type Lane, pointerAt, type Value } from './values.ts';
 
 /** The addresses set aside for a `local` argument, whose size only a launch knows. */
@@ -73,6 +74,7 @@ export abstract class Context extends Builder {
   current: Value = [];
   /** Private memory is reused from one inlined call to the next. */
   privateTop = 0;
+  private size = 0;
   private nextAddress: number = ADDRESSES.variables;
   private readonly lasting = new Map<Variable, Value>();
   private readonly lineIndex = new Map<string, number>();
@@ -83,6 +85,10 @@ export abstract class Context extends Builder {
     readonly checked: boolean,
   ) {
     super();
+  }
+
+  protected grow(): void {
+    checkSize(this.shared.tables, ++this.size);
   }
 
   /** `used` is false where the value is dropped. */

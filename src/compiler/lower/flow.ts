@@ -44,15 +44,24 @@ export interface Loop {
 }
 
 /** `blocks` are in reverse postorder. Every cycle, even one made by `goto`, passes from a latch to its header. */
-export function loopsIn(blocks: readonly Block[]): Loop[] {
+export function* loopsIn(blocks: readonly Block[]): Generator<Loop> {
   const position = new Map(blocks.map((block, i) => [block, i]));
   const predecessors = predecessorsIn(blocks);
-  return blocks.flatMap((header, i) => {
+  for (const [i, header] of blocks.entries()) {
     const later = (block: Block): Block[] =>
       predecessors.get(block)!.filter((from) => position.get(from)! >= i);
     const latches = [...new Set(later(header))];
-    return latches.length ? [{ header, latches, body: flood([header], later) }] : [];
-  });
+    if (latches.length) yield { header, latches, body: flood([header], later) };
+  }
+}
+
+/** The blocks whose set holds each register. */
+export function blocksByRegister(...sets: Map<Block, Set<Register>>[]): Map<Register, Block[]> {
+  const blocks = new Map<Register, Block[]>();
+  for (const [block, registers] of sets.flatMap((each) => [...each])) {
+    for (const register of registers) if (!blocks.get(register)?.push(block)) blocks.set(register, [block]);
+  }
+  return blocks;
 }
 
 export interface Liveness {

@@ -2,7 +2,7 @@
 // and, where it may be waiting for another work-item, a test of whether it is getting anywhere.
 
 import type { Location } from '../../trace/location.ts';
-import type { AccessSite, MemoryObject, Stop } from '../kernel.ts';
+import type { AccessSite, KernelTables, MemoryObject, Stop } from '../kernel.ts';
 import { CONTROL } from '../layout.ts';
 import { flood, liveness, type Loop, loopsIn, predecessorsIn } from './flow.ts';
 import {
@@ -22,6 +22,7 @@ import { add, apply, load, long, mix, ZERO } from './operations.ts';
 import { isAtomic } from './regions.ts';
 import { rehearse } from './rehearsal.ts';
 import { definitionsIn } from './simplify.ts';
+import { checkSize } from './too-large.ts';
 
 export const ONE_STEP = 2 ** 32;
 
@@ -29,17 +30,22 @@ export function meets({ exit }: Block): boolean {
   return exit.kind === 'stop' && 'subGroup' in exit.stop;
 }
 
-export function instrumentLoops(blocks: Block[], objects: MemoryObject[], kernel: Location): void {
-  const loops = loopsIn(blocks);
+export function instrumentLoops(blocks: Block[], tables: KernelTables): void {
+  const loops: Loop[] = [];
+  let size = 0;
+  for (const loop of loopsIn(blocks)) {
+    checkSize(tables, (size += loop.body.size));
+    loops.push(loop);
+  }
   if (!loops.length) return;
   const { liveIn } = liveness(blocks);
   const predecessors = predecessorsIn(blocks);
   // Every loop is looked at before any is changed.
   const plans = loops.map((loop) => {
     const live = liveIn.get(loop.header)!;
-    const location = loop.header.loop ?? kernel;
+    const location = loop.header.loop ?? tables.entry.function.location;
     const polling = pollingIn(loop, live);
-    const spin = polling && spinStop(loop, polling, objects, location);
+    const spin = polling && spinStop(loop, polling, tables.objects, location);
     const before = newBlock();
     const rehearsal = spin && rehearse(loop, polling.carried, live, spin, before);
     return { loop, location, polling, spin, before, rehearsal, counted: canSkipMeetings(loop) };

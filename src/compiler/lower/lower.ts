@@ -60,7 +60,7 @@ export function lowerKernel(program: LinkedProgram, entry: EntryPoint, variant: 
   if (promotePrivateObjects(blocks)) blocks = simplify(context.entry, tables.undefinedVariables);
   findRegions(blocks, tables, variant.aliased);
   if (!tables.ordering) runCommutingAtomicsFreely(blocks);
-  instrumentLoops(blocks, tables.objects, location);
+  instrumentLoops(blocks, tables);
   dropUnneededServices(blocks, tables);
   const routines = [...shared.routines.values()];
   for (const routine of routines) simplify(routine.entry);

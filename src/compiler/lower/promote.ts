@@ -17,7 +17,7 @@ import {
 import { constant, field, int, known, op, ZERO } from './operations.ts';
 
 /** Beyond this, registers cost more to save at a barrier than memory costs to check. */
-const MOST_SLOTS = 64;
+const MOST_SLOTS = 128;
 
 interface Slot {
   size: number;

@@ -2,13 +2,14 @@
 
 import type { KernelTables } from '../kernel.ts';
 import { RECORD } from '../layout.ts';
-import { flood, liveness } from './flow.ts';
+import { blocksByRegister, flood, liveness } from './flow.ts';
 import { assignment, type Block, type Expr, INPUT, jumpTo, LIFETIME, type Register } from './ir.ts';
 import { constant, load, substitute } from './operations.ts';
 import { definitionsIn, LARGEST_COPIED } from './simplify.ts';
+import { checkSize } from './too-large.ts';
 
 /** Registers that only ever hold one value for the work-item, which is cheaper to compute again than to save. */
-export function lastingValues(blocks: Block[]): Map<Register, Expr> {
+function lastingValues(blocks: Block[]): Map<Register, Expr> {
   const values = new Map<Register, Expr>();
   for (const [register, [only, ...others]] of definitionsIn(blocks)) {
     if (only.kind !== 'set' || others.length) continue;
@@ -33,15 +34,15 @@ export function makeResumable(blocks: Block[], tables: KernelTables): Block {
 
   const saves = new Map(stopping.map((block): [Block, Register[]] => [block, []]));
   const liveAfter = (block: Block): Set<Register> => liveIn.get(block.exit.targets[0])!;
+  const writers = blocksByRegister(written);
   const slots = new Map<Register, number>();
   tables.recordBytes = RECORD.size + 2 * tables.privateBytes;
   for (const register of new Set(stopping.flatMap((block) => [...liveAfter(block)]))) {
     if (lasting.has(register)) continue;
     slots.set(register, tables.recordBytes);
     tables.recordBytes += 8;
-    const changed = flood(
-      blocks.filter((block) => written.get(block)!.has(register)),
-      (block) => running(block).filter((next) => liveIn.get(next)!.has(register)),
+    const changed = flood(writers.get(register)!, (block) =>
+      running(block).filter((next) => liveIn.get(next)!.has(register)),
     );
     for (const block of changed)
       if (saves.has(block) && liveAfter(block).has(register)) saves.get(block)!.push(register);
@@ -53,6 +54,10 @@ export function makeResumable(blocks: Block[], tables: KernelTables): Block {
   ]).liveIn;
   const restore = (register: Register): Expr =>
     lasting.get(register) ?? load(`${register.type}.load`, INPUT.record, slots.get(register));
+  checkSize(
+    tables,
+    stopping.reduce((size, block) => size + needed.get(block.exit.targets[0])!.size, 0),
+  );
   const targets = [entry];
   for (const block of stopping) {
     const { exit } = block;
