@@ -6,7 +6,7 @@ import { runKernel } from '../src/machine/testing/run-kernel.ts';
 const [WORK_ITEMS, GROUP_SIZE, STEPS] = [8192, 64, 1000];
 const CALLS = ['sin(x)', 'cos(x)', 'exp(x)', 'sqrt(x)', 'log(x)', 'pow(x, y)', 'atan2(x, y)', 'fma(x, y, y)'];
 const MIXED = 'sin(x) * cos(y) + exp(-x) * sqrt(x)';
-const oracle = buildTool(new URL('../conformance/random/oracle.c', import.meta.url), '-lOpenCL');
+const oracle = buildTool(new URL('../conformance/random/pocl.c', import.meta.url), '-lOpenCL');
 
 function kernel(type: string, expression: string): string {
   return `kernel void test(global double *out) {
@@ -26,7 +26,7 @@ function millisecondsHere(source: string): number {
 
 function millisecondsOnPocl(source: string): number {
   const sizes = [WORK_ITEMS, GROUP_SIZE, 8 * WORK_ITEMS].map(String);
-  return Number(Buffer.from(outputOf([oracle, 'Portable Computing Language', ...sizes, 'time'], source)));
+  return Number(Buffer.from(outputOf([oracle, ...sizes, 'time'], source)));
 }
 
 const nanoseconds = (milliseconds: number): string => ((milliseconds * 1e6) / WORK_ITEMS / STEPS).toFixed(1);

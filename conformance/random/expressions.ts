@@ -164,7 +164,8 @@ export class Expressions {
       () => `${dice.word('add_sat sub_sat hadd rhadd mul_hi rotate min max')}(${x()}, ${x()})`,
       () => `${dice.word('mad_sat bitselect')}(${x()}, ${x()}, ${x()})`,
       () => `${dice.word('clz popcount')}(${x()})`,
-      () => back(`abs_diff(${x()}, ${x()})`),
+      // PoCL 3.1 overflows in the signed one.
+      !signed && (() => back(`abs_diff(${x()}, ${x()})`)),
     );
   }
 
@@ -182,7 +183,8 @@ export class Expressions {
       () => `-${x()}`,
       () => `${dice.word('fabs floor ceil trunc rint round sqrt')}(${x()})`,
       () => `${dice.word('fmin fmax')}(${x()}, ${x()}) + 0`,
-      () => `${dice.word('fmod fdim nextafter')}(${x()}, ${x()})`,
+      // Not fmod, which PoCL 3.1 gets wrong for large quotients.
+      () => `${dice.word('fdim nextafter')}(${x()}, ${x()})`,
       () => `copysign(${x()}, ${this.withoutNaN(shape, x())})`,
       () => `fma(${x()}, ${x()}, ${x()})`,
     );

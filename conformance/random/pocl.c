@@ -1,5 +1,5 @@
-// Runs the kernel `test` of the program on standard input on a real platform, and writes its buffer to standard output.
-// Usage: oracle PLATFORM_NAME WORK_ITEMS GROUP_SIZE BUFFER_BYTES [time]
+// Runs the kernel `test` of the program on standard input on PoCL, and writes its buffer to standard output.
+// Usage: pocl WORK_ITEMS GROUP_SIZE BUFFER_BYTES [time]
 // With `time`, it prints the least processor time of five launches, in milliseconds, instead.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -14,7 +14,7 @@ static void check(cl_int status, const char *what) {
   exit(1);
 }
 
-static cl_device_id find_device(const char *platform) {
+static cl_device_id find_pocl(void) {
   cl_platform_id platforms[16];
   cl_uint count;
   check(clGetPlatformIDs(16, platforms, &count), "clGetPlatformIDs");
@@ -22,22 +22,22 @@ static cl_device_id find_device(const char *platform) {
     char name[256];
     cl_device_id device;
     check(clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name, name, NULL), "clGetPlatformInfo");
-    if (strcmp(name, platform) != 0) continue;
+    if (strcmp(name, "Portable Computing Language") != 0) continue;
     check(clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 1, &device, NULL), "clGetDeviceIDs");
     return device;
   }
-  fprintf(stderr, "%s is not installed\n", platform);
+  fputs("PoCL is not installed\n", stderr);
   exit(1);
 }
 
 int main(int argc, char **argv) {
-  if (argc < 5) return 2;
-  size_t global = atol(argv[2]), local = atol(argv[3]), size = atol(argv[4]), capacity = 0;
+  if (argc < 4) return 2;
+  size_t global = atol(argv[1]), local = atol(argv[2]), size = atol(argv[3]), capacity = 0;
   char *source = NULL, *bytes = calloc(size, 1);
   if (getdelim(&source, &capacity, 0, stdin) < 0) return 2;
 
   cl_int status;
-  cl_device_id device = find_device(argv[1]);
+  cl_device_id device = find_pocl();
   cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
   cl_command_queue queue = clCreateCommandQueue(context, device, 0, &status);
   cl_program program = clCreateProgramWithSource(context, 1, (const char **)&source, NULL, &status);
@@ -51,14 +51,14 @@ int main(int argc, char **argv) {
   cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, size, bytes, &status);
   check(clSetKernelArg(kernel, 0, sizeof buffer, &buffer), "clSetKernelArg");
   double least = 1e9;
-  for (int run = 0; run < (argc > 5 ? 5 : 1); run++) {
+  for (int run = 0; run < (argc > 4 ? 5 : 1); run++) {
     clock_t start = clock();
     check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &global, &local, 0, NULL, NULL), "the launch");
     check(clFinish(queue), "clFinish");
     double milliseconds = (clock() - start) * 1e3 / CLOCKS_PER_SEC;
     if (milliseconds < least) least = milliseconds;
   }
-  if (argc > 5) return printf("%f", least) < 0;
+  if (argc > 4) return printf("%f", least) < 0;
   check(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, bytes, 0, NULL, NULL), "the read");
   return fwrite(bytes, 1, size, stdout) != size;
 }
