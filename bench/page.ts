@@ -18,8 +18,8 @@ interface Row {
 }
 
 const FULL_SIZE_CASES = [
-  { name: '23,328 pending commands', example: 'clover-2014' },
-  { name: '57,344 children, most refused', example: 'device-queue-2017' },
+  { name: '23,328 pending commands', example: 'clover-2014', variant: 'faulty' },
+  { name: '57,344 children, most refused', example: 'device-queue-2017', variant: 'full-size' },
   { name: '57,344 children, all accepted', example: 'device-queue-2017', variant: 'maximum-size' },
 ];
 

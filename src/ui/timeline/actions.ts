@@ -3,7 +3,7 @@
 import { least } from 'd3-array';
 import { subjectOfKey, type Subject } from '../../trace/query/keys.ts';
 import { stretchesOf } from '../../trace/query/life.ts';
-import { childrenOf, dependentsOf, prerequisitesOf } from '../../trace/query/relatives.ts';
+import { childrenOf, dependentsOf, lastToComplete, prerequisitesOf } from '../../trace/query/relatives.ts';
 import { NONE } from '../../trace/table.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { setView, useStore } from '../store.ts';
@@ -52,15 +52,18 @@ export function selectNeighbour(trace: Trace, step: 1 | -1): void {
   if (row >= 0 && row < trace[from.table].length) selectSubject(trace, { table: from.table, row });
 }
 
-/** What last held the selection back. */
+/** The prerequisite that completes last; without any, whatever else last held the selection back. */
 export function selectCause(trace: Trace): void {
   const subject = selectedIn(trace);
   if (!subject) return;
-  const waits = stretchesOf(trace, subject).filter(({ state }) => state !== 'ended');
-  const prerequisite = subject.table === 'commands' ? prerequisitesOf(trace, subject.row).at(-1) : undefined;
-  const cause = waits.findLast((stretch) => stretch.cause)?.cause;
+  const prerequisites = subject.table === 'commands' ? prerequisitesOf(trace, subject.row) : [];
+  const last = lastToComplete(
+    trace,
+    prerequisites.map(({ command }) => command),
+  );
+  const waits = stretchesOf(trace, subject).filter(({ state, cause }) => cause && state !== 'ended');
+  const cause = last === NONE ? waits.at(-1)?.cause : { table: 'commands' as const, row: last };
   if (cause) selectSubject(trace, cause);
-  else if (prerequisite) selectSubject(trace, { table: 'commands', row: prerequisite.command });
 }
 
 /** The first command that the selection let start, or that it made. */

@@ -36,7 +36,7 @@ export function drawActivity(
       fill(x0, x1, palette[KIND_COLOURS[kindOf(trace, command)]], kind === 'lives' ? 0.3 : 1);
     };
     reduceToPixels(slices, viewport, 4, {
-      crowd: draw,
+      crowd: (rows, x0, x1) => draw(rows[rows.length >> 1], x0, x1),
       single: (row) => draw(row, viewport.x(slices.start[row]), viewport.x(slices.end[row])),
     });
   }

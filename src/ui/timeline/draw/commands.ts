@@ -11,7 +11,7 @@ import type { Shade } from '../model/shading.ts';
 import { reduceToPixels, type Slices } from '../model/slices.ts';
 import type { Viewport } from '../model/viewport.ts';
 import { commandLabels } from '../model/wording.ts';
-import { drawCrowd } from './crowd.ts';
+import { crowdColour, crowdShade, drawCrowd } from './crowd.ts';
 import { LEAST_ROOM, type Spot } from './labels.ts';
 import {
   copyDot,
@@ -26,7 +26,7 @@ import {
   type Pen,
 } from './marks.ts';
 import { FONTS, type Palette } from './palette.ts';
-import { colourOf, commandBand, type Frame } from './scene.ts';
+import { colourOf, commandBand, isInView, type Frame } from './scene.ts';
 
 /** Narrower than this, a life's five states cannot be told apart. */
 const LIFE_GRAIN = 8;
@@ -52,9 +52,14 @@ export function drawLives(frame: Frame, slices: Slices, band: Band): number[] {
   const drawn: number[] = [];
   const [y, height] = [middleOf(band), barHeight(band)];
   reduceToPixels(slices, viewport, band.height < HEIGHTS.row && rows.length > 16 ? THIN_GRAIN : LIFE_GRAIN, {
-    crowd(row, x0, x1, count) {
-      shadeBehind(frame, frame.shading?.(row), { x0, x1, y, height: band.height });
-      drawCrowd(frame, { x0, x1, y, height }, colourOf(frame, row), counted(count, 'command'));
+    crowd(crowd, x0, x1) {
+      shadeBehind(frame, crowdShade(frame, crowd), { x0, x1, y, height: band.height });
+      drawCrowd(
+        frame,
+        { x0, x1, y, height },
+        crowdColour(frame, crowd, (row) => row),
+        counted(crowd.length, 'command'),
+      );
     },
     single(row, index) {
       drawLife(frame, row, band, roomAround(viewport, slices, index));
@@ -105,7 +110,7 @@ export function drawLife(frame: Frame, row: number, band: Band, room: [number, n
     markWidth = 6;
   }
 
-  if (band.height < HEIGHTS.row || room[1] - room[0] < LEAST_ROOM) return;
+  if (band.height < HEIGHTS.row || room[1] - room[0] < LEAST_ROOM || !isInView(frame, first, last)) return;
   labels.shelter({ x: first, y: y - height / 2, width: last - first, height });
   const name = commandName(trace, row);
   const beside = { y, colour: palette.text, backdrop: true };
@@ -126,7 +131,11 @@ export function drawLife(frame: Frame, row: number, band: Band, room: [number, n
     });
   }
   const remarks = [remark, shade].filter(Boolean).join(', ');
-  labels.add({ texts: [...(remarks ? [`${name} (${remarks})`] : []), ...commandLabels(trace, row)], spots });
+  labels.add({
+    texts: [...(remarks ? [`${name} (${remarks})`] : []), ...commandLabels(trace, row)],
+    spots,
+    subject: { table: 'commands', row },
+  });
 
   if (frame.layout.firstChildOf(row) !== NONE) {
     const under = {
@@ -217,12 +226,13 @@ export function drawEvents(frame: Frame, slices: Slices, band: Band): void {
       trace.commands.status[row] < 0 && start[row] !== NEVER ? palette.fault : colourOf(frame, row),
       start[row] !== NEVER,
     );
-    if (index === undefined) return;
+    if (index === undefined || !isInView(frame, x, x)) return;
     const [before, after] = roomAround(viewport, slices, index);
     if (after - before < 2 * LEAST_ROOM) return;
     const beside = { y, colour: palette.text, backdrop: true };
     labels.add({
       texts: [stringAt(trace, trace.commands.name[row]) || commandName(trace, row)],
+      subject: { table: 'commands', row },
       font: FONTS.small,
       spots: [
         { ...beside, x0: x + 6, x1: after, align: 'start' },
@@ -250,7 +260,7 @@ function drawInstants(
   const { viewport } = frame;
   reduceToPixels(slices, viewport, MARK_GRAIN, {
     single: (row, index) => draw(row, viewport.x(slices.start[row]), index),
-    crowd(row, x0, x1) {
+    crowd([row], x0, x1) {
       const first = Math.max(x0, viewport.x(slices.start[row]));
       for (let x = first; x <= Math.max(first, x1); x += MARK_GRAIN + 2) draw(row, x);
     },

@@ -5,7 +5,7 @@ import { formatCount } from '../../../trace/query/units.ts';
 import { middleOf, type Band } from '../model/layout.ts';
 import { reduceToPixels, type Slices } from '../model/slices.ts';
 import { commandLabels } from '../model/wording.ts';
-import { drawCrowd, LEAST_LABELLED_HEIGHT } from './crowd.ts';
+import { crowdColour, drawCrowd, LEAST_LABELLED_HEIGHT } from './crowd.ts';
 import { LEAST_ROOM } from './labels.ts';
 import { groupBarrier, solid, type Bar } from './marks.ts';
 import { FONTS } from './palette.ts';
@@ -38,7 +38,8 @@ export function drawGroups(frame: Frame, slices: Slices, band: Band, barriers: S
     (row) => command[row],
     (row) => {
       const which = count[row] > 1 ? `${formatCount(count[row])} groups` : `group ${group[row]}`;
-      return [`${commandName(trace, command[row])} ${which}`, which];
+      const name = commandName(trace, command[row]);
+      return [`${name} ${which}`, name, which];
     },
   );
   if (!barriers) return;
@@ -69,8 +70,8 @@ function drawExecution(
   const { viewport, palette, labels, shading } = frame;
   const [y, height] = [middleOf(band), barHeight(band)];
   reduceToPixels(slices, viewport, GRAIN, {
-    crowd: (row, x0, x1) =>
-      drawCrowd(frame, { x0, x1, y, height }, colourOf(frame, commandOf(row)), crowdCaption),
+    crowd: (rows, x0, x1) =>
+      drawCrowd(frame, { x0, x1, y, height }, crowdColour(frame, rows, commandOf), crowdCaption),
     single(row) {
       const [x0, x1] = [viewport.x(slices.start[row]), viewport.x(slices.end[row])];
       const bar: Bar = { x0, x1: Math.max(x0 + 1.5, x1 - 1), y, height };

@@ -117,6 +117,16 @@ test('a selection tells the ordered from the unordered in words, not only in col
   );
 });
 
+test('what is out of view has no label', async () => {
+  const drawn = picture(await runOf(SCRIPTS.race), { window: [0, 0.05] });
+  expect([...drawn.labelsIn('a'), ...drawn.labelsIn('b'), ...drawn.labelsIn('Events')]).toEqual([]);
+  expect(
+    picture(await runOf(SCRIPTS.children), { window: [0, 0.02] })
+      .labelsIn('nursery')
+      .join(),
+  ).not.toContain('last to finish');
+});
+
 test('a collapsed lane keeps its title and drops its labels', async () => {
   const run = await runOf(SCRIPTS.race);
   const drawn = picture(run, { collapsed: ['units 0'] });

@@ -3,6 +3,7 @@
 import { unreachable } from '../../../spec/unreachable.ts';
 import { NEVER } from '../../../trace/table.ts';
 import { middleOf, RULER_HEIGHT, TITLE_HEIGHT, type PlacedLane, type PlacedTrack } from '../model/layout.ts';
+import type { Target } from '../model/pick.ts';
 import { drawActivity } from './activity.ts';
 import {
   drawBracketLegs,
@@ -27,7 +28,8 @@ import type { Font } from './surface.ts';
 const TICK_SPACING = 110;
 const TITLE_INDENT = 19;
 
-export function drawTimeline(pen: Pen, scene: Scene): void {
+/** Returns the labels that can be clicked. */
+export function drawTimeline(pen: Pen, scene: Scene): Target[] {
   const { surface, palette } = pen;
   const { layout, gutter, width, height, scrollTop } = scene;
   const frame: Frame = { ...scene, ...pen, labels: new Labels(pen, gutter + 1, width - 1) };
@@ -52,7 +54,11 @@ export function drawTimeline(pen: Pen, scene: Scene): void {
 
   const body = { x: 0, y: RULER_HEIGHT, width, height: height - RULER_HEIGHT };
   surface.clip(body, () => surface.scroll(scrollTop, () => lanes.forEach((lane) => drawTitle(frame, lane))));
-  surface.clip({ ...body, x: gutter }, () => surface.scroll(scrollTop, () => drawLanes(frame, lanes)));
+  let targets: Target[] = [];
+  surface.clip({ ...body, x: gutter }, () =>
+    surface.scroll(scrollTop, () => (targets = drawLanes(frame, lanes))),
+  );
+  return targets;
 }
 
 function drawRuler(frame: Frame): void {
@@ -129,7 +135,7 @@ function drawFitted(
   surface.text(text, x, y, font, colour);
 }
 
-function drawLanes(frame: Frame, lanes: PlacedLane[]): void {
+function drawLanes(frame: Frame, lanes: PlacedLane[]): Target[] {
   const { trace, viewport, palette, selected, hovered, selectedFinding } = frame;
   const commands = lanes.flatMap((placed) => {
     if (placed.collapsed)
@@ -148,7 +154,7 @@ function drawLanes(frame: Frame, lanes: PlacedLane[]): void {
     drawOutline(frame, { table: 'commands', row }, palette.fault, 2);
   if (selected) drawOutline(frame, selected, palette.text, 2);
   drawFindings(frame);
-  frame.labels.draw();
+  return frame.labels.draw();
 }
 
 /** Returns the commands whose lives were drawn in full. */

@@ -6,7 +6,7 @@ import { NEVER } from '../../../trace/table.ts';
 import { middleOf } from '../model/layout.ts';
 import type { Spot } from './labels.ts';
 import { badge, BADGE_RADIUS, zigzag, type Point } from './marks.ts';
-import { commandBand, type Frame } from './scene.ts';
+import { commandBand, isInView, type Frame } from './scene.ts';
 
 /** Where an access happens: a command's running bar, or an instant on the host. */
 interface Side {
@@ -81,7 +81,7 @@ function drawRace(frame: Frame, finding: Finding, [a, b]: [Point, Point]): void 
   const style = { colour: palette.error, backdrop: true };
   const spots = [0.5, 0, 1, 0.25, 0.75]
     .map(along)
-    .filter(([x]) => x > frame.gutter && x < frame.width)
+    .filter(([x]) => isInView(frame, x, x))
     .flatMap(([x, y]): Spot[] => [
       { ...style, x0: x + 5, x1: Infinity, y, align: 'start' },
       { ...style, x0: -Infinity, x1: x - 5, y, align: 'end' },

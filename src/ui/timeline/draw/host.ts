@@ -4,7 +4,7 @@ import { subjectName } from '../../../trace/query/names.ts';
 import { counted } from '../../../trace/query/units.ts';
 import { NEVER } from '../../../trace/table.ts';
 import { middleOf, type Band } from '../model/layout.ts';
-import { firstEndingFrom, reduceToPixels, type Slices } from '../model/slices.ts';
+import { reduceToPixels, type Slices } from '../model/slices.ts';
 import { callLabels, isSetUp } from '../model/wording.ts';
 import { shadeBehind } from './commands.ts';
 import { LEAST_ROOM } from './labels.ts';
@@ -41,14 +41,11 @@ export function drawCalls(frame: Frame, slices: Slices, band: Band): void {
     solid(frame, { x0, x1, y: y + height / 2 - 3, height: 6 }, palette.host, 0.8);
 
   reduceToPixels(slices, viewport, GRAIN, {
-    crowd(row, x0, x1, count) {
-      const first = firstEndingFrom(slices, end[row]);
-      const onlySetUp = slices.rows
-        .subarray(first, first + Math.min(count, CROWD_SAMPLE))
-        .every((call) => isSetUp(trace, call));
+    crowd(rows, x0, x1) {
+      const onlySetUp = rows.subarray(0, CROWD_SAMPLE).every((call) => isSetUp(trace, call));
       if (onlySetUp) tick(x0, x1);
       else solid(frame, { x0, x1, y, height }, palette.host, 0.55);
-      join({ x0, x1, count, isSetUp: onlySetUp });
+      join({ x0, x1, count: rows.length, isSetUp: onlySetUp });
     },
     single(row, index) {
       const bar = { x0: viewport.x(start[row]), x1: viewport.x(end[row]), y, height };

@@ -1,5 +1,7 @@
 // Places a frame's labels once everything else is drawn. A label is shown whole and clear of every other, or not at all.
 
+import type { Subject } from '../../../trace/query/keys.ts';
+import type { Target } from '../model/pick.ts';
 import type { Pen } from './marks.ts';
 import { FONTS } from './palette.ts';
 import type { Box, Font } from './surface.ts';
@@ -25,6 +27,8 @@ export interface Label {
   font?: Font;
   /** Placed before the others. */
   urgent?: boolean;
+  /** What a click on it selects. */
+  subject?: Subject;
 }
 
 /** No label is narrower, so a painter need not word one for less room. */
@@ -56,11 +60,14 @@ export class Labels {
     this.sheltered.push(box);
   }
 
-  draw(): void {
+  draw(): Target[] {
+    const targets: Target[] = [];
     for (const label of this.wanted.sort((a, b) => Number(b.urgent ?? false) - Number(a.urgent ?? false))) {
-      const { texts, spots, font = FONTS.label } = label;
-      texts.some((text) => spots.some((spot) => this.tryToDraw(text, spot, font)));
+      const { texts, spots, font = FONTS.label, subject } = label;
+      const isDrawn = texts.some((text) => spots.some((spot) => this.tryToDraw(text, spot, font)));
+      if (isDrawn && subject) targets.push({ ...this.taken[this.taken.length - 1], subject });
     }
+    return targets;
   }
 
   private tryToDraw(text: string, spot: Spot, font: Font): boolean {

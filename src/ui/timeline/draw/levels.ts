@@ -1,6 +1,6 @@
 // Counters and density strips: a level, reduced to the greatest value in each pixel.
 
-import { bisectRight } from 'd3-array';
+import { bisectRight, greatest } from 'd3-array';
 import type { Level } from '../../../trace/query/levels.ts';
 import { formatCount } from '../../../trace/query/units.ts';
 import type { Track } from '../model/lanes.ts';
@@ -8,10 +8,13 @@ import { middleOf, type Band } from '../model/layout.ts';
 import type { Viewport } from '../model/viewport.ts';
 import type { Spot } from './labels.ts';
 import { FONTS } from './palette.ts';
-import { colourOf, type Frame } from './scene.ts';
+import { colourOf, isInView, type Frame } from './scene.ts';
 
 const DENSITY_SHADES = 12;
+const NEARLY_FULL = 0.98;
 const LEAST_NUMBERED_WIDTH = 16;
+
+type LevelTrack = Extract<Track, { kind: 'level' }>;
 
 interface Run {
   x0: number;
@@ -23,7 +26,7 @@ interface Run {
   steady: boolean;
 }
 
-export function drawLevel(frame: Frame, track: Extract<Track, { kind: 'level' }>, band: Band): void {
+export function drawLevel(frame: Frame, track: LevelTrack, band: Band): void {
   const { surface, palette, viewport, labels } = frame;
   const { level, capacity, format } = track;
   const [top, bottom] = [band.top + 1, band.top + band.height];
@@ -35,10 +38,7 @@ export function drawLevel(frame: Frame, track: Extract<Track, { kind: 'level' }>
     return { x0, x1, y, align: 'middle', colour: palette.text };
   };
   for (const { x0, x1, grade, value, steady } of runs) {
-    const colour =
-      value === level.peak && capacity !== undefined && level.peak > capacity * 0.98
-        ? palette.fault
-        : palette.host;
+    const colour = capacity !== undefined && value > capacity * NEARLY_FULL ? palette.fault : palette.host;
     surface.rect(x0, bottom - grade, x1 - x0, grade, colour, 0.25);
     surface.rect(x0, bottom - grade, x1 - x0, 1.5, colour);
     if (steady && x1 - x0 >= LEAST_NUMBERED_WIDTH && capacity === undefined) {
@@ -49,14 +49,19 @@ export function drawLevel(frame: Frame, track: Extract<Track, { kind: 'level' }>
     surface.path(`M${frame.gutter} ${top}H${frame.width}`, { stroke: palette.muted, dash: [4, 4] });
   }
 
-  const peak = runs.find(({ value }) => value === level.peak);
-  if (
-    !peak ||
-    (capacity === undefined && peak.steady && peak.x1 - peak.x0 >= 60) ||
-    (capacity === undefined && level.peak < 10)
-  )
-    return;
-  const text = `peak ${format(level.peak)}${capacity === undefined ? '' : ` of ${format(capacity)}`}`;
+  labelPeak(frame, track, band, runs);
+}
+
+/** The greatest value in view, unless the step that holds it has room for its own number. */
+function labelPeak(frame: Frame, { level, capacity, format }: LevelTrack, band: Band, runs: Run[]): void {
+  const { palette, labels } = frame;
+  const peak = greatest(
+    runs.filter(({ x0, x1 }) => isInView(frame, x0, x1)),
+    ({ value }) => value,
+  );
+  if (!peak || (capacity === undefined && peak.steady && peak.x1 - peak.x0 >= LEAST_NUMBERED_WIDTH)) return;
+  const amount = `${format(peak.value)}${capacity === undefined ? '' : ` of ${format(capacity)}`}`;
+  const text = `${peak.value === level.peak ? 'peak' : 'up to'} ${amount}`;
   const beside = { y: middleOf(band) + 2, colour: palette.text, backdrop: true };
   labels.add({
     texts: [text],

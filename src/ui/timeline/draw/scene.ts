@@ -41,6 +41,10 @@ export function commandBand({ layout }: Frame, row: number): Band {
   return layout.bandOf({ table: 'commands', row });
 }
 
+export function isInView({ gutter, width }: Frame, x0: number, x1: number): boolean {
+  return x1 > gutter && x0 < width;
+}
+
 export function isSelected({ selected }: Frame, table: Subject['table'], row: number): boolean {
   return selected?.table === table && selected.row === row;
 }

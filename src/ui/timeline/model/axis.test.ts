@@ -11,12 +11,15 @@ function widthOf(axis: Axis, trace: Trace, name: string) {
   return axis.position(end) - axis.position(start);
 }
 
+/** In pixels, on a 1280-pixel screen. */
+const [PLOT_WIDTH, LABEL_WIDTH] = [580, 36];
+
 const LONG_KERNEL = 'clEnqueueNDRangeKernel(a, blur, null, [4096], [64]); clFlush(a); clFinish(a);';
 
 test('a flush that is a sliver of simulated time is legible in steps', async () => {
   const { trace } = await runOf(LONG_KERNEL);
   expect(widthOf(new Axis(trace, 'time'), trace, 'clFlush')).toBeLessThan(0.02);
-  expect(widthOf(new Axis(trace, 'steps'), trace, 'clFlush')).toBeGreaterThan(0.08);
+  expect(widthOf(new Axis(trace, 'steps'), trace, 'clFlush') * PLOT_WIDTH).toBeGreaterThan(LABEL_WIDTH);
 });
 
 test('a long loop leaves room for the one command after it, and keeps its own order', async () => {

@@ -245,9 +245,15 @@ function lifeTracks(trace: Trace, rows: Int32Array, caption: string, leastTracks
   const { queued, completed } = trace.commands;
   const packed = pack(rows, queued, completed, ROWS.thin);
   if (!packed) {
+    const last = lastToComplete(trace, rows);
     return [
       { kind: 'density', rows, level: countOpen(rows, queued, completed), caption, height: HEIGHTS.row },
-      { kind: 'pinned', command: lastToComplete(trace, rows), remark: 'last to finish', height: HEIGHTS.row },
+      {
+        kind: 'pinned',
+        command: last,
+        remark: completed[last] === NEVER ? 'unfinished' : 'last to finish',
+        height: HEIGHTS.row,
+      },
     ];
   }
   if (packed.length < leastTracks) packed.push(slicesOf([], queued, completed));

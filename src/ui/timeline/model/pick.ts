@@ -17,6 +17,15 @@ export interface Hit {
   note?: string;
 }
 
+/** A label that stands for its subject under the pointer too, since it may lie beside the mark. */
+export interface Target {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  subject: Subject;
+}
+
 /** Pixels by which a pointer may miss. */
 const REACH = 6;
 
@@ -26,7 +35,17 @@ const FLUSH_NOTES: Record<FlushCause, string> = {
   driver: 'Submitted by the driver’s own choice',
 };
 
-export function pick(trace: Trace, layout: Layout, viewport: Viewport, x: number, y: number): Hit | null {
+export function pick(
+  trace: Trace,
+  layout: Layout,
+  viewport: Viewport,
+  targets: readonly Target[],
+  [x, y]: [number, number],
+): Hit | null {
+  const target = targets.find(
+    (box) => x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height,
+  );
+  if (target) return { subject: target.subject };
   const lane = layout.lanes.find(({ top, height }) => y >= top && y < top + height);
   const placed = least(lane?.tracks ?? [], ({ top, height }) => Math.max(top - y, y - top - height));
   if (!lane || !placed) return null;

@@ -61,8 +61,8 @@ export function firstEndingFrom({ rows, end }: Slices, time: number, from = 0): 
 export interface SliceVisitor {
   /** A slice with room to be drawn as itself. */
   single(row: number, index: number): void;
-  /** Neighbours that are each narrower than the grain, as one span of x. `row` is the first of them. */
-  crowd(row: number, x0: number, x1: number, count: number): void;
+  /** Neighbours that are each narrower than the grain, as one span of x. */
+  crowd(rows: Int32Array, x0: number, x1: number): void;
 }
 
 /** Visits what is in view, merging neighbours that are narrower than `grain` pixels. */
@@ -87,7 +87,7 @@ export function reduceToPixels(slices: Slices, viewport: Viewport, grain: number
       limit = timeAt(column + grain + 1);
     }
     if (index > first + 1) {
-      visit.crowd(rows[first], x0, firstColumn + column + 1, index - first);
+      visit.crowd(rows.subarray(first, index), x0, firstColumn + column + 1);
     } else {
       visit.single(rows[first], first);
       index = first + 1;

@@ -16,6 +16,7 @@ const CHARACTER = 7;
 const PADDING = 14;
 const WIDTHS = {
   setUp: 4,
+  call: 48,
   betweenCalls: 2,
   waiting: 14,
   kernel: 96,
@@ -83,7 +84,7 @@ function gatherRequests(trace: Trace, runEnd: number): Requests {
       ask(queued, submitted, WIDTHS.waiting * share);
       ask(submitted, ready, WIDTHS.waiting * share);
       ask(ready, started, WIDTHS.waiting * share);
-      ask(started, ended, runningWidth(trace, row) * share);
+      ask(started, Math.min(ended, runEnd), runningWidth(trace, row) * share);
       ask(ended, completed, (parents.has(row) ? WIDTHS.children : WIDTHS.betweenCalls) * share);
     }
   }
@@ -126,7 +127,11 @@ function rowsByLine(sites: Int32Array): { rows: number[]; share: number; sampled
 function callWidth(trace: Trace, row: number): number {
   if (isSetUp(trace, row)) return WIDTHS.setUp;
   const labels = callLabels(trace, row);
-  return labelWidth(labels[trace.calls.blocked[row] === NEVER ? labels.length - 1 : 2]);
+  // A blocked call asks for "waits for …", any other for its shortest label.
+  return Math.max(
+    WIDTHS.call,
+    labelWidth(labels[trace.calls.blocked[row] === NEVER ? labels.length - 1 : 2]),
+  );
 }
 
 function runningWidth(trace: Trace, row: number): number {

@@ -48,7 +48,7 @@ export function picture({ trace, findings }: RunResult, options: Options = {}) {
   };
   const shading = selected?.table === 'commands' ? shadingOf(trace, selected.row) : null;
   const geometry = { layout, viewport, gutter, width, height: layout.height, scrollTop: 0 };
-  drawTimeline(
+  const targets = drawTimeline(
     { surface, palette: readPalette((name) => name) },
     {
       ...geometry,
@@ -75,7 +75,7 @@ export function picture({ trace, findings }: RunResult, options: Options = {}) {
     /** What a click on the first label with this text hits. */
     hitOn(label: string) {
       const box = texts.find(({ text }) => text === label)!;
-      return pick(trace, layout, viewport, box.x + box.width / 2, box.y + box.height / 2);
+      return pick(trace, layout, viewport, targets, [box.x + box.width / 2, box.y + box.height / 2]);
     },
   };
 }
