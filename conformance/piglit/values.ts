@@ -62,6 +62,8 @@ export function encode(argument: Argument): Buffer {
     else if (argument.element === 'float') bytes.writeFloatLE(parseReal(text), at);
     else if (argument.element === 'double') bytes.writeDoubleLE(parseReal(text), at);
     else bytes.set(new Uint8Array(BigInt64Array.of(parseInteger(text)).buffer, 0, size), at);
+    // A JavaScript NaN has no sign to keep.
+    if (text === '-nan') bytes[at + size - 1] |= 0x80;
   });
   return bytes;
 }
