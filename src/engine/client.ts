@@ -2,11 +2,13 @@
 //
 // Runs take place in one worker, with a warm spare to stand in when that one has to be ended. C and C++ hosts are
 // compiled in a third, which is started on first need and outlives the runs, since clang is slow to load.
+// Each checker has a worker of its own, so that no search stands in the way of a run.
 
 import type { NativeBuild } from '../hosts/native/artifact.ts';
 import { findHost } from '../scenario/host-files.ts';
-import type { Scenario } from '../scenario/scenario.ts';
+import { isSameProgram, type Scenario } from '../scenario/scenario.ts';
 import type { RunResult, RunSnapshot } from '../trace/result.ts';
+import { WorkerChecker, type Checker } from './checker.ts';
 import type { Progress } from './progress.ts';
 // oxlint-disable-next-line import/default -- Vite bundles the worker and supplies its URL.
 import compileWorkerUrl from './workers/compile-worker.ts?worker&url';
@@ -16,6 +18,10 @@ import { Remote } from './workers/remote.ts';
 import runWorkerUrl from './workers/run-worker.ts?worker&url';
 import { WARM_UP } from './workers/warm-up.ts';
 
+export { identityOf } from '../analysis/finding-list.ts';
+export type { Checker, CheckEnd } from './checker.ts';
+export { withChanges, type Advice, type Repair } from './fixes/advice.ts';
+export type { Behaviour, Replay, Verification, VerifiedFinding, Witness } from './verify/verification.ts';
 export type { Progress };
 
 export interface RunListener {
@@ -37,6 +43,8 @@ export interface Engine {
   /** Never rejects. Supersedes the run in progress, whose listener hears nothing more. */
   run(scenario: Scenario, listener?: RunListener): Promise<RunEnd>;
   stop(): void;
+  /** Its worker starts with its first check. */
+  createChecker(): Checker;
   dispose(): void;
 }
 
@@ -62,6 +70,7 @@ class WorkerEngine implements Engine {
   private spareTimer?: ReturnType<typeof setTimeout>;
   private compiler?: Remote<Scenario, NativeBuild>;
   private current?: Run;
+  private built?: { scenario: Scenario; native: NativeBuild };
   /** Hears of the build in progress, which an earlier run may have asked for. */
   private waitsForCompiler?: Run;
 
@@ -77,6 +86,14 @@ class WorkerEngine implements Engine {
     this.end(this.current, { kind: 'stopped', snapshot: this.current?.snapshot });
     if (this.runner.isBusy) this.runner.end();
     if (this.compiler?.isBusy) this.compiler.end();
+  }
+
+  createChecker(): Checker {
+    const compilerUrl = new URL(compileWorkerUrl, import.meta.url).href;
+    return new WorkerChecker(runWorkerUrl, (scenario) => ({
+      compilerUrl,
+      native: this.built && isSameProgram(this.built.scenario, scenario) ? this.built.native : undefined,
+    }));
   }
 
   dispose(): void {
@@ -116,6 +133,7 @@ class WorkerEngine implements Engine {
     if (!this.compiler?.isAlive) this.compiler = new Remote(compileWorkerUrl);
     const answer = await this.compiler.ask(scenario, (notice) => this.hear(this.waitsForCompiler!, notice));
     if (answer.kind === 'failed') throw new Error(answer.message);
+    this.built = { scenario, native: answer.value };
     return answer.value;
   }
 

@@ -64,5 +64,12 @@ export const DEFAULT_SETTINGS: Settings = {
   includePaths: [],
 };
 
+/** Whether two scenarios differ at most in how they are driven, and so share a verdict. Files are compared by identity. */
+export function isSameProgram(a: Scenario, b: Scenario): boolean {
+  const inputsOf = ({ device, args, stdin, main, defines, includePaths }: Settings): string =>
+    JSON.stringify([device, args, stdin, main, defines, includePaths]);
+  return a.files === b.files && inputsOf(a.settings) === inputsOf(b.settings);
+}
+
 /** Files, settings or a link that make no scenario. The message names the cause, for the user to read. */
 export class ScenarioError extends Error {}

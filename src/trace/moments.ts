@@ -15,8 +15,6 @@ export interface Reading {
   pollsSynchronize?: boolean;
   /** A blocking write need not be complete on return (AMB-1). */
   stagedWrites?: boolean;
-  /** Leaves out the waits of the calls at this site. */
-  withoutWaitsAt?: number;
 }
 
 const WRITE = COMMAND_KINDS.indexOf('write');
@@ -84,14 +82,14 @@ export class Moments {
   forEachEdge(reading: Reading, edge: (from: Moment, to: Moment) => void): void {
     this.commandEdges(edge);
     this.threadEdges(edge);
-    const { waits, calls, commands } = this.trace;
+    const { waits, commands } = this.trace;
     for (let row = 0; row < waits.length; row++) {
       const call = waits.call[row];
       const command = waits.command[row];
       if (waits.polled[row] && !reading.pollsSynchronize) continue;
       if (reading.stagedWrites && commands.kind[command] === WRITE && commands.call[command] === call)
         continue;
-      if (calls.site[call] !== reading.withoutWaitsAt) edge(completionOf(command), this.returnOf(call));
+      edge(completionOf(command), this.returnOf(call));
     }
   }
 

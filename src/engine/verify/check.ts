@@ -18,6 +18,7 @@ export function* check(prepared: Prepared, options?: VerifyOptions): Search<Veri
     verdict: 'faulty',
     own,
     schedules: 0,
+    work: 0,
     findings: built,
     uncovered: [],
     readsClock: false,

@@ -39,6 +39,8 @@ export interface Verification {
   own: Omit<RunResult, 'trace' | 'findings'>;
   /** How many runs were made. */
   schedules: number;
+  /** What they cost, in the units of `Simulated.work`. */
+  work: number;
   findings: VerifiedFinding[];
   /** Open choices that the search did not exhaust, in words. */
   uncovered: string[];

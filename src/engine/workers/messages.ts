@@ -4,6 +4,7 @@ import type { NativeBuild } from '../../hosts/native/artifact.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import type { RunSnapshot } from '../../trace/result.ts';
 import type { Progress } from '../progress.ts';
+import type { Verification } from '../verify/verification.ts';
 
 export interface RunRequest {
   scenario: Scenario;
@@ -11,10 +12,21 @@ export interface RunRequest {
   native?: NativeBuild;
 }
 
+export interface CheckRequest extends RunRequest {
+  wantsAdvice: boolean;
+  /** The module of a compile worker, for the C and C++ hosts that `native` does not cover. */
+  compilerUrl: string;
+}
+
+/** In place of a request: asks a busy worker to give up at its next pause. */
+export const INTERRUPT = 'interrupt';
+
 export type Notice =
   /** All that had to be downloaded is there. From now on, a long silence means that the worker is stuck. */
   | { kind: 'started' }
   | { kind: 'progress'; progress: Progress }
-  | { kind: 'snapshot'; snapshot: RunSnapshot };
+  | { kind: 'snapshot'; snapshot: RunSnapshot }
+  | { kind: 'searching'; schedules: number }
+  | { kind: 'verdict'; verification: Verification };
 
 export type Answer<Value> = { kind: 'done'; value: Value } | { kind: 'failed'; message: string };

@@ -1,6 +1,6 @@
-// The page's side of one worker. A busy worker hears no messages, so the only way to interrupt it is to end it.
+// The page's side of one worker. A worker hears no messages during a run, so the only way to cut one short is to end it.
 
-import type { Answer, Notice } from './messages.ts';
+import { INTERRUPT, type Answer, type Notice } from './messages.ts';
 
 /** Counted in ticks of a timer, not by the clock, so that a computer's sleep is not taken for silence. */
 const SILENT_SECONDS = 20;
@@ -48,6 +48,14 @@ export class Remote<Request, Value> {
     this.job = { listen, settle, answer };
     this.worker.postMessage(request);
     return answer;
+  }
+
+  /** Asks the worker to give up its request, and ends it unless it has done so within `graceMs`. */
+  interrupt(graceMs: number): void {
+    const { job } = this;
+    if (!job) return;
+    this.worker.postMessage(INTERRUPT);
+    setTimeout(() => this.job === job && this.end(), graceMs);
   }
 
   end(message = 'The run was stopped.'): void {

@@ -1,9 +1,12 @@
+// Serves runs and searches alike, so that the page downloads the engine once. Any one worker is given only one kind.
+
 import { sharedSandbox } from '../../hosts/script/sandbox.ts';
 import type { RunResult } from '../../trace/result.ts';
+import type { Advice } from '../fixes/advice.ts';
 import { prepare } from '../prepare.ts';
 import { run } from '../run.ts';
 import type { SimulateOptions } from '../simulate.ts';
-import type { RunRequest } from './messages.ts';
+import type { CheckRequest, RunRequest } from './messages.ts';
 import { buffersOf, notify, serve } from './serve.ts';
 
 const PROGRESS_MS = 100;
@@ -14,13 +17,14 @@ const SNAPSHOT_SHARE = 0.05;
 // Start on QuickJS before the first request. If it cannot be loaded, a script's run will say so.
 sharedSandbox().catch(() => {});
 
-serve<RunRequest, RunResult>(
-  async ({ scenario, native }) => {
-    const prepared = await prepare(scenario, () => native!);
+serve<RunRequest | CheckRequest, RunResult | Advice | undefined>(
+  async (request, interrupted) => {
+    if ('wantsAdvice' in request) return (await import('./check-job.ts')).checkJob(request, interrupted);
+    const prepared = await prepare(request.scenario, () => request.native!);
     notify({ kind: 'started' });
     return run(prepared, { onProgress: progressReporter() });
   },
-  ({ trace }) => buffersOf(trace),
+  (value) => (value && 'trace' in value ? buffersOf(value.trace) : []),
 );
 
 function progressReporter(): SimulateOptions['onProgress'] {

@@ -2,19 +2,22 @@
 
 import { ScenarioError } from '../../scenario/scenario.ts';
 import type { Trace } from '../../trace/trace.ts';
-import type { Answer, Notice } from './messages.ts';
+import { INTERRUPT, type Answer, type Notice } from './messages.ts';
 
 export function notify(notice: Notice): void {
   postMessage(notice, { transfer: notice.kind === 'snapshot' ? buffersOf(notice.snapshot.trace) : [] });
 }
 
 export function serve<Request, Value>(
-  work: (request: Request) => Promise<Value>,
+  work: (request: Request, interrupted: AbortSignal) => Promise<Value>,
   transferred: (value: Value) => Transferable[] = () => [],
 ): void {
-  onmessage = async ({ data }: MessageEvent<Request>) => {
+  let job: AbortController | undefined;
+  onmessage = async ({ data }: MessageEvent<Request | typeof INTERRUPT>) => {
+    if (data === INTERRUPT) return job?.abort();
     try {
-      const value = await work(data);
+      job = new AbortController();
+      const value = await work(data, job.signal);
       postMessage({ kind: 'done', value } satisfies Answer<Value>, { transfer: transferred(value) });
     } catch (error) {
       const isUsers = error instanceof ScenarioError;
