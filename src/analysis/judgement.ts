@@ -2,6 +2,7 @@ import type { Allocation } from '../machine/machine.ts';
 import type { Trace } from '../trace/trace.ts';
 import type { FindingList } from './finding-list.ts';
 import type { Readings } from './promises.ts';
+import type { Use } from './uses.ts';
 
 /** What the checkers share once a run is over. */
 export interface Judgement {
@@ -13,5 +14,6 @@ export interface Judgement {
   /** True of a buffer or image, which SHARE-2 judges whole; false of SVM and program-scope variables. */
   isMemoryObject(allocation: Allocation | null): boolean;
   deviceEventsSetBy: Map<number, { event: number; group: number }[]>;
+  raced?(a: Use, b: Use): void;
   leaveUncovered(what: string): void;
 }

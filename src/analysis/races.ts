@@ -61,6 +61,7 @@ export class Races {
       this.report('AMB-5', a, b, () => this.restsOnPoll(a, b));
     } else {
       if (a.by === 'command' && b.by === 'command') this.racingPairs.add(this.pairId(a.command, b.command));
+      this.judgement.raced?.(a, b);
       this.report('', a, b, () => describeRace(this.context, a, b));
     }
   }

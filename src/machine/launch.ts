@@ -136,6 +136,7 @@ export class KernelLaunch implements Launch, GroupHost {
 
   sliceEnded(group: Group): void {
     if (this.instance.enqueues) for (const shadow of this.views.shadows) shadow.harvest(group.number);
+    else for (const shadow of this.views.shadows) if (shadow.extent.storage.observer) shadow.settle();
     const index = group.done ? this.running.indexOf(group) : -1;
     if (index >= 0) this.running.splice(index, 1);
   }

@@ -24,6 +24,9 @@ export interface Allocation {
   readonly origin: number;
 }
 
+/** Offsets are in the storage. `location` is the kernel's line, if a kernel wrote. */
+export type WriteObserver = (start: number, end: number, location: Location | null) => void;
+
 export interface DeviceMemory {
   /** Starts undefined (OPEN-10). SVM passes the host's `address`. Throws LimitExceeded. */
   allocate(owner: Named, size: number, access: KernelAccess, address?: number): Allocation;
@@ -37,6 +40,8 @@ export interface DeviceMemory {
   copy(from: Allocation, fromOffset: number, to: Allocation, toOffset: number, size: number): void;
   fill(allocation: Allocation, offset: number, size: number, pattern: Uint8Array): void;
   undefine(allocation: Allocation, offset: number, size: number): void;
+  /** A kernel's writes are told by the end of their slice, and may be told again after a later one. */
+  observeWrites(storage: Allocation, observer: WriteObserver): void;
   /** Offsets are relative to `allocation`. */
   undefinedRanges(allocation: Allocation, offset: number, size: number): Ranges;
 }
@@ -83,6 +88,7 @@ export interface NDRange {
 /** A kernel with its arguments, or a block with what it captured: all that a launch needs but a range. */
 export interface Invocation {
   readonly kernel: KernelInfo;
+  readonly args: readonly KernelArgument[];
   /** The size of the arguments or captured values, which a device queue is charged for. */
   readonly argumentBytes: number;
   launch(range: NDRange & { local: Triple }, options: LaunchOptions): Launch;

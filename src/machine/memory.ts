@@ -5,7 +5,7 @@ import { LimitExceeded, LIMITS } from '../spec/limits.ts';
 import type { Ranges } from '../trace/ranges.ts';
 import { Definedness } from './definedness.ts';
 import type { Heap } from './heap.ts';
-import type { Allocation, DeviceMemory, KernelAccess, Named } from './machine.ts';
+import type { Allocation, DeviceMemory, KernelAccess, Named, WriteObserver } from './machine.ts';
 import { RangeAllocator } from './range-allocator.ts';
 
 /** A running launch's use of an allocation. */
@@ -24,6 +24,7 @@ export class Extent implements Allocation {
   readonly defined: Definedness;
   readonly users: User[];
   freed = false;
+  observer: WriteObserver | null = null;
   /** Page tables of past launches, all zeros, by their size. */
   readonly spareTables: { address: number; size: number }[] = [];
 
@@ -153,6 +154,10 @@ export class GlobalMemory implements DeviceMemory {
     mark(extent, offset, size, false);
   }
 
+  observeWrites(storage: Extent, observer: WriteObserver): void {
+    storage.observer = observer;
+  }
+
   undefinedRanges(extent: Extent, offset: number, size: number): Ranges {
     const start = extent.origin + offset;
     return extent.settled().gaps(start, start + size, extent.origin);
@@ -161,4 +166,5 @@ export class GlobalMemory implements DeviceMemory {
 
 function mark(extent: Extent, offset: number, size: number, defined: boolean): void {
   extent.defined.set(extent.origin + offset, extent.origin + offset + size, defined);
+  extent.storage.observer?.(extent.origin + offset, extent.origin + offset + size, null);
 }

@@ -177,7 +177,7 @@ class Binding implements Invocation {
   constructor(
     private readonly program: Program,
     private readonly entry: Entry,
-    private readonly args: readonly KernelArgument[],
+    readonly args: readonly KernelArgument[],
   ) {}
 
   get kernel(): KernelInfo {

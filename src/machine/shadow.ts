@@ -135,6 +135,7 @@ export class Shadow implements User {
     const { words, bytes } = this.heap;
     const { defined } = this.extent;
     const ranges: number[] = [];
+    const observer = kind.endsWith('write') ? this.extent.storage.observer : null;
     let firstMark = 0;
     for (const number of this.installed) {
       const plane = words[(this.table >> 2) + number] + PAGE.planes[kind];
@@ -154,6 +155,7 @@ export class Shadow implements User {
         if (ranges.length && ranges[ranges.length - 1] === start) ranges[ranges.length - 1] = end;
         else ranges.push(start, end);
         firstMark ||= mark;
+        observer?.(start, end, this.siteOf(kind, mark).location);
       }
     }
     if (kind === 'write' && !this.undefinedWrite) {

@@ -53,6 +53,8 @@ export class Choices {
   readonly open: boolean;
   /** The driver does nothing until it must, and offers each visible choice one step at a time. */
   readonly stepped: boolean;
+  /** A person plays the driver. */
+  readonly driven: boolean;
   /** The visible choices of a stepped run, in order. */
   readonly points: ChoicePoint[] = [];
   /** Visible choices that this run met but could not offer in full, in words. */
@@ -61,6 +63,7 @@ export class Choices {
   readonly taken: Record<string, number> = {};
   /** The run met a visible choice, so it stands for no other. */
   metVisible = false;
+  private movesTaken = 0;
 
   /** `seed` settles at random whatever the schedule does not name. */
   constructor(
@@ -68,7 +71,8 @@ export class Choices {
     private readonly seed: number | undefined,
   ) {
     this.open = schedule !== undefined || seed !== undefined;
-    this.stepped = schedule?.stepped ?? false;
+    this.driven = schedule?.moves !== undefined;
+    this.stepped = schedule?.stepped === true && !this.driven;
   }
 
   /** `actor` names who goes next under an option, where the choice is among work-items. */
@@ -95,6 +99,12 @@ export class Choices {
   ): { taken: number; point?: ChoicePoint } {
     const recorded = this.points.length;
     return { taken: this.choose(kind, subject, options, actor), point: this.points[recorded] };
+  }
+
+  /** The schedule's next move, as `find` gives it if it is legal. */
+  chooseMove<Move>(find: (name: string) => Move | undefined): Move | undefined {
+    const name = this.schedule?.moves?.[this.movesTaken++];
+    return name === undefined ? undefined : find(name);
   }
 
   leaveUncovered(what: string): void {

@@ -67,6 +67,7 @@ export class Lifecycle {
     if (choices.open) command.pace = PACES[chooseFor(this.simulation, 'pace', command, PACES.length)];
     if (choices.stepped && !parent) command.limit = State.queued;
     else if (command.pace === 'late') command.limit = State.ready;
+    this.simulation.director?.created(command);
     return command;
   }
 

@@ -6,6 +6,7 @@ import type { ChoiceKind, Choices } from './choices.ts';
 import type { Clock } from './clock.ts';
 import type { Command } from './command.ts';
 import type { DeviceModel } from './devices.ts';
+import type { Director } from './driven/director.ts';
 import type { Driver } from './drivers/driver.ts';
 import type { Listener } from './listener.ts';
 
@@ -18,6 +19,8 @@ export interface Simulation {
   devices: readonly DeviceModel[];
   memory: DeviceMemory;
   listener: Listener;
+  /** Present for as long as a person's moves decide what happens. */
+  director?: Director;
   print(stream: OutputChunk['stream'], text: string): void;
   /** Called often, with a rough measure of the work done since the last call. */
   heartbeat(work: number): void;

@@ -3,6 +3,7 @@
 import type { DeviceServices, GroupState, Launch, Triple } from '../../machine/machine.ts';
 import type { Command, KernelWork } from '../command.ts';
 import type { DeviceModel } from '../devices.ts';
+import type { GroupGate } from '../driven/group-gate.ts';
 import { chooseFor, type Simulation } from '../simulation.ts';
 import { AtomicSteps, type Resident } from './atomic-steps.ts';
 import { groupCount, legalGroupSizes, subGroupSizes, usualGroupSize, volume } from './ndrange.ts';
@@ -18,6 +19,7 @@ export class KernelRun {
   private readonly order: number;
   private readonly stride: number;
   private readonly oneAtATime: boolean;
+  private readonly gate: GroupGate | undefined;
   private started = 0;
   private onUnits = 0;
   private readonly atomics: AtomicSteps | undefined;
@@ -45,6 +47,7 @@ export class KernelRun {
     this.order = open && this.groups > 1 ? chooseFor(simulation, 'group-order', command, ORDERS) : 0;
     this.stride = this.order < 2 ? 1 : scatterStride(this.groups, this.order);
     this.oneAtATime = open && chooseFor(simulation, 'residency', command, Math.min(this.groups, 2)) === 1;
+    this.gate = simulation.director?.gateFor(command, this.groups);
     this.atomics = stepped ? new AtomicSteps(simulation, command) : undefined;
     this.launch = invocation.launch(
       { dimensions: range.dimensions, offset: range.offset, global: range.global, local },
@@ -106,8 +109,11 @@ export class KernelRun {
   private startGroup(): Resident | undefined {
     const { groups, order } = this;
     if (this.started === groups) return undefined;
-    const position = this.started++;
-    const index = order === 1 ? groups - 1 - position : (order + position * this.stride) % groups;
+    const position = this.started;
+    const usual = order === 1 ? groups - 1 - position : (order + position * this.stride) % groups;
+    const index = this.gate ? this.gate.next() : usual;
+    if (index === undefined) return undefined;
+    this.started++;
     return { index, group: this.launch.startGroup(index) };
   }
 

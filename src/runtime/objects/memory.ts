@@ -73,7 +73,12 @@ export class ClMemory extends TracedClObject {
           kernelAccess(flags),
         )
       : memory.allocate(this, size, kernelAccess(flags), kind === 'svm' ? this.hostAddress : undefined);
-    runtime.listener.memoryCreated({ kind, allocation: this.allocation, hostAddress: this.hostAddress });
+    runtime.listener.memoryCreated({
+      kind,
+      allocation: this.allocation,
+      hostAddress: this.hostAddress,
+      layout: settings.layout,
+    });
   }
 
   get noun(): string {
