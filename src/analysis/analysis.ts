@@ -1,7 +1,7 @@
 // Listens to a run and judges it. It never steers the run, and knows nothing of the driver.
 
 import type { KernelFault } from '../machine/fault.ts';
-import type { Allocation, Caller, LaunchReport } from '../machine/machine.ts';
+import type { Allocation, Caller, DeviceMemory, LaunchReport } from '../machine/machine.ts';
 import type { Command, TracedObject, Transfer } from '../runtime/command.ts';
 import type { HostAccessKind, HostMemory } from '../runtime/host.ts';
 import type {
@@ -22,22 +22,27 @@ import { driverViolations } from './driver-violations.ts';
 import { FindingList } from './finding-list.ts';
 import { checkFlushes, noteNeverFlushed } from './flushes.ts';
 import { explainHang, type HangState } from './hangs.ts';
+import { HostNames } from './host-names.ts';
 import { HostViews } from './host-views.ts';
 import type { Judgement } from './judgement.ts';
 import { kernelFinding } from './kernel-findings.ts';
+import { noteOvertaking } from './overtaking.ts';
 import { PendingTransfers } from './pending-transfers.ts';
 import { readingsOf, rootsOf } from './promises.ts';
 import { Races } from './races.ts';
+import { UndefinedBytes } from './undefined-bytes.ts';
 import { KERNEL_OBJECTS, Uses } from './uses.ts';
 import { WholeObjects, type MappedSpell } from './whole-objects.ts';
-import { place } from './wording.ts';
 
 /** What the analysis may look at while the run goes on. */
 export interface Observed {
   trace: Recorder;
   memory: HostMemory;
+  device: Pick<DeviceMemory, 'undefinedRanges'>;
   now(): number;
   position(): HostPosition;
+  /** Told of each pair of uses that race. */
+  raced?: Judgement['raced'];
 }
 
 export interface Assessment {
@@ -58,13 +63,15 @@ export class Analysis implements Listener {
   private readonly unrun = new Map<number, Transfer>();
   private readonly deviceEnqueues = new DeviceEnqueues();
   private readonly deviceEventsSetBy: Judgement['deviceEventsSetBy'] = new Map();
-  /** The names of host arrays, taken while the host still knows them, by the site that used them. */
-  private readonly hostNames = new Map<number, string | undefined>();
+  private readonly hostNames: HostNames;
   private readonly pending: PendingTransfers;
   private readonly views: HostViews;
+  private readonly undefinedBytes: UndefinedBytes;
 
   constructor(private readonly observed: Observed) {
+    this.hostNames = new HostNames(observed.memory);
     this.pending = new PendingTransfers(observed.trace, observed.memory);
+    this.undefinedBytes = new UndefinedBytes(observed.memory, observed.device);
     this.views = new HostViews(observed.memory, (draft) => this.findings.add(draft));
   }
 
@@ -105,10 +112,12 @@ export class Analysis implements Listener {
 
   unmapped(mapping: Mapping, unmap: Command): void {
     this.spells.get(mapping)!.unmap = unmap.row;
+    this.undefinedBytes.forget([mapping.address, mapping.address + mapping.size]);
     this.views.unmapped(mapping, this.locationOf(unmap));
   }
 
   mappingRecycled(mapping: Mapping): void {
+    this.undefinedBytes.forget([mapping.address, mapping.address + mapping.size]);
     this.views.recycled(mapping);
   }
 
@@ -121,6 +130,7 @@ export class Analysis implements Listener {
     this.unrun.delete(command.row);
     this.uses.addTransfer(command.row, transfer);
     const { accesses } = transfer;
+    this.undefinedBytes.transferRan(command.row, accesses);
     for (const { allocation, ranges, writes } of accesses) {
       const address = allocation ? this.views.addressOf(allocation.storage) : undefined;
       if (!allocation || address === undefined) continue;
@@ -164,19 +174,6 @@ export class Analysis implements Listener {
     if (!this.deviceEventsSetBy.get(setter.row)?.push(set)) this.deviceEventsSetBy.set(setter.row, [set]);
   }
 
-  volatileHandoff(write: number, read: number): void {
-    const { sites } = this.observed.trace;
-    this.findings.add({
-      kind: 'portability',
-      severity: 'note',
-      rule: 'CB-3',
-      message: `a volatile flag, written at ${place(sites[write])}, stands in for synchronization between a callback and the host. It usually works, but C promises that only of an atomic`,
-      fix: 'make the flag atomic, or have the callback set a user event and wait for that',
-      locations: [sites[read], sites[write]],
-      commands: [],
-    });
-  }
-
   kernelUsed(kernel: TracedObject, writes: boolean, site: number, position: HostPosition): void {
     const ranges = [KERNEL_OBJECTS + kernel.row, KERNEL_OBJECTS + kernel.row + 1];
     const time = this.observed.now();
@@ -191,20 +188,19 @@ export class Analysis implements Listener {
   }
 
   hostAccess(
-    kind: HostAccessKind,
+    access: HostAccessKind,
     address: number,
     size: number,
     site: number,
     position: HostPosition,
   ): void {
-    const { trace, memory, now } = this.observed;
-    // A destructor callback runs once the object's commands are over, which no edge of the order records.
-    if (position.callback !== NONE && trace.callbacks.columns.command[position.callback] === NONE) return;
+    const { trace, now } = this.observed;
+    const kind = access === 'copy' ? 'read' : access;
     const ranges = [address, address + size];
     const time = now();
-    if (this.uses.addHost({ kind, allocation: null, ranges, site, position, time }, 0)) {
-      this.hostNames.set(site, memory.nameOf(address));
-    }
+    this.undefinedBytes.hostTouched(access, ranges, site, time);
+    this.uses.addHost({ kind, allocation: null, ranges, site, position, time }, 0);
+    this.hostNames.note(address, site);
     this.views.hostTouched({ kind, location: trace.sites[site], time }, ranges, (allocation, ranges) =>
       this.uses.addHost(
         { kind, allocation, ranges, site, position, time },
@@ -224,17 +220,22 @@ export class Analysis implements Listener {
       roots: rootsOf(trace),
       deviceEventsSetBy: this.deviceEventsSetBy,
       isMemoryObject: (allocation) => ['buffer', 'image'].includes(memories.get(allocation!)?.kind ?? ''),
+      raced: this.observed.raced,
       leaveUncovered: (what) => void uncovered.add(what),
     };
     for (const fault of this.faults) findings.add(kernelFinding(fault));
     // A transfer that never ran here may run on another driver.
     for (const [command, transfer] of this.unrun) uses.addTransfer(command, transfer);
     uses.close();
+    if (judgement.roots.some((root, row) => root !== row)) uses.sortByStart(trace.commands.started);
     this.judgeMemory(judgement);
     this.deviceEnqueues.judge(judgement);
     const sawUnflushed = checkFlushes(judgement);
     const reason = hang && explainHang(judgement, hang);
+    // Any other error may be the cause: a read that overtook its kernel, or a launch that failed.
+    if (!this.hasErrors) this.undefinedBytes.judge(judgement);
     if (settled && !hang) noteNeverFlushed(judgement);
+    noteOvertaking(judgement);
     for (const violation of driverViolations(trace, settled)) findings.add(violation);
     return { findings: findings.list(), hang: reason, uncovered: [...uncovered], sawUnflushed };
   }
@@ -244,8 +245,7 @@ export class Analysis implements Listener {
       trace: judgement.trace,
       roots: judgement.roots,
       isSvm: ({ allocation }) => this.memories.get(allocation!)?.kind === 'svm',
-      hostName: (use, address) =>
-        use.by === 'host' ? this.hostNames.get(use.site) : this.observed.memory.nameOf(address),
+      hostName: (address) => this.hostNames.at(address),
     });
     for (const uses of this.uses.byStorage.values()) races.check(uses);
 

@@ -34,9 +34,9 @@ export function checkFlushes(judgement: Judgement): boolean {
   for (let row = commands.length - 1; row >= 0; row--) {
     if (!isHostCommand(row)) continue;
     const call = order.firstCallAfter(completionOf(row));
-    if (call === NONE || !blocks.has(call)) {
-      const seenAt =
-        call === NONE ? (readings.withPolls?.order.firstCallAfter(completionOf(row)) ?? NONE) : call;
+    // The host may learn that it is complete before any wait does: from a poll, or from a callback's flag.
+    const seenAt = readings.withPolls?.order.firstCallAfter(completionOf(row)) ?? call;
+    if (seenAt !== call || !blocks.has(call)) {
       suspect ||= seenAt !== NONE && !flushedBy(row, seenAt);
     } else if (!flushedBy(row, call) && !reported.has(`${commands.queue[row]} ${call}`)) {
       reported.add(`${commands.queue[row]} ${call}`);
@@ -49,8 +49,6 @@ export function checkFlushes(judgement: Judgement): boolean {
           callLocation(trace, call),
         ),
       );
-    } else if (readings.withPolls) {
-      suspect ||= !flushedBy(row, readings.withPolls.order.firstCallAfter(completionOf(row)));
     }
   }
   return (

@@ -35,7 +35,7 @@ interface View {
 }
 
 export interface HostTouch {
-  kind: HostAccessKind;
+  kind: Exclude<HostAccessKind, 'copy'>;
   location: Location;
   time: number;
 }

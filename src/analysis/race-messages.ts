@@ -12,8 +12,8 @@ import { commandAt, commandLocation, describeBytes, place, queueOf } from './wor
 export interface RaceContext {
   trace: Trace;
   roots: Int32Array;
-  /** The user's name for the host's array that a use touches at this address. */
-  hostName(use: Use, address: number): string | undefined;
+  /** The user's name for the host's array at this address. */
+  hostName(address: number): string | undefined;
   isSvm(use: Use): boolean;
 }
 
@@ -21,6 +21,15 @@ interface Cause {
   rule: string;
   why: string;
   fix: string;
+}
+
+/** The bytes that two uses share, in words. */
+interface Contested {
+  name: string | undefined;
+  bytes: string;
+  /** Both together: for a sentence, and for the timeline. */
+  phrase: string;
+  label: string;
 }
 
 const VERBS = { read: 'reads', write: 'writes', free: 'frees' } as const;
@@ -75,12 +84,14 @@ function commandRace(context: RaceContext, first: CommandUse, second: CommandUse
   const { trace, roots } = context;
   const [a, b] = [roots[first.command], roots[second.command]].sort((x, y) => x - y);
   const { rule, why, fix } = whyUnordered(trace, a, b);
-  const { phrase, label } = contested(context, first, second);
+  const { phrase, bytes, name, label } = contested(context, first, second);
+  const namesIt = objectName(trace, trace.commands.object[second.command]) === name;
+  const reaches = namesIt ? `reach ${bytes}` : `${action(second)} ${phrase}`;
   const throughSubBuffers = first.allocation !== second.allocation;
   return {
     kind: 'command-race',
     rule: throughSubBuffers ? 'SUB-2' : rule,
-    message: `${commandAt(trace, second.command)} can ${action(second)} ${phrase} before ${commandAt(trace, first.command)} has finished ${first.writes ? 'writing' : 'reading'} them: ${why}`,
+    message: `${commandAt(trace, second.command)} can ${reaches} before ${commandAt(trace, first.command)} has finished ${first.writes ? 'writing' : 'reading'} ${them(bytes)}: ${why}`,
     fix,
     locations: [commandLocation(trace, b), commandLocation(trace, a), ...kernelLines(second, first)],
     commands: [second.command, first.command],
@@ -169,39 +180,54 @@ function threadRace(context: RaceContext, a: HostUse, b: HostUse): Draft {
   const { trace } = context;
   const [main, other] = a.position.callback === NONE ? [a, b] : [b, a];
   const command = trace.callbacks.command[other.position.callback];
+  const commands = command === NONE ? [] : [command];
+  const callback =
+    command === NONE
+      ? `the callback set off at ${place(trace.sites[trace.callbacks.site[other.position.callback]])}`
+      : `the callback of ${commandAt(trace, command)}`;
   const locations = [trace.sites[main.site], trace.sites[other.site]];
   if (a.ranges[0] >= KERNEL_OBJECTS) {
     const name = objectName(trace, a.ranges[0] - KERNEL_OBJECTS);
-    const message = `${threadName(main)} and the callback of ${commandAt(trace, command)} can use kernel '${name}' at the same time, and one sets its arguments`;
+    const message = `${threadName(main)} and ${callback} can use kernel '${name}' at the same time, and one sets its arguments`;
     const fix = 'give the callback a kernel object of its own';
-    return { kind: 'host-race', rule: 'ARG-2', message, fix, locations, commands: [command] };
+    return { kind: 'host-race', rule: 'ARG-2', message, fix, locations, commands };
   }
-  const { phrase, label } = contested(context, a, b);
+  const { name, label } = contested(context, a, b);
+  const reason =
+    main.position.callback === NONE
+      ? 'a callback is a thread of its own, and no OpenCL wait covers it'
+      : 'callbacks may run at the same time';
   return {
     kind: 'host-race',
     rule: 'CB-3',
-    message: `${threadName(main)} ${VERBS[main.kind]} ${phrase} while the callback of ${commandAt(trace, command)} ${VERBS[other.kind]} them at ${place(trace.sites[other.site])}: a callback is a thread of its own, and no OpenCL wait covers it`,
-    fix: 'have the callback set a user event as its last step, and wait for that event first',
+    message: `${threadName(main)} ${VERBS[main.kind]} ${name ? `'${name}'` : 'memory'} while ${callback} ${VERBS[other.kind]} it at ${place(trace.sites[other.site])}: ${reason}`,
+    fix: 'have the callback set a user event as its last step, and wait for that event first; or use an atomic or a mutex, since volatile orders nothing',
     locations,
-    commands: [command],
+    commands,
     label,
     hostTime: main.time,
   };
 }
 
-function contested(context: RaceContext, a: Use, b: Use): { phrase: string; label: string } {
+function contested(context: RaceContext, a: Use, b: Use): Contested {
   const shared = intersect(a.ranges, b.ranges);
   const { allocation } = a;
-  const name = allocation ? allocation.owner.name : context.hostName(b, shared[0]);
+  const name = allocation ? allocation.owner.name : context.hostName(shared[0]);
   const count = shared.reduce((sum, bound, i) => sum + (i % 2 ? bound : -bound), 0);
   // Where a host array starts is not known, so its bytes are counted rather than numbered.
   const bytes = allocation
     ? describeBytes(shared, allocation.origin)
     : `${count} byte${count === 1 ? '' : 's'}`;
   return {
+    name,
+    bytes,
     phrase: `${bytes} of ${name ? `'${name}'` : "the host's memory"}`,
     label: `${name ?? 'host memory'}, ${bytes}`,
   };
+}
+
+function them(bytes: string): string {
+  return bytes.includes('bytes') ? 'them' : 'it';
 }
 
 function action({ writes }: CommandUse): string {

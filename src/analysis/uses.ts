@@ -23,7 +23,7 @@ export interface CommandUse extends Span {
 
 export interface HostUse extends Span {
   by: 'host';
-  kind: HostAccessKind;
+  kind: Exclude<HostAccessKind, 'copy'>;
   /** Set where the host's bytes are a memory object's own: CL_MEM_USE_HOST_PTR or SVM. */
   allocation: Allocation | null;
   site: number;
@@ -81,8 +81,7 @@ export class Uses {
     }
   }
 
-  /** Returns whether this begins a new use. */
-  addHost(use: Omit<HostUse, 'by' | 'mode'>, storageId: number): boolean {
+  addHost(use: Omit<HostUse, 'by' | 'mode'>, storageId: number): void {
     const { position, kind, site } = use;
     if (position.call !== this.position?.call || position.callback !== this.position.callback) this.close();
     this.position = position;
@@ -92,20 +91,26 @@ export class Uses {
       const record: HostUse = { ...use, by: 'host', mode: kind === 'read' ? 'read' : 'write' };
       this.open.set(key, { use: record, ranges: [...use.ranges], compactAt: FIRST_COMPACTION });
       this.add(record);
-      return true;
+      return;
     }
     append(entry.ranges, use.ranges);
     if (entry.ranges.length >= entry.compactAt) {
       entry.ranges = normalize(entry.ranges);
       entry.compactAt = Math.max(FIRST_COMPACTION, 2 * entry.ranges.length);
     }
-    return false;
   }
 
   /** Ends the current stretch of host code. */
   close(): void {
     for (const { use, ranges } of this.open.values()) use.ranges = normalize(ranges);
     this.open.clear();
+  }
+
+  /** A kernel reports when it ends, which may be after a child that comes later in the promised order. */
+  sortByStart(started: Float64Array): void {
+    const startOf = (use: Use): number => (use.by === 'host' ? use.time : started[use.command]);
+    for (const [storage, uses] of this.byStorage)
+      if (storage) uses.sort((a, b) => startOf(a) - startOf(b) || 0);
   }
 
   private add(use: Use): void {

@@ -26,6 +26,7 @@ interface Hold extends Span {
   last: number;
   isMapping: boolean;
   writes: boolean;
+  uses: Use[];
 }
 
 export class WholeObjects {
@@ -59,6 +60,7 @@ export class WholeObjects {
         first: map,
         last: unmap,
         isMapping: true,
+        uses: [],
         writes,
       };
     });
@@ -89,11 +91,13 @@ export class WholeObjects {
           first: root,
           last: root,
           isMapping: false,
+          uses: [],
           writes: false,
         };
         latest.set(allocation, hold);
         holds.push(hold);
       }
+      hold.uses.push(use);
       if (use.writes) Object.assign(hold, { mode: 'write', writes: true });
     }
     return holds;
@@ -120,13 +124,16 @@ export class WholeObjects {
     const { site, queue } = trace.commands;
     if (this.races.race(a.first, b.first) || this.reported.has(`${site[a.first]} ${site[b.first]}`)) return;
     this.reported.add(`${site[a.first]} ${site[b.first]}`);
+    // A third command on the same bytes may have kept the two from being compared.
+    this.races.check([...x.uses, ...y.uses]);
+    if (this.races.race(a.first, b.first)) return;
 
     const twoKernels = kindOf(trace, a.first) === 'kernel' && kindOf(trace, b.first) === 'kernel';
     const twoDevices = trace.queues[queue[a.first]].device !== trace.queues[queue[b.first]].device;
     const sameObject = a.allocation === b.allocation;
     const names = sameObject
       ? `'${a.allocation.owner.name}'`
-      : `'${b.allocation.owner.name}' and '${a.allocation.owner.name}', which overlap`;
+      : `'${b.allocation.owner.name}' and '${a.allocation.owner.name}', which overlap,`;
     const { why, fix } = whyUnordered(trace, a.first, b.first);
     const isError = twoKernels || twoDevices || !sameObject;
     findings.add({

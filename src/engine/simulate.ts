@@ -1,7 +1,9 @@
 // One run: wires a host program to the runtime, the machine and the analysis.
 
 import { Analysis, type Assessment } from '../analysis/analysis.ts';
+import type { Use } from '../analysis/uses.ts';
 import { createMachine } from '../machine/create.ts';
+import type { KernelFault } from '../machine/fault.ts';
 import { ProgramCache } from '../runtime/api/index.ts';
 import { Choices } from '../runtime/choices.ts';
 import { Clock } from '../runtime/clock.ts';
@@ -28,10 +30,18 @@ export interface LiveRun {
   snapshot(): RunSnapshot;
 }
 
+/** Looks closer at a run than the analysis does. It may listen in, but must not steer. */
+export interface Probe {
+  connect(simulation: Simulation, host: Host): void;
+  raced(a: Use, b: Use): void;
+  faulted(fault: KernelFault): void;
+}
+
 export interface SimulateOptions {
   onProgress?: (live: LiveRun) => void;
   /** Kernel builds, kept from one run of a scenario to the next. */
   cache?: ProgramCache;
+  probe?: Probe;
 }
 
 /** A run, with what the explorer needs to know of it. */
@@ -46,7 +56,8 @@ export interface Simulated extends Omit<Assessment, 'findings' | 'hang'> {
 type Ending = Pick<RunResult, 'outcome' | 'exitCode' | 'reason'> & { hung?: Hung };
 
 export function simulate(program: HostProgram, settings: Settings, options: SimulateOptions = {}): Simulated {
-  const driver = DRIVERS[settings.driver];
+  // A person's moves take the place of a policy, and so no faulty driver can make them illegal.
+  const driver = DRIVERS[settings.schedule?.moves ? 'lazy' : settings.driver];
   const clock = new Clock();
   const trace = new Recorder();
   const output = new Output();
@@ -62,7 +73,12 @@ export function simulate(program: HostProgram, settings: Settings, options: Simu
 
   let platform!: HostPlatform;
   let analysis!: Analysis;
-  const machine = createMachine({ fault: (fault) => analysis.faults.push(fault) });
+  const machine = createMachine({
+    fault: (fault) => {
+      analysis.faults.push(fault);
+      options.probe?.faulted(fault);
+    },
+  });
   const connect = (host: Host): HostPlatform => {
     const position = (): Runtime['calls']['position'] => platform.runtime.calls.position;
     analysis = new Analysis({
@@ -71,6 +87,7 @@ export function simulate(program: HostProgram, settings: Settings, options: Simu
       device: machine.memory,
       now: () => clock.now,
       position,
+      raced: options.probe?.raced,
     });
     const simulation: Simulation = {
       clock,
@@ -86,6 +103,7 @@ export function simulate(program: HostProgram, settings: Settings, options: Simu
       },
       heartbeat,
     };
+    options.probe?.connect(simulation, host);
     const runtime = new Runtime(simulation, machine, host);
     return (platform = new HostPlatform(simulation, runtime, options.cache ?? new ProgramCache()));
   };
@@ -102,7 +120,8 @@ export function simulate(program: HostProgram, settings: Settings, options: Simu
     const { hung, ...how } = ending;
     const { runtime, readsClock } = platform;
     const withCallbacks = runtime.waiting.callbacks.awaited().map(({ row }) => row);
-    if (runtime.missedCpu && finished.queues.length === 0) {
+    const gaveUp = finished.queues.length === 0 && (ending.exitCode !== 0 || !runtime.foundDevice);
+    if (runtime.missedCpu && gaveUp) {
       return onTheCpu(program, settings, options, runtime.missedCpu);
     }
     const run = { trace: finished, output: output.chunks() };
@@ -110,6 +129,7 @@ export function simulate(program: HostProgram, settings: Settings, options: Simu
     const hangState = hung && { hung, stuck: runtime.stuckGroups(), withCallbacks };
     const { findings, hang, ...assessment } = analysis.assess(run.trace, settled, hangState);
     const result: RunResult = { ...how, ...run, reason: how.reason ?? hang, findings };
+    if (runtime.director) result.drive = runtime.director.drive;
     if (how.outcome === 'crashed' && findings.some(({ kind }) => kind === 'build-error'))
       result.outcome = 'build-failed';
     return { ...assessment, result, choices, readsClock, work };

@@ -6,7 +6,8 @@ import type { Finding } from '../trace/finding.ts';
 import type { Location } from '../trace/location.ts';
 import type { OutputChunk } from '../trace/result.ts';
 
-export type HostAccessKind = 'read' | 'write' | 'free';
+/** A `copy` reads bytes only to store them elsewhere, which is no use of an undefined value. */
+export type HostAccessKind = 'read' | 'copy' | 'write' | 'free';
 export type HostSynchronization =
   'acquire' | 'release' | 'acq-rel' | 'relaxed' | 'volatile-read' | 'volatile-write';
 

@@ -1,6 +1,6 @@
 // What the runtime tells whoever listens. A listener never steers the run.
 
-import type { Allocation, Caller, DeviceEnqueue, LaunchReport } from '../machine/machine.ts';
+import type { Allocation, Caller, DeviceEnqueue, ImageLayout, LaunchReport } from '../machine/machine.ts';
 import type { Finding } from '../trace/finding.ts';
 import type { Command, Queue, TracedObject, Transfer } from './command.ts';
 import type { HostAccessKind } from './host.ts';
@@ -10,6 +10,7 @@ export interface MemoryObject {
   allocation: Allocation;
   /** The host's own bytes: the array of CL_MEM_USE_HOST_PTR (at this sub-buffer's origin), or the SVM address. */
   hostAddress?: number;
+  layout?: ImageLayout;
 }
 
 export interface Mapping {
@@ -55,11 +56,11 @@ export interface Listener {
 
   transferEnqueued(command: Command, transfer: Transfer, blocking: boolean): void;
   transferRan(command: Command, transfer: Transfer): void;
+  /** A work-group has run for a while. `groupRow` is its row of the trace's groups. */
+  sliceRan?(command: Command, groupRow: number, group: number): void;
   kernelRan(command: Command, report: LaunchReport): void;
   deviceEnqueue(outcome: DeviceEnqueueOutcome): void;
   deviceEventSet(event: Command, setter: Command, caller: Caller): void;
-  /** A volatile flag stood in for an atomic: written by one thread at `write`, and seen by another at `read`. */
-  volatileHandoff(write: number, read: number): void;
   kernelUsed(kernel: TracedObject, writes: boolean, site: number, position: HostPosition): void;
   /** The main thread is now ordered after this command. */
   hostWaited(command: Command): void;

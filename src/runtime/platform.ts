@@ -3,6 +3,7 @@
 import type { ApiArguments, ApiName, ApiResult } from '../spec/api/index.ts';
 import type { Location } from '../trace/location.ts';
 import type { OutputChunk } from '../trace/result.ts';
+import type { Trace } from '../trace/trace.ts';
 import { createApi, type ProgramCache } from './api/index.ts';
 import { ClError } from './cl-error.ts';
 import type { HostAccessKind, HostSynchronization, Platform } from './host.ts';
@@ -16,25 +17,18 @@ const CALL_NS = 200;
 const CLOCK_READ_NS = 20;
 /** How many status queries a sleep weighs, towards the limit of a loop that waits for nothing. */
 const SLEEP_COST = { script: 0, native: 20 } as const;
-/** A callback that makes only these calls has the same effect whenever it runs. */
-const COMMUTING_CALLS: ReadonlySet<string> = new Set<ApiName>([
-  'clSetUserEventStatus',
-  'clGetEventInfo',
-  'clGetEventProfilingInfo',
-]);
 const CLOCK_CALLS: ReadonlySet<string> = new Set<ApiName>([
   'clGetEventProfilingInfo',
   'clGetHostTimer',
   'clGetDeviceAndHostTimer',
 ]);
-/** Of a loop's ticks and sleeps, this many are offered as moments for a callback. The rest are no different. */
+/** Of a script's ticks in one stretch of computing, this many are offered as moments for a callback. */
 const OFFERED_TICKS = 2;
 
 export class HostPlatform implements Platform {
   readsClock = false;
   private readonly api: ReturnType<typeof createApi>;
   private readonly handoffs: Handoffs;
-  private readonly noticeableCallbacks = new Set<number>();
   private lastSleep: Repeatable | undefined;
 
   constructor(
@@ -52,12 +46,9 @@ export class HostPlatform implements Platform {
 
   call<Name extends ApiName>(name: Name, args: ApiArguments<Name>, site: number): ApiResult<Name> {
     const { calls, waiting } = this.runtime;
-    const isQuery = name === 'clGetEventInfo' || name === 'clGetEventProfilingInfo';
-    const offers = !isQuery || waiting.idleSteps < OFFERED_TICKS;
     this.simulation.heartbeat(1);
     if (CLOCK_CALLS.has(name)) this.readsClock = true;
-    if (offers) waiting.callbacks.offer(site);
-    if (calls.inCallback && !COMMUTING_CALLS.has(name)) this.noticeableCallbacks.add(calls.position.callback);
+    waiting.callbacks.offer(site);
     waiting.pass(CALL_NS / 2);
     const row = calls.begin(name, site);
     this.runtime.spend(CALL_NS / 2);
@@ -69,8 +60,9 @@ export class HostPlatform implements Platform {
       throw error;
     }
     calls.end(row, 0);
+    this.simulation.director?.hostPaused('call');
     // A script's own code up to its next call may read what a callback has written.
-    if (offers && this.runtime.host.kind === 'script') waiting.callbacks.offer(site);
+    this.offerInScript(site);
     return result;
   }
 
@@ -79,17 +71,19 @@ export class HostPlatform implements Platform {
   }
 
   compute(nanoseconds: number, site: number): void {
-    this.tick(site, 0);
+    if (this.tick(site, 0) <= OFFERED_TICKS) this.offerInScript(site);
     this.runtime.waiting.pass(nanoseconds);
   }
 
   sleep(nanoseconds: number, site: number): void {
     const { calls, waiting, host } = this.runtime;
     this.tick(site, SLEEP_COST[host.kind]);
+    this.offerInScript(site);
     const row = calls.begin('sleep', site);
     this.lastSleep = calls.repeat(this.lastSleep, 0);
     waiting.pass(Math.max(0, Math.round(nanoseconds)));
     calls.end(row, 0);
+    this.simulation.director?.hostPaused('call');
   }
 
   spin(site: number): void {
@@ -113,7 +107,12 @@ export class HostPlatform implements Platform {
   }
 
   synchronize(operation: HostSynchronization, address: number, site: number): void {
+    const { callbacks } = this.runtime.waiting;
     this.tick(site, 0);
+    callbacks.offer(site);
+    const reads = operation === 'acquire' || operation === 'volatile-read';
+    callbacks.footprint?.add(address, reads ? 'read' : 'write');
+    if (callbacks.footprint && !reads) callbacks.footprint.unblocks = true;
     this.handoffs.synchronize(operation, address, site);
   }
 
@@ -121,24 +120,29 @@ export class HostPlatform implements Platform {
     const { trace, clock } = this.simulation;
     trace.hostEnd = clock.now;
     this.runtime.waiting.drain();
-    this.api.finish();
   }
 
-  /** After the run, however it ended. */
-  finish(): void {
-    const { runtime, handoffs, noticeableCallbacks } = this;
+  /** After the run, however it ended. `exitCode` is null unless the program ended by itself. */
+  finish(exitCode: number | null): Trace {
+    const { runtime, simulation } = this;
+    // A program that gives up early has no reason to tidy up.
+    if (exitCode === 0) this.api.finish();
     runtime.abandonKernels();
+    const trace = simulation.trace.snapshot(simulation.clock.now);
+    runtime.waiting.callbacks.narrow(trace);
     runtime.polls.finish();
-    handoffs.finish();
-    const seesAll = runtime.host.kind === 'script' || runtime.polls.any;
-    runtime.waiting.callbacks.narrow(
-      (callback) => seesAll || noticeableCallbacks.has(callback) || handoffs.participants.has(callback),
-    );
+    return trace;
   }
 
-  private tick(site: number, cost: number): void {
-    const { waiting } = this.runtime;
+  /** Returns how many steps the host has taken since anything else happened. */
+  private tick(site: number, cost: number): number {
     this.simulation.heartbeat(1);
-    if (waiting.idle(site, cost) <= OFFERED_TICKS) waiting.callbacks.offer(site);
+    this.simulation.director?.hostPaused('tick');
+    return this.runtime.waiting.idle(site, cost);
+  }
+
+  /** C shares memory without a race only in calls and atomics, but a script's variables are read anywhere. */
+  private offerInScript(site: number): void {
+    if (this.runtime.host.kind === 'script') this.runtime.waiting.callbacks.offer(site);
   }
 }

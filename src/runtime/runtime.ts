@@ -15,6 +15,7 @@ import { ComputeUnits, type StuckGroup } from './device/compute-units.ts';
 import { CopyEngines, performTransfer } from './device/copy-engines.ts';
 import { DeviceQueues } from './device/device-queues.ts';
 import type { DeviceModel } from './devices.ts';
+import { Director } from './driven/director.ts';
 import type { Host } from './host.ts';
 import { Lifecycle } from './lifecycle.ts';
 import type { Listener } from './listener.ts';
@@ -40,6 +41,10 @@ export class Runtime {
   readonly calls: Calls;
   readonly waiting: Waiting;
   readonly polls: Polls;
+  readonly director: Director | undefined;
+  /** The program asked for a CPU device, and the platform has none. */
+  missedCpu: Location | undefined;
+  foundDevice = false;
   private readonly queues: Queues;
   private readonly engines: { compute: ComputeUnits; copy: CopyEngines }[];
 
@@ -65,6 +70,16 @@ export class Runtime {
     this.calls = new Calls(simulation);
     this.waiting = new Waiting(simulation, lifecycle, this.queues, this.calls, host);
     this.polls = new Polls(simulation, this.queues, this.calls, this.waiting);
+    if (simulation.choices.driven) {
+      const { queues, calls, waiting } = this;
+      this.director = simulation.director = new Director(simulation, {
+        lifecycle,
+        queues,
+        calls,
+        waiting,
+        host,
+      });
+    }
   }
 
   /** The line of the current call. */
@@ -179,9 +194,17 @@ export class Runtime {
     this.waiting.callbacks.register(command, status, this.call, body);
   }
 
-  /** Runs a destructor callback soon, as a thread of its own. `call` registered it. */
-  runCallback(call: number, body: () => void): void {
-    this.waiting.callbacks.register(undefined, 0, call, body);
+  /** Runs a destructor's or a build's callback soon, as a thread of its own that follows `call` and `commands`. */
+  runCallback(call: number, body: () => void, commands: readonly Command[] = []): void {
+    const { calls } = this;
+    this.waiting.callbacks.register(undefined, 0, call, () => {
+      if (commands.length > 0) {
+        const deletion = calls.begin('deletion', this.simulation.trace.calls.columns.site[call]);
+        for (const command of commands) calls.waited(command, false);
+        calls.end(deletion, 0);
+      }
+      body();
+    });
   }
 
   /** The current call sets a kernel object's arguments, or launches it with them (ARG-2). */

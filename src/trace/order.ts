@@ -94,6 +94,11 @@ export class Order {
     return this.mainAfter[moment] === NO_MOMENT ? NONE : this.moments.callAt(this.mainAfter[moment]);
   }
 
+  /** The last call of the main thread that begins before this moment, or NONE. */
+  lastCallBefore(moment: Moment): number {
+    return this.mainBefore[moment] === NONE ? NONE : this.moments.callAt(this.mainBefore[moment]);
+  }
+
   sourcesOf(moment: Moment): Int32Array {
     return this.sources.subarray(this.firstSource[moment], this.firstSource[moment + 1]);
   }

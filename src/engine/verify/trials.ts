@@ -3,7 +3,10 @@
 import { identityOf } from '../../analysis/finding-list.ts';
 import type { HostProgram } from '../../runtime/host.ts';
 import { CONFORMING_DRIVERS, type Settings } from '../../scenario/scenario.ts';
+import { completionOf } from '../../trace/moments.ts';
+import { orderOf } from '../../trace/order.ts';
 import type { RunResult } from '../../trace/result.ts';
+import type { Trace } from '../../trace/trace.ts';
 import { simulate, type Simulated, type SimulateOptions } from '../simulate.ts';
 import type { Behaviour, Replay, Search, VerifiedFinding } from './verification.ts';
 
@@ -18,6 +21,8 @@ export class Trials {
   lastWork = 0;
   readsClock = false;
   passedLimit = false;
+  /** Some run met a choice that a program without a race can notice, so no run stands for all. */
+  metVisible = false;
   readonly findings = new Map<string, VerifiedFinding>();
   readonly uncovered = new Set<string>();
   readonly behaviours: Behaviour[] = [];
@@ -48,6 +53,7 @@ export class Trials {
         this.findings.set(key, { ...finding, commands: [], hostTime: undefined, foundIn: replay });
     }
     if (conforms) {
+      this.metVisible ||= choices.metVisible || pollsByLuck(result.trace);
       for (const what of [...choices.uncovered, ...run.uncovered]) this.uncovered.add(what);
       this.passedLimit ||= result.outcome === 'over-limit';
       if (result.outcome === 'over-limit')
@@ -63,6 +69,16 @@ export class Trials {
     yield ++this.count;
     return run;
   }
+}
+
+/** Whether a status query saw a command complete that nothing obliged to be. */
+function pollsByLuck(trace: Trace): boolean {
+  const { polled, command, call } = trace.waits;
+  return polled.some((isPoll, row) => {
+    if (!isPoll) return false;
+    const order = orderOf(trace);
+    return !order.precedes(completionOf(command[row]), order.moments.entryOf(call[row]));
+  });
 }
 
 export function behaviourOf({ outcome, exitCode, output }: RunResult, replay: Replay): Behaviour {

@@ -67,6 +67,7 @@ export function* verify(
     verdict,
     own: { outcome, exitCode, reason, output },
     schedules: trials.count,
+    work: trials.work,
     findings: [
       ...all.filter(({ severity }) => severity === 'error'),
       ...all.filter(({ severity }) => severity === 'note'),
@@ -84,14 +85,13 @@ function* search(trials: Trials, first: Simulated, budget: number): Search<void>
     if (trials.foundFault) limit = Math.min(limit, trials.work + budget * AFTER_A_FAULT);
     return trials.work < limit;
   };
-  let { metVisible } = first.choices;
   // A command that did not run, and the code after a hang, may hide a fault.
   if (first.result.outcome === 'hung' || first.result.trace.commands.completed.includes(NEVER)) {
-    metVisible = (yield* trials.run(plain('eager'))).choices.metVisible || metVisible;
+    yield* trials.run(plain('eager'));
   }
   if (trials.lastWork < CHEAP_RUN)
     for (let seed = 1; seed <= SHUFFLES; seed++) yield* trials.run(plain('shuffle', seed));
-  if (!metVisible) return;
+  if (!trials.metVisible) return;
 
   const untried = yield* explore(trials, mayGoOn);
   for (const name of untried) trials.uncovered.add(describeChoice(name));

@@ -4,6 +4,7 @@
 // complete before the next line, and each child after its parent.
 
 import { identityOf } from '../../analysis/finding-list.ts';
+import { place } from '../../analysis/wording.ts';
 import { PACES } from '../../runtime/choices.ts';
 import type { FindingKind } from '../../trace/finding.ts';
 import { commandKey } from '../../trace/query/keys.ts';
@@ -28,6 +29,19 @@ const DEPENDS_ON_LUCK: ReadonlySet<FindingKind> = new Set([
   'forward-progress',
 ] as const);
 
+const EFFECTS: Partial<Record<FindingKind, string>> = {
+  'barrier-divergence': 'the work-items part ways at $',
+  deadlock: 'the program can get stuck at $',
+  'device-queue-overflow': 'the enqueue at $ is refused, and its work never runs',
+  'out-of-bounds': '$ reaches outside its object',
+  'uninitialized-read': '$ uses an undefined value',
+  'use-after-release': '$ uses what has been released',
+  'api-error': 'the call at $ breaks its rule',
+  'build-error': 'the build fails at $',
+  'host-crash': 'the program crashes at $',
+  'driver-violation': 'the driver breaks its promise at $',
+};
+
 interface Reference {
   behaviour: Behaviour;
   lines: string[];
@@ -44,7 +58,7 @@ export class Witnesses {
   ) {}
 
   *find(finding: VerifiedFinding): Search<Witness | undefined> {
-    if (!DEPENDS_ON_LUCK.has(finding.kind)) return { replay: finding.foundIn, effect: 'the fault occurs' };
+    if (!DEPENDS_ON_LUCK.has(finding.kind)) return { replay: finding.foundIn, effect: effectOf(finding) };
     if (!this.mayGoOn()) return undefined;
     this.reference ??= yield* this.runReference();
     const found = yield* this.trials.run(finding.foundIn);
@@ -111,6 +125,12 @@ export class Witnesses {
     }
     return witness;
   }
+}
+
+function effectOf({ kind, locations: [location] }: VerifiedFinding): string {
+  return (EFFECTS[kind] ?? 'the run goes wrong at $').replace('$', () =>
+    location ? place(location) : 'some line',
+  );
 }
 
 /** The simplest first. */

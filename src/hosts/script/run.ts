@@ -110,7 +110,8 @@ class ScriptRun implements CallContext {
       },
       access: (args) => {
         fuel.charge(ACCESS_STEPS);
-        const kind = args.number(0) === WATCH.reads ? 'read' : 'write';
+        const code = args.number(0);
+        const kind = code === WATCH.writes ? 'write' : code === WATCH.copies ? 'copy' : 'read';
         platform.access(kind, args.number(1), args.number(2), this.site(args.number(3)));
       },
       tick: (args) => this.tick(Math.ceil(args.number(0)), args.number(1)),

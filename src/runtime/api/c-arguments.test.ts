@@ -89,14 +89,13 @@ test('an argument is a size and bytes', () => {
   ]);
 });
 
-test('LIFE-1: what is never released gets one note for each line', () => {
+test('LIFE-1: what is never released gets one note', () => {
   const { findings } = runFlat(({ call, context, queue }) => {
     call('clCreateBuffer', context, 0, 4, 0);
     for (const wantsEvent of [true, false, true, true])
       call('clEnqueueMarkerWithWaitList', queue, [], wantsEvent);
   });
   expect(findings.map(({ kind, severity, message }) => `${kind} ${severity}: ${message}`)).toEqual([
-    'leak note: buffer 1 is never released',
-    'leak note: the event of line 5 and 2 more from this line are never released',
+    'leak note: buffer 1, the event of line 5 and 2 more are never released',
   ]);
 });

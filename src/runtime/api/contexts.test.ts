@@ -47,13 +47,13 @@ refuses('the errors of platforms, devices and contexts', '', {
 });
 
 test('a failed probe is a note', async () => {
-  expect(await findings('api-error', 'attempt(() => clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU));')).toEqual(
-    [
-      expect.stringMatching(
-        /^note - 1: clGetDeviceIDs fails with CL_DEVICE_NOT_FOUND: the platform has device 'Syncpoint discrete GPU'/,
-      ),
-    ],
-  );
+  expect(
+    await findings('api-error', 'attempt(() => clGetDeviceIDs(platform, CL_DEVICE_TYPE_ACCELERATOR));'),
+  ).toEqual([
+    expect.stringMatching(
+      /^note - 1: clGetDeviceIDs fails with CL_DEVICE_NOT_FOUND: the platform has device 'Syncpoint discrete GPU'/,
+    ),
+  ]);
 });
 
 test.each([

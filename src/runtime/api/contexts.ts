@@ -38,7 +38,9 @@ function devicesOfType(api: Api, type: number): ClDevice[] {
   const found = api.devices.filter(
     ({ model, index }) => type & (deviceType(model) | (index === 0 ? CL.CL_DEVICE_TYPE_DEFAULT : 0)),
   );
+  api.runtime.foundDevice ||= found.length > 0;
   if (found.length > 0) return found;
+  if (type & CL.CL_DEVICE_TYPE_CPU) api.runtime.missedCpu = api.runtime.location;
   throw new ClError(
     'CL_DEVICE_NOT_FOUND',
     `the platform has ${api.devices.join(' and ')}, and nothing of ${constantName('cl_device_type', type)}; the scenario's device setting chooses another`,

@@ -71,6 +71,7 @@ export class Enqueue {
     lease.take();
     const retire = done ? afterwards(done, lease.giveBack) : lease.giveBack;
     for (const used of uses) {
+      api.runtime.waiting.callbacks.footprint?.add(used, 'read');
       if (used instanceof ClMemory && used.hostAddress !== undefined) checkAlias(api, used.root);
     }
     if (this.gates) for (const gate of this.gates) api.gates.add(gate);
@@ -83,6 +84,7 @@ export class Enqueue {
       blocking,
       retire,
     });
+    for (const used of uses) if (used instanceof ClMemory) used.root.usedBy(command);
     if (blocking && command.status < 0) {
       throw new ClError(
         'CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST',

@@ -11,6 +11,7 @@ import {
 import type { ApiFunction } from '../../spec/api/parameters.ts';
 import type { ErrorName } from '../../spec/constants.ts';
 import { ClError } from '../cl-error.ts';
+import { ClEvent } from '../objects/context.ts';
 import { UseAfterRelease } from '../objects/handles.ts';
 import { ProgramCache } from '../objects/program-cache.ts';
 import type { Runtime } from '../runtime.ts';
@@ -20,6 +21,7 @@ import { BUFFER_CALLS } from './buffers.ts';
 import { ExplainedError, unsupported } from './checks.ts';
 import { CONTEXT_CALLS } from './contexts.ts';
 import { EVENT_CALLS } from './events.ts';
+import { noteUse } from './footprints.ts';
 import { IMAGE_COMMAND_CALLS } from './image-commands.ts';
 import { IMAGE_CALLS } from './images.ts';
 import { KERNEL_CALLS } from './kernels.ts';
@@ -98,6 +100,14 @@ export function createApi(runtime: Runtime, programs: ProgramCache): HostApi {
   const api = new Api(runtime, programs);
   return {
     call<Name extends ApiName>(name: Name, args: ApiArguments<Name>) {
+      const { callbacks } = runtime.waiting;
+      api.handles.onUse =
+        callbacks.footprint &&
+        ((object) => {
+          // A callback may query its own event whether or not anyone has released it.
+          const isOwn = object instanceof ClEvent && callbacks.runsAfter(object.command);
+          if (!(isOwn && name.startsWith('clGet'))) noteUse(callbacks.footprint!, name, object);
+        });
       try {
         return (IMPLEMENTATIONS.get(name) as Implementation<Name>)(api, ...args);
       } catch (error) {

@@ -1,11 +1,12 @@
-// Retaining and releasing (LIFE-1, LIFE-2), and the notes about what a program never released.
+// Retaining and releasing (LIFE-1, LIFE-2), and the note about what a program never released.
 
 import type { HandleType } from '../../spec/api/types.ts';
-import type { Location } from '../../trace/location.ts';
 import { ClEvent, ClQueue } from '../objects/context.ts';
 import { EXPECTED, UseAfterRelease } from '../objects/handles.ts';
 import type { ClObject } from '../objects/object.ts';
 import type { Api, Implementations } from './api.ts';
+
+const NAMED_LEAKS = 3;
 
 type Count = (api: Api, handle: number) => void;
 
@@ -49,26 +50,26 @@ function checkGates({ runtime, gates }: Api, object: ClObject): void {
 }
 
 export function reportLeaks({ runtime, handles }: Api): void {
-  const byLine = new Map<Location, ClObject[]>();
-  for (const object of handles.objects) {
-    if (
-      !object ||
-      object.references === 0 ||
-      object.type === 'cl_platform_id' ||
-      object.type === 'cl_device_id'
-    )
-      continue;
-    if (!byLine.has(object.createdAt)) byLine.set(object.createdAt, []);
-    byLine.get(object.createdAt)!.push(object);
-  }
-  for (const [location, leaked] of byLine) {
-    const others = leaked.length - 1;
-    const message =
-      others === 0
-        ? `${leaked[0]} is never released`
-        : `${leaked[0]} and ${others.toLocaleString('en')} more from this line are never released`;
-    runtime.report({ kind: 'leak', severity: 'note', rule: 'LIFE-1', message, locations: [location] });
-  }
+  const leaked = handles.objects.filter(
+    (object): object is ClObject =>
+      object !== undefined &&
+      object.references > 0 &&
+      !['cl_platform_id', 'cl_device_id'].includes(object.type),
+  );
+  if (leaked.length === 0) return;
+  const named = [...new Map(leaked.map((object) => [object.createdAt, object])).values()].slice(
+    0,
+    NAMED_LEAKS,
+  );
+  const names = named.map(String);
+  if (leaked.length > named.length) names.push(`${(leaked.length - named.length).toLocaleString('en')} more`);
+  runtime.report({
+    kind: 'leak',
+    severity: 'note',
+    rule: 'LIFE-1',
+    message: `${new Intl.ListFormat('en-GB').format(names)} ${leaked.length === 1 ? 'is' : 'are'} never released`,
+    locations: named.map(({ createdAt }) => createdAt),
+  });
 }
 
 export const REFERENCE_CALLS = {

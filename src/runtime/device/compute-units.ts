@@ -32,6 +32,7 @@ interface Job {
   /** Made when the first group starts, so that a million waiting children hold no resources. */
   active?: { run: KernelRun; services: LaunchServices };
   listed: boolean;
+  steps: number;
 }
 
 interface Unit {
@@ -90,7 +91,12 @@ export class ComputeUnits {
         this.lifecycle.finishWork(command);
         return;
       }
-      const job = { command, listed: true };
+      const job = { command, listed: true, steps: 0 };
+      this.simulation.director?.launched(command, () => {
+        if (!job.listed) this.jobs.push(job);
+        job.listed = true;
+        this.fillUnits();
+      });
       if (command.pace === 'at-once') this.jobs.unshift(job);
       else this.jobs.push(job);
       this.fillUnits();
@@ -170,12 +176,17 @@ export class ComputeUnits {
     const { services } = active!;
     services.groupRow = simulation.trace.barriers.length < ROW_BUDGET ? unit.row : NONE;
     unit.state = group.run(unit.slice);
+    simulation.listener.sliceRan?.(command, unit.row, index);
     if (unit.state === 'running') {
       if (services.keepsRetrying(index)) unit.state = 'spinning';
       else unit.slice = Math.min(2 * unit.slice, LAST_SLICE);
     }
     this.steps += group.steps;
-    if (this.steps > LIMITS.kernelSteps)
+    if (this.steps > LIMITS.allKernelSteps) {
+      const limit = LIMITS.allKernelSteps.toLocaleString('en');
+      throw new LimitExceeded(`all kernels together passed the limit of ${limit} loop steps and work-items`);
+    }
+    if ((unit.job!.steps += group.steps) > LIMITS.kernelSteps)
       this.refuse(command, unit.state === 'done' ? undefined : group.location());
     simulation.heartbeat(1 + group.steps / 256);
     simulation.clock.after(

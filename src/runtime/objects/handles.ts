@@ -51,6 +51,8 @@ export class UseAfterRelease extends ClError {
 export class Handles {
   /** Indexed by handle. */
   readonly objects: (ClObject | undefined)[] = [undefined];
+  /** Told of each object that a call names. */
+  onUse: ((object: ClObject) => void) | undefined = undefined;
   private readonly counts = new Map<string, number>();
 
   add<T extends ClObject>(object: T): T {
@@ -68,6 +70,7 @@ export class Handles {
   /** `error` and `rule` replace the usual ones, as in a wait list. */
   get<Type extends HandleType>(type: Type, handle: number, error?: ErrorName, rule?: string): ObjectOf[Type] {
     const object = this.objects[handle];
+    if (object) this.onUse?.(object);
     if (object?.type === type && (object.references > 0 || (object.loans > 0 && object.holds > 0))) {
       return object as ObjectOf[Type];
     }

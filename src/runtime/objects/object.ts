@@ -5,7 +5,7 @@
 
 import type { HandleType } from '../../spec/api/types.ts';
 import type { Location } from '../../trace/location.ts';
-import type { TracedObject } from '../command.ts';
+import type { Command, TracedObject } from '../command.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Lease } from './lease.ts';
 
@@ -71,7 +71,9 @@ export abstract class TracedClObject extends ClObject {
   /** Of the last command that used it first. A million pending commands then need not have one each. */
   lease: Lease | undefined = undefined;
   private destructors: (() => void)[] = [];
-  private lastRegistration = 0;
+  /** What its destructors come after: a call, and the commands that used it (LIFE-3). */
+  private lastCall = 0;
+  private users: Command[] | undefined = undefined;
 
   constructor(
     runtime: Runtime,
@@ -93,16 +95,29 @@ export abstract class TracedClObject extends ClObject {
 
   addDestructor(destructor: () => void): void {
     this.destructors.push(destructor);
-    this.lastRegistration = this.runtime.call;
+    this.runtime.waiting.callbacks.watch();
+  }
+
+  usedBy(command: Command): void {
+    const users = (this.users ??= []);
+    const { queue } = command;
+    if (users.at(-1)?.queue === queue && !queue!.options.outOfOrder) users.pop();
+    users.push(command);
+  }
+
+  override release(): void {
+    this.lastCall = this.runtime.call;
+    super.release();
   }
 
   protected override delete(): void {
+    const { owner, lastCall, users } = this;
     const newestFirst = this.destructors.toReversed();
     // One thread runs them all, since their order is promised (LIFE-3).
     if (newestFirst.length > 0)
-      this.runtime.runCallback(this.lastRegistration, () =>
-        newestFirst.forEach((destructor) => destructor()),
-      );
-    this.owner?.letGo();
+      this.runtime.runCallback(lastCall, () => newestFirst.forEach((destructor) => destructor()), users);
+    if (owner instanceof TracedClObject) owner.lastCall = Math.max(owner.lastCall, lastCall);
+    this.users = undefined;
+    owner?.letGo();
   }
 }

@@ -3,49 +3,63 @@
 // A plain driver runs one shortly after its event. A stepped one runs it as late as it can, and offers each
 // earlier moment as a choice (OPEN-11, OPEN-12).
 
+import { orderOf } from '../../trace/order.ts';
 import { siteKey } from '../../trace/query/keys.ts';
 import { NONE } from '../../trace/table.ts';
+import type { Trace } from '../../trace/trace.ts';
 import type { ChoicePoint } from '../choices.ts';
 import { State, STATE_OF_STATUS, type Command } from '../command.ts';
 import { Backlog } from '../device/backlog.ts';
 import type { Host } from '../host.ts';
 import type { Queues } from '../queues.ts';
-import { keyOf, type Simulation } from '../simulation.ts';
+import { keyOf, lineOf, type Simulation } from '../simulation.ts';
 import type { Calls } from './calls.ts';
+import { Footprint } from './footprint.ts';
+import { narrowTurns, type CallbackThread, type Turn } from './interleaving.ts';
 
 /** From the event to its callback. `shuffle` picks among them. */
 const LATENCIES_NS = [1000, 100, 7000, 30_000, 200_000];
 const CALLBACK_NS = 300;
+/** While nothing else happens, one line is offered this often as a moment: in any loop, and in one that only waits. */
+const OFFERED = 16;
+const OFFERED_IN_A_WAIT = 2;
 
-interface Registration {
-  /** Absent for a destructor callback. */
-  command: Command | undefined;
+interface Registration extends CallbackThread {
   state: State;
   status: number;
   call: number;
   body: (status: number) => void;
-  /** Its row in the trace, once it has run. */
-  row: number;
+}
+
+export interface Progress {
+  /** Counts what has happened so far: changes of a command's state, and callbacks. */
+  readonly changes: number;
+  /** Runs the simulation until the command has reached the state, or can go no further. */
+  settle(command: Command, state: State): void;
 }
 
 export class Callbacks {
-  /** Registered and not yet run. */
-  private readonly pending = new Set<Registration>();
-  private readonly due = new Backlog<Registration>();
-  private readonly offers: { point: ChoicePoint; options: (Registration | undefined)[] }[] = [];
-  private readonly moments: number[] = [];
-  /** An event callback has been registered, so there is more than one thread. */
+  /** There may be more than one thread. */
   watching = false;
   /** How many have run. */
   count = 0;
+  /** Where the running thread notes what it shares. Present only in a stepped run with callbacks. */
+  footprint: Footprint | undefined;
+  private running: Registration | undefined;
+  /** Registered and not yet run. */
+  private readonly pending = new Set<Registration>();
+  private readonly due = new Backlog<Registration>();
+  private readonly turns: Turn[] = [];
+  private readonly moments: number[] = [];
+  /** Since anything last happened: how often each line was reached, and the turns that a waiting loop would not need. */
+  private loop = { changes: NONE, visits: new Map<number, number>(), repeated: [] as Turn[] };
 
-  /** `settle` runs the simulation until the command has reached the state, or can go no further. */
   constructor(
     private readonly simulation: Simulation,
     private readonly queues: Queues,
     private readonly calls: Calls,
     private readonly host: Host,
-    private readonly settle: (command: Command, state: State) => void,
+    private readonly progress: Progress,
   ) {}
 
   /** The commands whose callbacks have yet to run. */
@@ -53,23 +67,37 @@ export class Callbacks {
     return [...this.pending].flatMap(({ command }) => command ?? []);
   }
 
+  /** From now on, the host reports what its threads could share. */
+  watch(): void {
+    if (!this.watching) this.host.memory.watchShared((this.watching = true));
+  }
+
+  /** Whether the running thread is the completion callback of this command. */
+  runsAfter(command: Command): boolean {
+    return this.running?.command === command && this.running.state === State.complete;
+  }
+
   register(command: Command | undefined, status: number, call: number, body: (status: number) => void): void {
     const { simulation } = this;
-    const registration = { command, state: STATE_OF_STATUS[status], status, call, body, row: NONE };
+    const state = STATE_OF_STATUS[status];
+    const registration = { command, state, status, call, body, row: NONE, footprint: this.newFootprint() };
     this.pending.add(registration);
-    if (command) simulation.choices.metVisible = true;
-    if (command && !this.watching) this.host.memory.watchShared((this.watching = true));
-    if (simulation.choices.stepped && command) return;
+    simulation.choices.metVisible = true;
+    this.watch();
+    if (simulation.choices.stepped) return;
 
     let scheduled = false;
     const scheduleIfReached = (): void => {
-      if (scheduled || (command && command.state < registration.state)) return;
+      if (scheduled || (command && command.state < state)) return;
       scheduled = true;
-      const name = (): string => `${keyOf(simulation, command!)} ${status} ${call}`;
+      const name = (): string => `${keyOf(simulation, command!)} ${status}`;
       const latency = command
         ? LATENCIES_NS[simulation.choices.choose('callback', name, LATENCIES_NS.length)]
         : 0;
-      simulation.clock.after(latency, () => this.due.push(registration));
+      const schedule = (): void => simulation.clock.after(latency, () => this.due.push(registration));
+      if (command && simulation.director)
+        simulation.director.callbackDue(command, () => this.run(registration), schedule);
+      else schedule();
     };
     scheduleIfReached();
     if (!scheduled) command!.observe(scheduleIfReached);
@@ -85,32 +113,50 @@ export class Callbacks {
 
   /** A moment at which a stepped driver may run any callback whose event could have happened. */
   offer(site: number): void {
-    if (this.pending.size === 0 || !this.simulation.choices.stepped || this.calls.inCallback) return;
+    if (!this.watching || !this.simulation.choices.stepped || this.calls.inCallback) return;
     if (this.host.holdsLock?.()) return;
-    while (this.runChosen(site, [undefined, ...this.runnable('may-complete')]));
+    if (this.loop.changes !== this.progress.changes) {
+      this.loop = { changes: this.progress.changes, visits: new Map(), repeated: [] };
+    }
+    const { visits, repeated } = this.loop;
+    const visit = (visits.get(site) ?? 0) + 1;
+    visits.set(site, visit);
+    if (visit <= OFFERED) {
+      while (this.runChosen(site, [undefined, ...this.runnable('may-complete')]));
+    } else if (this.turns.at(-1)!.repetition !== 'withheld') {
+      this.beginTurn(site, undefined, [undefined, ...this.runnable('may-complete')]).repetition = 'withheld';
+    } else return;
+    if (visit > OFFERED_IN_A_WAIT) repeated.push(this.turns.at(-1)!);
+  }
+
+  /** The main thread is in a loop that only waits, whose later turns are no different from its first. */
+  recognizeWait(): void {
+    for (const turn of this.loop.repeated.splice(0)) turn.repetition = 'idle';
   }
 
   /** The main thread cannot go on: a stepped driver runs one of those that it owes. Returns whether it could. */
   force(site: number): boolean {
-    if (!this.simulation.choices.stepped || this.calls.inCallback) return false;
-    return this.runChosen(site, this.runnable('completes'));
+    if (!this.watching || !this.simulation.choices.stepped || this.calls.inCallback) return false;
+    const owed = this.runnable('completes');
+    if (owed.length === 0 || !this.runChosen(site, owed)) return false;
+    this.beginTurn(site, undefined, [undefined]);
+    return true;
   }
 
-  /** Partial-order reduction: the moment of a callback is worth varying only if the program could notice it. */
-  narrow(isNoticeable: (callback: number) => boolean): void {
-    for (const { point, options } of this.offers) {
-      const matters = options.map(
-        (option) => option !== undefined && (option.row === NONE || isNoticeable(option.row)),
+  /** At the end of a run: keeps only the moments that the program could notice. */
+  narrow(trace: Trace): void {
+    const { simulation } = this;
+    for (const site of narrowTurns(this.turns, () => orderOf(trace))) {
+      simulation.choices.leaveUncovered(
+        `some moments at which a callback may run, at ${lineOf(simulation, site)} (OPEN-11)`,
       );
-      point.worthTrying = point.worthTrying.filter((option) => matters[option]);
     }
   }
 
   private runnable(atLeast: 'completes' | 'may-complete'): Registration[] {
     this.simulation.heartbeat(this.pending.size);
     return [...this.pending].filter(({ command, state }) => {
-      if (!command) return false;
-      if (command.state >= state) return true;
+      if (!command || command.state >= state) return true;
       if (state === State.submitted) return command.promised || atLeast === 'may-complete';
       const prospect = this.queues.prospect(command);
       return prospect === 'completes' || prospect === atLeast;
@@ -120,18 +166,38 @@ export class Callbacks {
   private runChosen(site: number, options: (Registration | undefined)[]): boolean {
     const { trace, choices } = this.simulation;
     const moment = options.length > 1 ? (this.moments[site] = (this.moments[site] ?? -1) + 1) : 0;
-    const { taken, point } = choices.offer(
-      'callback',
-      () => `${siteKey(trace, site)}#${moment}`,
-      options.length,
-    );
-    if (point) this.offers.push({ point, options });
-    const chosen = options[taken];
-    if (!chosen) return false;
-    this.settle(chosen.command!, chosen.state);
-    if (chosen.command!.state < chosen.state) return false;
-    this.run(chosen);
-    return true;
+    const name = (): string => `${siteKey(trace, site)}#${moment}`;
+    const { taken, point } = choices.offer('callback', name, options.length);
+    let chosen = options[taken];
+    if (chosen?.command) {
+      this.progress.settle(chosen.command, chosen.state);
+      if (chosen.command.state < chosen.state) chosen = undefined;
+    }
+    this.beginTurn(site, chosen, options, point);
+    if (chosen) this.run(chosen);
+    return chosen !== undefined;
+  }
+
+  private beginTurn(
+    site: number,
+    thread: Turn['thread'],
+    options: Turn['options'],
+    point?: ChoicePoint,
+  ): Turn {
+    const footprint = (this.footprint = thread?.footprint ?? this.newFootprint());
+    const after = this.calls.position.call;
+    const turn: Turn = { thread, footprint, options, point, site, after, repetition: 'offered' };
+    this.turns.push(turn);
+    return turn;
+  }
+
+  private newFootprint(): Footprint {
+    const footprint = new Footprint();
+    if (this.host.kind === 'script') {
+      footprint.add('variables', 'write');
+      footprint.unblocks = true;
+    }
+    return footprint;
   }
 
   private run(registration: Registration): void {
@@ -147,7 +213,9 @@ export class Callbacks {
     columns.start[row] = clock.now;
     this.pending.delete(registration);
     this.count++;
+    this.running = registration;
     this.calls.asCallback(row, () => registration.body(status));
+    this.running = undefined;
     clock.elapse(CALLBACK_NS);
     trace.callbacks.columns.end[row] = clock.now;
   }

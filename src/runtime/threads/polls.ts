@@ -1,7 +1,9 @@
 // Status queries. They order nothing (POLL-1), but their answers show the driver's pace (OPEN-2).
 //
 // A stepped driver keeps each answer as it is for as long as it can, and offers every later one as a choice.
-// A loop that still asks after PATIENCE equal answers is taken as one wait, so only its first polls are varied.
+// A loop that still asks after PATIENCE equal answers is a wait: a turn in which it goes on waiting is taken to bring
+// it back to the same state. So only its first turn after each change is varied, and a status short of complete that
+// does not end it is tried once, not in combination with every later choice.
 
 import { siteKey } from '../../trace/query/keys.ts';
 import type { ChoicePoint } from '../choices.ts';
@@ -11,28 +13,39 @@ import { lineOf, type Simulation } from '../simulation.ts';
 import type { Calls, Repeatable } from './calls.ts';
 import { Hung, PATIENCE, type Waiting } from './waiting.ts';
 
-/** How many polls of a run of equal answers are offered as choices: in any loop, and in one that only waits. */
+/** How many of a run of equal answers are offered as choices, in a loop that is not known to be a wait. */
 const OFFERED = 16;
-const OFFERED_IN_A_WAIT = 2;
-const VISIBLE_STATES = [State.submitted, State.running, State.complete] as const;
+/** The driver's patience with a loop that is known to be a wait. */
+const PATIENCE_IN_A_WAIT = 2;
+const VISIBLE_STATES = [State.complete, State.running, State.submitted] as const;
 
-/** Equal answers about one command, at one site. */
-interface Streak {
+/** The queries about one command at one site. */
+interface Question {
+  command: Command;
   site: number;
-  status: number;
-  length: number;
+  /** When it was last asked, counted in queries. */
+  askedAt: number;
+  /** How many answers had changed when the current run of equal ones began; its length, and its choices. */
+  epoch: number;
+  streak: number;
   points: ChoicePoint[];
+  /** The position among the run's choices just after one that gave it a status short of complete. */
+  partlyAnsweredAt: number | undefined;
 }
 
 export class Polls {
-  /** Some query was made while its answer could still vary. */
-  any = false;
   private readonly lastCalls = new Map<Command, Repeatable>();
   private readonly askedWhileIdle = new Map<Command, number>();
-  private readonly streaks = new Map<Command, Map<number, Streak>>();
-  private readonly longStreaks = new Set<Streak>();
+  private readonly questions = new Map<Command, Map<number, Question>>();
+  /** Asked more often than was offered, and not known to be a wait. */
+  private readonly longStreaks = new Set<Question>();
   private readonly waitingSites = new Set<number>();
   private readonly occurrences: number[] = [];
+  private readonly askers = new Map<ChoicePoint, Question>();
+  private asked = 0;
+  private epoch = 0;
+  /** The first partial answer after which a wait went on. */
+  private detour: { question: Question; from: number } | undefined;
 
   constructor(
     private readonly simulation: Simulation,
@@ -44,6 +57,11 @@ export class Polls {
   poll(command: Command): number {
     const { calls, waiting } = this;
     const { trace, choices } = this.simulation;
+    const { footprint } = waiting.callbacks;
+    if (footprint && !waiting.callbacks.runsAfter(command)) {
+      footprint.add('user-events', 'read');
+      footprint.seesPace ||= calls.inCallback;
+    }
     if (choices.stepped && isPending(command)) this.chooseProgress(command);
     const status = command.executionStatus;
     const last = this.lastCalls.get(command);
@@ -53,7 +71,7 @@ export class Polls {
       this.lastCalls.set(command, call);
       if (!isPending(command)) calls.waited(command, true);
     }
-    if (isPending(command)) this.any = choices.metVisible = true;
+    if (isPending(command)) choices.metVisible = true;
     if (waiting.idle(calls.site, 1) === 1) this.askedWhileIdle.clear();
     const asked = (this.askedWhileIdle.get(command) ?? 0) + 1;
     this.askedWhileIdle.set(command, asked);
@@ -65,60 +83,79 @@ export class Polls {
 
   /** At the end of a run. */
   finish(): void {
+    const { simulation, detour } = this;
     for (const { site } of this.longStreaks) {
-      const line = lineOf(this.simulation, site);
-      this.simulation.choices.leaveUncovered(
-        `answers that change after more than ${OFFERED} polls at ${line} (OPEN-2)`,
+      simulation.choices.leaveUncovered(
+        `answers that change after more than ${OFFERED} polls at ${lineOf(simulation, site)} (OPEN-2)`,
       );
+    }
+    if (!detour) return;
+    for (const point of simulation.choices.points.slice(detour.from)) {
+      if (this.askers.get(point) !== detour.question) point.worthTrying = [];
     }
   }
 
   private chooseProgress(command: Command): void {
-    const { calls } = this;
-    const streak = this.streakOf(command);
-    const isWait = this.waitingSites.has(calls.site);
+    const { trace, choices } = this.simulation;
+    const question = this.ask(command);
+    const { site } = question;
+    const options = this.answersTo(question);
+    question.askedAt = ++this.asked;
+    const occurrence = (this.occurrences[site] ??= 0);
+    if (options.length > 1) this.occurrences[site]++;
+    const name = (): string => `${siteKey(trace, site)}#${occurrence}`;
+    const { taken, point } = choices.offer('poll', name, options.length);
+    if (point) this.askers.set(point, question);
+    if (point && options[0] === undefined) question.points.push(point);
+
+    const state = options[taken];
+    if (state === undefined) return;
+    this.waiting.settle(command, state);
+    this.epoch++;
+    if (state < State.complete && taken !== 0) question.partlyAnsweredAt ??= choices.points.length;
+  }
+
+  /** The states that the driver may bring the command to. Undefined leaves it as it is. */
+  private answersTo(question: Question): (State | undefined)[] {
+    const { command, site, streak, partlyAnsweredAt } = question;
+    const isWait = this.waitingSites.has(site);
     const prospect = this.queues.prospect(command);
     const furthest = !command.queue ? State.queued : prospect === 'gated' ? State.submitted : State.complete;
-    const later = VISIBLE_STATES.filter((state) => state > command.state && state <= furthest).reverse();
-    if (++streak.length > OFFERED && !isWait) this.longStreaks.add(streak);
+    const later = VISIBLE_STATES.filter((state) => state > command.state && state <= furthest);
+    if (streak <= (isWait ? 1 : OFFERED)) return [undefined, ...later];
+    if (!isWait && later.length > 0) this.longStreaks.add(question);
+    if (streak <= (isWait ? PATIENCE_IN_A_WAIT : PATIENCE)) return [];
 
-    let options: (State | undefined)[] = [];
-    if (streak.length > (isWait ? OFFERED_IN_A_WAIT : PATIENCE)) {
-      this.recognizeWaits();
-      if (prospect === 'completes') options = later;
-      else if (command.promised && command.state === State.queued) options = [State.submitted];
-    } else if (streak.length <= OFFERED) options = [undefined, ...later];
-
-    const { trace, choices } = this.simulation;
-    const occurrence = (this.occurrences[calls.site] ??= 0);
-    if (options.length > 1) this.occurrences[calls.site]++;
-    const { taken, point } = choices.offer(
-      'poll',
-      () => `${siteKey(trace, calls.site)}#${occurrence}`,
-      options.length,
-    );
-    if (point && options[0] === undefined) streak.points.push(point);
-    const state = options[taken];
-    if (state !== undefined) this.waiting.settle(command, state);
+    if (!isWait) this.recognizeWait(question);
+    if (partlyAnsweredAt !== undefined) this.detour ??= { question, from: partlyAnsweredAt };
+    if (prospect === 'completes') return later;
+    return command.promised && command.state === State.queued ? [State.submitted] : [];
   }
 
-  private streakOf(command: Command): Streak {
+  private ask(command: Command): Question {
     const { site } = this.calls;
-    let bySite = this.streaks.get(command);
-    if (!bySite) this.streaks.set(command, (bySite = new Map()));
-    let streak = bySite.get(site);
-    if (streak?.status !== command.executionStatus) {
-      bySite.set(site, (streak = { site, status: command.executionStatus, length: 0, points: [] }));
+    const { epoch } = this;
+    let bySite = this.questions.get(command);
+    if (!bySite) this.questions.set(command, (bySite = new Map()));
+    let question = bySite.get(site);
+    if (!question) {
+      question = { command, site, askedAt: 0, epoch, streak: 0, points: [], partlyAnsweredAt: undefined };
+      bySite.set(site, question);
     }
-    return streak;
+    if (question.epoch !== epoch) Object.assign(question, { epoch, streak: 0, points: [] });
+    question.streak++;
+    return question;
   }
 
-  /** Every long streak belongs to the loop that has outlasted the driver's patience. */
-  private recognizeWaits(): void {
-    for (const { site, points } of this.longStreaks) {
-      this.waitingSites.add(site);
-      for (const point of points.slice(OFFERED_IN_A_WAIT)) point.worthTrying = [];
+  /** The loop has outlasted the driver's patience. Its questions are those asked during its last turn. */
+  private recognizeWait({ site, askedAt }: Question): void {
+    this.waitingSites.add(site);
+    this.waiting.callbacks.recognizeWait();
+    for (const question of this.longStreaks) {
+      if (question.askedAt < askedAt) continue;
+      this.waitingSites.add(question.site);
+      for (const point of question.points.slice(1)) point.worthTrying = [];
+      this.longStreaks.delete(question);
     }
-    this.longStreaks.clear();
   }
 }

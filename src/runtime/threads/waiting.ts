@@ -43,9 +43,7 @@ export class Waiting {
     private readonly calls: Calls,
     private readonly host: Host,
   ) {
-    this.callbacks = new Callbacks(simulation, queues, calls, host, (command, state) =>
-      this.settle(command, state),
-    );
+    this.callbacks = new Callbacks(simulation, queues, calls, host, this);
   }
 
   /** Returns once all of `commands` are complete or have failed. */
@@ -86,7 +84,8 @@ export class Waiting {
   /** The host is in a loop that changes nothing itself. */
   spin(site: number): void {
     const before = this.changes;
-    this.callbacks.offer(site);
+    if (this.host.kind === 'script') this.callbacks.offer(site);
+    this.callbacks.recognizeWait();
     while (this.changes === before) {
       if (!this.step([]))
         throw new Hung('spinning', this.callbacks.awaited(), site, this.calls.position.call);
@@ -103,8 +102,9 @@ export class Waiting {
       this.steps = this.idleCost = 0;
     }
     this.idleCost += cost;
-    if (++this.steps > PATIENCE && !this.callbacks.force(site) && !this.simulation.choices.stepped) {
-      this.lifecycle.releaseOne();
+    if (++this.steps > PATIENCE) {
+      this.callbacks.recognizeWait();
+      if (!this.callbacks.force(site) && !this.simulation.choices.stepped) this.lifecycle.releaseOne();
     }
     return this.steps;
   }
@@ -125,16 +125,20 @@ export class Waiting {
     while (this.step([]));
   }
 
-  private get changes(): number {
+  get changes(): number {
     return this.lifecycle.changes + this.callbacks.count;
   }
 
   /** Makes one thing happen for a host that cannot go on. Returns false if nothing can. */
   private step(awaited: readonly Command[]): boolean {
-    const { clock } = this.simulation;
+    const { clock, director } = this.simulation;
     if (this.callbacks.runDue(true)) return true;
     if (clock.nextTime < Infinity) {
       clock.fireNext();
+      return true;
+    }
+    if (director) {
+      director.hostBlocked(awaited);
       return true;
     }
     return (

@@ -12,7 +12,7 @@ type Key = never;
 
 export function installAccesses(guest: Guest): void {
   const { hooks, touch, isWatched } = guest;
-  const { reads: READ, writes: WRITE } = guest.setup.watch;
+  const { reads: READ, writes: WRITE, copies: COPY } = guest.setup.watch;
   const { apply, construct } = Reflect;
   const { isView } = ArrayBuffer;
   const TypedArray = Object.getPrototypeOf(Uint8Array) as Uint8ArrayConstructor;
@@ -33,8 +33,8 @@ export function installAccesses(guest: Guest): void {
     if (index >= 0 && index < array.length && index % 1 === 0) touch(array, index * size, size, kind, site);
   }
 
-  function readAll(value: unknown): void {
-    if (guest.watching && isTyped(value)) touch(value, 0, value.byteLength, READ, hooks.site);
+  function readAll(value: unknown, kind: number = READ): void {
+    if (guest.watching && isTyped(value)) touch(value, 0, value.byteLength, kind, hooks.site);
   }
 
   /** A position as `slice` reads it. */
@@ -104,14 +104,14 @@ export function installAccesses(guest: Guest): void {
 
   for (const name of ['join', 'toLocaleString', 'toReversed', 'toSorted', 'with']) covers(name, READ);
   for (const name of ['reverse', 'sort']) covers(name, WRITE);
-  covers('slice', READ, 0);
+  covers('slice', COPY, 0);
   covers('fill', WRITE, 1);
 
   precede<Typed>(typedMethods, 'set', (array, [source, offset]) => {
     const start = Math.trunc(Number(offset)) || 0;
     const end = start + ((source as Typed | undefined)?.length ?? 0);
     if (start < 0 || end > array.length) return;
-    readAll(source);
+    readAll(source, COPY);
     if (guest.watching) touchRange(array, start, end, WRITE, hooks.site);
     guest.burn((end - start) / ELEMENTS_PER_STEP);
   });
@@ -120,7 +120,7 @@ export function installAccesses(guest: Guest): void {
     const { length } = array;
     const [to, from] = [clamp(target, length, 0), clamp(start, length, 0)];
     const count = Math.max(0, Math.min(clamp(end, length, length) - from, length - to));
-    touchRange(array, from, from + count, READ, hooks.site);
+    touchRange(array, from, from + count, COPY, hooks.site);
     touchRange(array, to, to + count, WRITE, hooks.site);
     guest.burn(count / ELEMENTS_PER_STEP);
   });
@@ -189,7 +189,7 @@ export function installAccesses(guest: Guest): void {
   precede<View>(ArrayBuffer.prototype, 'slice', (buffer, [start, end]) => {
     const from = clamp(start, buffer.byteLength, 0);
     const size = Math.max(0, clamp(end, buffer.byteLength, buffer.byteLength) - from);
-    if (guest.watching) touch(buffer, from, size, READ, hooks.site);
+    if (guest.watching) touch(buffer, from, size, COPY, hooks.site);
     guest.burn(size / 4 / ELEMENTS_PER_STEP);
   });
   // The runtime holds on to an array's bytes, so they must not move.
@@ -205,7 +205,7 @@ export function installAccesses(guest: Guest): void {
     const Original = globals[name];
     const Wrapped: Uint8ArrayConstructor = new Proxy(Original, {
       construct(_, args: unknown[], target) {
-        readAll(args[0]);
+        readAll(args[0], COPY);
         const array = construct(Original, args, target === Wrapped ? Original : target) as Typed;
         if (args[0] !== array.buffer) guest.burn(array.length / ELEMENTS_PER_STEP);
         return array;
@@ -216,7 +216,7 @@ export function installAccesses(guest: Guest): void {
 
   for (const name of ['values', 'entries']) precede(Object, name, (_, args) => readAll(args[0]));
   precede(Object, 'assign', (_, [target, ...sources]) => {
-    sources.forEach(readAll);
+    for (const source of sources) readAll(source);
     if (!guest.watching || !isTyped(target)) return;
     for (const source of sources)
       for (const key in source as object) touchKey(target, key, WRITE, hooks.site);

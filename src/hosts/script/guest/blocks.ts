@@ -79,10 +79,13 @@ export function installBlocks(guest: Guest): void {
     if (place) host.nameBlock(place.block.id, name);
   };
 
+  // A copy is watched as a read.
+  const { min } = Math;
+  const { reads } = guest.setup.watch;
   guest.touch = (view, byteOffset, size, kind, site) => {
     const buffer = bufferOf(view);
     const place = shared ? pin(buffer) : places.get(buffer);
-    if (!place || size <= 0 || (kind > place.block.level && !shared)) return;
+    if (!place || size <= 0 || (min(kind, reads) > place.block.level && !shared)) return;
     const start = place.offset + byteOffset + (view === buffer ? 0 : (view as ArrayBufferView).byteOffset);
     host.access(kind, place.block.address + start, size, site);
   };

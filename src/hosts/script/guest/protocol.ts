@@ -29,7 +29,7 @@ export const TAGS = {
 } as const;
 
 /** Which accesses to a block the guest reports. An access is reported if its number is at most the level. */
-export const WATCH = { none: 0, writes: 1, reads: 2 } as const;
+export const WATCH = { none: 0, writes: 1, reads: 2, copies: 3 } as const;
 
 /** What JSON cannot say of a result. */
 export type Special =
