@@ -1,7 +1,7 @@
 // The page's side of a search for a verdict.
 
 import type { Scenario } from '../scenario/scenario.ts';
-import type { Advice } from './fixes/advice.ts';
+import { NO_ADVICE, type Advice } from './fixes/advice.ts';
 import type { Verification } from './verify/verification.ts';
 import type { CheckRequest, Notice } from './workers/messages.ts';
 import { Remote } from './workers/remote.ts';
@@ -34,7 +34,6 @@ interface Check {
 
 /** A search pauses between runs. One that is inside a longer run than this loses its warm worker. */
 const GRACE_MS = 200;
-const NO_ADVICE: Advice = { repairs: {}, notes: [], isComplete: false };
 
 export class WorkerChecker implements Checker {
   private searcher?: Remote<CheckRequest, Advice | undefined>;

@@ -20,7 +20,7 @@ import { WARM_UP } from './workers/warm-up.ts';
 
 export { identityOf } from '../analysis/finding-list.ts';
 export type { Checker, CheckEnd } from './checker.ts';
-export { withChanges, type Advice, type Repair } from './fixes/advice.ts';
+export { describeRecheck, withChanges, type Advice, type Repair } from './fixes/advice.ts';
 export type { Behaviour, Replay, Verification, VerifiedFinding, Witness } from './verify/verification.ts';
 export type { Progress };
 

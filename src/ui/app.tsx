@@ -1,12 +1,13 @@
 import { Link2Off } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { EXAMPLES } from '../course/examples.ts';
-import { VerdictBar } from './findings/verdict-bar.tsx';
 import { VariantBar } from './guide/variant-bar.tsx';
 import { Notices } from './notices.tsx';
 import { Panes } from './panes.tsx';
 import { useRun } from './run/runner.ts';
 import { Toolbar } from './toolbar/toolbar.tsx';
+import { ScheduleBanner } from './verdict/schedule-banner.tsx';
+import { VerdictBar } from './verdict/verdict-bar.tsx';
 import { useSaveState } from './workspace/drafts.ts';
 import { DropZone } from './workspace/drop-zone.tsx';
 import { goHome, goToExample, useNavigation } from './workspace/navigation.ts';
@@ -24,6 +25,7 @@ export function App(): ReactNode {
       <main>
         <VerdictBar />
         <Warnings />
+        <ScheduleBanner />
         <VariantBar />
         <Panes />
       </main>

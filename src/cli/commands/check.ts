@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
-import { complete, type Verification } from '../../engine/verify/verification.ts';
+import { NO_ADVICE } from '../../engine/fixes/advice.ts';
+import { complete, type Search, type Verification } from '../../engine/verify/verification.ts';
 import { encodeLink } from '../../scenario/link.ts';
 import { ScenarioError, type Scenario } from '../../scenario/scenario.ts';
+import { adviceReport } from '../advice-report.ts';
 import { CommandError, EXIT, exitStatusOf } from '../exit.ts';
 import { checkJson } from '../json.ts';
 import { loadScenario } from '../load-scenario.ts';
@@ -12,6 +14,7 @@ import { verdictReport, type Checked } from '../verdict-report.ts';
 
 interface CheckOptions extends ScenarioOptions {
   json?: boolean;
+  advice: boolean;
   base: string;
 }
 
@@ -20,6 +23,7 @@ export function addCheckCommand(program: Command): void {
     .description('give the verdict on each scenario, over every conforming driver')
     .argument('<scenario...>', SCENARIO_HELP)
     .option('--json', 'print one line of JSON for each scenario')
+    .option('--no-advice', 'look for no fixes and no redundant waits')
     .addOption(baseOption())
     .action(async (sources: string[], options: CheckOptions) => {
       let status = 0;
@@ -33,15 +37,22 @@ async function checkOne(source: string, options: CheckOptions): Promise<number> 
   const name = source.length > 200 ? `${source.slice(0, 60)}…` : source;
   try {
     const scenario = await loadScenario(source, options);
-    const [{ prepareLocally, withWatchdog }, { check }] = await Promise.all([
+    const [{ prepareLocally, withWatchdog }, { check }, { advise }] = await Promise.all([
       import('../local-engine.ts'),
       import('../../engine/verify/check.ts'),
+      import('../../engine/fixes/advise.ts'),
     ]);
     const prepared = await prepareLocally(scenario);
-    const verification = withWatchdog(() => complete(check(prepared)));
+    const finish = async <Result>(search: Search<Result>): Promise<Result> =>
+      withWatchdog(() => complete(search));
+    const verification = await finish(check(prepared));
     const checked = await withLinks(name, scenario, verification, options.base);
-    if (options.json) writeJsonLine(checkJson(checked));
-    else process.stdout.write(verdictReport(checked, scenario.files));
+    if (!options.json) process.stdout.write(verdictReport(checked, scenario.files));
+    const advice = options.advice
+      ? await advise(prepared, verification, { prepare: prepareLocally, finish })
+      : NO_ADVICE;
+    if (options.json) writeJsonLine(checkJson(checked, advice));
+    else process.stdout.write(adviceReport(advice, scenario.files));
     return exitStatusOf(prepared, { outcome: verification.own.outcome, findings: verification.findings });
   } catch (error) {
     if (!(error instanceof ScenarioError || error instanceof CommandError)) throw error;

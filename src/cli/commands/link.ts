@@ -15,8 +15,9 @@ export function addLinkCommand(program: Command): void {
     .action(async (source: string, args: string[], options: ScenarioOptions & { base: string }) => {
       const scenario = await loadScenario(source, options, args);
       // Better refused here than by whoever opens it. Among several hosts, the page asks.
-      if (scenario.settings.main !== undefined || mainCandidates(scenario.files).length < 2)
-        findHost(scenario);
-      process.stdout.write(`${await encodeLink({ scenario }, options.base)}\n`);
+      const hasOneHost = scenario.settings.main !== undefined || mainCandidates(scenario.files).length < 2;
+      const isScript = hasOneHost && findHost(scenario).kind === 'script';
+      const digest = isScript ? await (await import('../quick-digest.ts')).quickDigest(scenario) : undefined;
+      process.stdout.write(`${await encodeLink({ scenario, digest }, options.base)}\n`);
     });
 }

@@ -1,5 +1,6 @@
 // What is said after a verdict: the edits that mend a faulty program, and the waits that a correct one can spare.
 
+import { identityOf } from '../../analysis/finding-list.ts';
 import type { ScenarioFile } from '../../scenario/scenario.ts';
 import type { Finding } from '../../trace/finding.ts';
 import type { Location } from '../../trace/location.ts';
@@ -26,10 +27,24 @@ export interface Advice {
   isComplete: boolean;
 }
 
+export const NO_ADVICE: Advice = { repairs: {}, notes: [], isComplete: false };
+
+export function repairOf({ repairs }: Advice, finding: Finding): Repair | undefined {
+  return repairs[identityOf(finding)];
+}
+
 export function withChanges(files: readonly ScenarioFile[], changes: Repair['changes']): ScenarioFile[] {
   return files.map((file) => {
     const change = changes.find((each) => each.file === file.path);
     if (!change) return file;
     return { path: file.path, content: (file.content[0] === '\uFEFF' ? '\uFEFF' : '') + change.after };
   });
+}
+
+export function describeRecheck({ verdict }: Repair): string {
+  return {
+    correct: 'the program is then correct',
+    'no-fault-found': 'no fault is then found',
+    faulty: 'other errors remain',
+  }[verdict];
 }

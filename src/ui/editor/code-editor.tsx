@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
 import type { Location } from '../../trace/location.ts';
 import { lineAt } from '../../trace/playback/now.ts';
+import { useListed } from '../findings/listed.ts';
 import { playheadOf } from '../playback/playhead.ts';
 import { useStore } from '../store.ts';
 import { token, useTheme } from '../theme.ts';
@@ -10,6 +11,7 @@ import { defineLanguages } from './languages.ts';
 import { markFindings } from './markers.ts';
 import { openFiles, syncModels, type OpenFile } from './models.ts';
 import { monaco } from './monaco.ts';
+import { provideQuickFixes } from './quick-fixes.ts';
 import { provideReference } from './reference.ts';
 
 const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
@@ -38,6 +40,7 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
 
 defineLanguages();
 provideReference();
+provideQuickFixes();
 applyTheme();
 useTheme.subscribe(applyTheme);
 void document.fonts.ready.then(() => monaco.editor.remeasureFonts());
@@ -81,7 +84,7 @@ function mountEditor(container: HTMLElement): () => void {
     editor.setModel(active?.model ?? null);
     if (!active) return;
     editor.restoreViewState(active.viewState);
-    markFindings(active, useStore.getState().result);
+    markFindings(active);
     const changed = workspace.draftId ? [] : (workspace.example?.changed ?? []);
     changedLines.set(lines(changed, { linesDecorationsClassName: 'changed-line' }));
     showPlayhead(false);
@@ -114,8 +117,8 @@ function mountEditor(container: HTMLElement): () => void {
   editor.onMouseDown(() => revealedLine.clear());
   const subscriptions = [
     useWorkspace.subscribe(showActiveFile),
+    useListed.subscribe(() => shown && markFindings(shown)),
     useStore.subscribe((now, before) => {
-      if (shown && now.result !== before.result) markFindings(shown, now.result);
       if (now.revealed !== before.revealed) showRevealed();
       if (now.playhead !== before.playhead || now.result !== before.result) showPlayhead(true);
       if (now.hoveredLine !== before.hoveredLine)

@@ -6,7 +6,7 @@ import { FormDialog } from '../controls/dialog.tsx';
 import { Menu, MenuGroup, MenuItem } from '../controls/menu.tsx';
 import { NameDialog } from '../controls/name-dialog.tsx';
 import { scrollIntoStrip } from '../controls/scroll-into-strip.ts';
-import { useStore } from '../store.ts';
+import { useListed } from '../findings/listed.ts';
 import { addFiles, deleteFile, renameFile, showFile, useWorkspace } from '../workspace/workspace.ts';
 
 const NAMING = 'Kernels end in .cl. A slash puts the file in a folder.';
@@ -15,7 +15,7 @@ export function FileTabs(): ReactNode {
   const paths = useWorkspace(useShallow(({ scenario }) => scenario.files.map(({ path }) => path)));
   const active = useWorkspace((workspace) => workspace.activePath);
   const hasAbout = useWorkspace((workspace) => workspace.example !== undefined);
-  const findings = useStore((state) => state.result?.findings);
+  const findings = useListed().listed.map(({ finding }) => finding);
   const faulty = new Set(
     findings
       ?.filter(({ severity, blame }) => severity === 'error' && blame === 'program')

@@ -1,5 +1,8 @@
+import type { Finding } from '../../trace/finding.ts';
 import type { Location } from '../../trace/location.ts';
 import type { RunResult } from '../../trace/result.ts';
+import { useListed } from '../findings/listed.ts';
+import { useStore } from '../store.ts';
 import type { OpenFile } from './models.ts';
 import { monaco } from './monaco.ts';
 
@@ -11,13 +14,18 @@ interface Mark {
   source?: string;
 }
 
-function marksOf({ findings, reason }: RunResult): Mark[] {
-  const { Error, Info } = monaco.MarkerSeverity;
+function marksOf(findings: Finding[], reason: RunResult['reason']): Mark[] {
+  const { Error, Info, Hint } = monaco.MarkerSeverity;
   const marks = findings.flatMap(({ kind, severity, blame, rule, message, fix, locations }) =>
     locations.map((location, index): Mark => ({
       location,
       // A driver's fault, like the other half of a finding, is nothing to mend on this line.
-      severity: severity === 'error' && blame === 'program' && index === 0 ? Error : Info,
+      severity:
+        severity === 'error' && blame === 'program' && index === 0
+          ? Error
+          : kind === 'redundant-sync'
+            ? Hint
+            : Info,
       message: fix ? `${message}\nFix: ${fix}` : message,
       source: kind,
       code: rule,
@@ -48,8 +56,11 @@ function rangeOf(model: monaco.editor.ITextModel, { line, column }: Location): m
   );
 }
 
-export function markFindings({ path, model }: OpenFile, result: RunResult | null): void {
-  const marks = result ? marksOf(result).filter(({ location }) => location.file === path) : [];
+export function markFindings({ path, model }: OpenFile): void {
+  const findings = useListed.getState().listed.map(({ finding }) => finding);
+  const marks = marksOf(findings, useStore.getState().result?.reason).filter(
+    ({ location }) => location.file === path,
+  );
   monaco.editor.setModelMarkers(
     model,
     'syncpoint',

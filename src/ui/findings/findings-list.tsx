@@ -4,6 +4,9 @@ import type { Finding } from '../../trace/finding.ts';
 import { commandKey } from '../../trace/query/keys.ts';
 import { SourceLink } from '../controls/source-link.tsx';
 import { reveal, useStore } from '../store.ts';
+import { useSearch } from '../verdict/search.ts';
+import { RepairAction, ReplayAction } from './finding-actions.tsx';
+import { useListed, type Listed } from './listed.ts';
 
 function selectFinding(finding: Finding): void {
   const { trace, findings } = useStore.getState();
@@ -17,29 +20,31 @@ function selectFinding(finding: Finding): void {
 
 export function FindingsList(): ReactNode {
   const result = useStore((state) => state.result);
-  const findings = result?.findings.toSorted(
-    (a, b) => Number(a.severity === 'note') - Number(b.severity === 'note'),
-  );
+  const { listed } = useListed();
+  const verdict = useSearch(({ verification }) => verification?.verdict);
+  const hasExited = result?.outcome === 'exited';
   return (
     <section className="pane" aria-label="Findings">
       <div className="pane-bar">
         <h2>Findings</h2>
-        {findings && findings.length > 0 && <span className="badge">{findings.length}</span>}
+        {listed.length > 0 && <span className="badge">{listed.length}</span>}
       </div>
-      {findings?.length === 0 && (
+      {result && listed.length === 0 && (
         <div className="empty">
-          {result?.outcome === 'exited' && <CircleCheck />}
+          {hasExited && <CircleCheck />}
           <p>
-            {result?.outcome === 'exited'
-              ? 'This run broke no rule.'
-              : 'No rule was broken before the run ended.'}
+            {!hasExited
+              ? 'No rule was broken before the run ended.'
+              : verdict === 'correct'
+                ? 'No legal schedule breaks a rule.'
+                : 'This run broke no rule.'}
           </p>
         </div>
       )}
-      {findings && findings.length > 0 && (
+      {listed.length > 0 && (
         <ul className="findings">
-          {findings.map((finding, index) => (
-            <FindingItem key={index} finding={finding} />
+          {listed.map((entry, index) => (
+            <FindingItem key={index} {...entry} />
           ))}
         </ul>
       )}
@@ -47,7 +52,7 @@ export function FindingsList(): ReactNode {
   );
 }
 
-function FindingItem({ finding }: { finding: Finding }): ReactNode {
+function FindingItem({ finding, elsewhere, witness, repair }: Listed): ReactNode {
   const isSelected = useStore((state) => state.selectedFinding === finding);
   const { severity, kind, rule, blame, count, message, fix, locations } = finding;
   return (
@@ -58,16 +63,19 @@ function FindingItem({ finding }: { finding: Finding }): ReactNode {
           <strong>{kind}</strong>
           {rule && <span className="badge">{rule}</span>}
           {blame === 'driver' && <span className="badge note">the driver’s fault</span>}
+          {elsewhere && <span className="badge">on another schedule</span>}
           {count > 1 && <span className="muted">{count.toLocaleString('en')} times</span>}
         </p>
         <button className="finding-message" onClick={() => selectFinding(finding)}>
           {message}
         </button>
-        {fix && (
+        {repair && <RepairAction repair={repair} />}
+        {fix && !repair && (
           <p className="muted">
             <strong>Fix:</strong> {fix}
           </p>
         )}
+        <ReplayAction witness={witness} elsewhere={elsewhere} />
         <p className="finding-tags">
           {locations.map((location, index) => (
             <SourceLink key={index} location={location} />

@@ -4,6 +4,7 @@ import type { OutputChunk } from '../../trace/result.ts';
 import { playheadOf } from '../playback/playhead.ts';
 import { useRun } from '../run/runner.ts';
 import { useStore } from '../store.ts';
+import { OutputsMenu } from '../verdict/outputs-menu.tsx';
 
 /** Laying out megabytes of text would freeze the page. */
 const SHOWN_CHARACTERS = 40_000;
@@ -65,6 +66,7 @@ export function OutputPane(): ReactNode {
             {ended.outcome === 'exited' ? `exit code ${ended.exitCode}` : ended.outcome.replace('-', ' ')}
           </span>
         )}
+        <OutputsMenu />
       </div>
       <pre className="output" tabIndex={0}>
         {output.length > 0 ? (

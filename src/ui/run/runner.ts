@@ -28,7 +28,7 @@ const STARTING = { state: 'running', isLong: false, activity: 'Running', detail:
 
 export const useRun = create<RunStatus>(() => STARTING);
 
-const engine = createEngine();
+export const engine = createEngine();
 let latestRun = 0;
 
 export function startRunner(): void {

@@ -1,14 +1,17 @@
 import { CircleAlert, CircleCheck, CircleDashed, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { counted } from '../../trace/query/units.ts';
 import { SourceLink } from '../controls/source-link.tsx';
 import { useRun, type RunStatus } from '../run/runner.ts';
 import { useStore } from '../store.ts';
-import { verdictOf, type Verdict } from './verdict.ts';
+import { useWorkspace } from '../workspace/workspace.ts';
+import { useSearch, type SearchState } from './search.ts';
+import { sentenceOf, type Sentence } from './sentence.ts';
 
 const ICONS = { ok: CircleCheck, error: CircleAlert, note: TriangleAlert, neutral: CircleDashed };
 
 /** What stands in for the verdict while there is none. A short run leaves the last verdict up, so that nothing flickers. */
-function interim(status: RunStatus): Verdict | undefined {
+function interim(status: RunStatus): Sentence | undefined {
   switch (status.state) {
     case 'running':
       return status.isLong
@@ -27,17 +30,26 @@ function interim(status: RunStatus): Verdict | undefined {
   }
 }
 
+function phaseOf({ scenario, verification, advice, failure }: SearchState): string {
+  if (!scenario || failure) return 'none';
+  return advice ? 'done' : verification ? 'advising' : 'searching';
+}
+
 export function VerdictBar(): ReactNode {
   const status = useRun();
   const result = useStore((state) => state.result);
-  const { tone, headline, detail, location }: Verdict =
-    interim(status) ?? (result ? verdictOf(result) : { tone: 'neutral', headline: 'Running', detail: '' });
-  const Icon = ICONS[tone];
+  const search = useSearch();
+  const driver = useWorkspace(({ scenario }) => scenario.settings.driver);
+  const { tone, headline, detail, location, isOpen }: Sentence =
+    interim(status) ??
+    (result ? sentenceOf(result, driver, search) : { tone: 'neutral', headline: 'Running', detail: '' });
+  const Icon = ICONS[isOpen ? 'neutral' : tone];
   return (
     <div
       className={`verdict ${tone}`}
       role="status"
       aria-label="Verdict"
+      data-search={phaseOf(search)}
       aria-busy={status.state === 'running'}
     >
       <Icon />
@@ -48,6 +60,12 @@ export function VerdictBar(): ReactNode {
         </strong>{' '}
         {detail}
       </p>
+      {isOpen && search.schedules > 0 && (
+        // A screen reader would read out every new count.
+        <span className="badge" aria-hidden>
+          {counted(search.schedules, 'schedule')}
+        </span>
+      )}
       {location && <SourceLink location={location} />}
       {status.state === 'running' && status.isLong && (
         <progress aria-label={status.activity} value={status.fraction} />

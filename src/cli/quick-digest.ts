@@ -1,0 +1,19 @@
+import { run } from '../engine/run.ts';
+import type { Scenario } from '../scenario/scenario.ts';
+import { LimitExceeded } from '../spec/limits.ts';
+import { digestOf } from '../trace/digest.ts';
+import { prepareLocally, withWatchdog } from './local-engine.ts';
+
+/** About a quarter of a second's worth. Counted in work, so that a scenario gives the same link on every machine. */
+const MAX_HEARTBEATS = 200;
+
+/** The digest of a scenario's result, or undefined if its run is a long one. */
+export async function quickDigest(scenario: Scenario): Promise<string | undefined> {
+  const prepared = await prepareLocally(scenario);
+  let heartbeats = 0;
+  const onProgress = (): void => {
+    if (++heartbeats === MAX_HEARTBEATS) throw new LimitExceeded('the run is too long for a digest');
+  };
+  const result = withWatchdog(() => run(prepared, { onProgress }));
+  return heartbeats < MAX_HEARTBEATS ? digestOf(result) : undefined;
+}

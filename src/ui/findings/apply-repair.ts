@@ -1,0 +1,30 @@
+import { withChanges, type Repair } from '../../engine/client.ts';
+import { notify } from '../notices.tsx';
+import { reveal } from '../store.ts';
+import { useSearch } from '../verdict/search.ts';
+import { editScenario, useWorkspace } from '../workspace/workspace.ts';
+
+/** Any edit drops the search and its advice, so a repair that is still on offer was checked on this very text. */
+export function applyRepair(repair: Repair): void {
+  if (!Object.values(useSearch.getState().advice?.repairs ?? {}).includes(repair)) {
+    notify({
+      tone: 'info',
+      text: 'The program has changed since that fix was checked, so it was not applied.',
+    });
+    return;
+  }
+  // The editor can undo the change only if it holds the file beforehand.
+  reveal(repair.location);
+  const before = useWorkspace.getState().scenario;
+  const files = withChanges(before.files, repair.changes);
+  // A schedule names lines, and the fix moves them.
+  editScenario({ files, settings: { ...before.settings, schedule: undefined } });
+  reveal(repair.location, { focus: true });
+
+  const undo = (): void => {
+    if (useWorkspace.getState().scenario.files === files) editScenario(before);
+    else
+      notify({ tone: 'info', text: 'The program has changed since that fix. Undo in the editor instead.' });
+  };
+  notify({ tone: 'info', text: `Applied: ${repair.title}.`, action: { label: 'Undo', run: undo } });
+}

@@ -1,0 +1,48 @@
+// The findings on show: those of this run, and those that the search adds, each with what the search knows of it.
+
+import { create } from 'zustand';
+import { identityOf, type Repair, type Replay, type Witness } from '../../engine/client.ts';
+import type { Finding } from '../../trace/finding.ts';
+import { useStore } from '../store.ts';
+import { useSearch } from '../verdict/search.ts';
+
+export interface Listed {
+  finding: Finding;
+  /** A run that reports it, if this one does not. */
+  elsewhere?: Replay;
+  witness?: Witness;
+  repair?: Repair;
+}
+
+/** Errors first. */
+export const useListed = create<{ listed: Listed[] }>(() => ({ listed: [] }));
+
+function list(): Listed[] {
+  const { result } = useStore.getState();
+  if (!result) return [];
+  const { verification, advice } = useSearch.getState();
+  const verified = new Map(verification?.findings.map((finding) => [identityOf(finding), finding]));
+  const own = new Set(result.findings.map(identityOf));
+  const entryOf = (finding: Finding): Listed => {
+    const identity = identityOf(finding);
+    const { witness, foundIn } = verified.get(identity) ?? {};
+    return {
+      finding,
+      witness,
+      elsewhere: own.has(identity) ? undefined : foundIn,
+      repair: advice?.repairs[identity],
+    };
+  };
+  const others = [...verified].flatMap(([identity, finding]) => (own.has(identity) ? [] : [finding]));
+  return [...result.findings, ...others, ...(advice?.notes ?? [])]
+    .sort((a, b) => Number(a.severity === 'note') - Number(b.severity === 'note'))
+    .map(entryOf);
+}
+
+useStore.subscribe((now, before) => {
+  if (now.result !== before.result) useListed.setState({ listed: list() });
+});
+useSearch.subscribe((now, before) => {
+  if (now.verification !== before.verification || now.advice !== before.advice)
+    useListed.setState({ listed: list() });
+});
