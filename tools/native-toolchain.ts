@@ -98,7 +98,7 @@ function fetchingShippedParts(bundle: string): string {
   const download = JSON.stringify(join(ROOT, 'src/hosts/native/build/download.ts'));
   const patched = bundle
     .replace(fetches, 'fetchShipped("$1")')
-    .replace('import("node:fs/promises")', 'undefined')
+    .replaceAll('import("node:fs/promises")', 'undefined')
     .replace(/new URL\(`\.\/\$\{name\}`, import\.meta\.url\)/, 'name');
   return `import { fetchShipped } from ${download};\n${patched}`;
 }

@@ -18,9 +18,10 @@ export const MAY_WRITE = 2;
 /** A load or store looks at its first page only, so a watch reaches this far before its range. */
 export const WIDEST_ACCESS = 16;
 
-/** The instrumented code passes an index into this list. */
+/** The instrumented code passes an index into this list. The kinds before 'write' only read. */
 export const ACCESS_KINDS = [
   'read',
+  'copy',
   'write',
   'free',
   'volatile-read',

@@ -25,8 +25,13 @@ export interface VariableMark {
   name: string;
 }
 
+export interface SiteMark extends Location {
+  /** The call is a query into a `long` or a `size_t`, which would hold a cl_ulong on a 64-bit system. */
+  queriesIntoLong?: true;
+}
+
 /** The instrumented code refers to lines and variables by their index in a unit's marks. */
-export type Mark = Location | VariableMark;
+export type Mark = SiteMark | VariableMark;
 
 export interface UnitMarks {
   /** Makes the unit's exported symbols unique. */

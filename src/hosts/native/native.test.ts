@@ -91,6 +91,10 @@ describe('a C program', () => {
     expect(stdoutOf(await plain.run('rand'))).toBe('1804289383 846930886 1681692777 71876166 ');
   });
 
+  test('sorts stably', async () => {
+    expect(stdoutOf(await plain.run('sort', 'c1b1a1b2c2a2b3'))).toBe('a1a2b1b2b3c1c2\n');
+  });
+
   test('reads binary data unchanged, and finds nothing that an earlier run wrote', async () => {
     const files = { ...plain.files, 'data/bytes.bin': Uint8Array.of(0xef, 0xbb, 0xbf, 0, 13, 10, 26, 255) };
     const prepared = await prepareNative(nativeScenario(files, { args: ['files'] }));
@@ -110,10 +114,9 @@ describe('a C host', () => {
   const host = program('transfers.c');
 
   test.for([
-    ...['load', 'struct', 'memcpy', 'fwrite', 'printf', 'free', 'realloc', 'argument'].map((how) => [
-      how,
-      'results',
-    ]),
+    ...['load', 'struct', 'by-value', 'memcpy', 'fwrite', 'printf', 'free', 'realloc', 'argument'].map(
+      (how) => [how, 'results'],
+    ),
     ['global', 'table'],
     ['scope', 'staging'],
     ['vla', 'sized'],
@@ -132,6 +135,10 @@ describe('a C host', () => {
     expect(errors(await host.run('touch', 'short'))).toMatchObject([
       { kind: 'out-of-bounds', message: containing("'row'"), locations: [host.at('short')] },
     ]);
+  });
+
+  test('may query a cl_ulong into a size_t, as on 64-bit Linux, but not into a cl_uint', async () => {
+    expect(stdoutOf(await host.run('widths', ''))).toBe('1 -30');
   });
 
   test('gives objects and events the names of their variables, and commands the line of their call', async () => {
@@ -231,6 +238,7 @@ describe('a build', () => {
         printf("%s %d %d %d %s", GREETING, twice(SIZE), ticks(), VERSION, fgets(text, 16, fopen("../k.c", "r")));
       }`,
     'lab 1/twice.c': 'int twice(int n) { return 2 * n; }',
+    'lab 1/early.c': '#include <stdio.h>\n__attribute__((constructor)) static void early() { printf("> "); }',
     'lab 1/windows_only.c': '#include <windows.h>',
     'lab 2/main.c': 'int main() { return 1; }',
     'lab 2/twice.c': 'int twice(int n) { return 0; }',
@@ -244,7 +252,7 @@ describe('a build', () => {
   const COURSE_SETTINGS = { main: 'lab 1/main.c', defines: ['SIZE=21'], includePaths: ['../third/new'] };
 
   test('finds the sources and headers of one program among several', async () => {
-    expect(stdoutOf(await runNative(COURSE, COURSE_SETTINGS))).toBe('hello 42 5 2 __kernel void k');
+    expect(stdoutOf(await runNative(COURSE, COURSE_SETTINGS))).toBe('> hello 42 5 2 __kernel void k');
   });
 
   test('is redone only for the sources that an edit reaches', async () => {

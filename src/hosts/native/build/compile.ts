@@ -18,6 +18,7 @@ export interface ObjectFile extends UnitMarks {
   bytes: Uint8Array;
   defines: string[];
   needs: string[];
+  hasConstructors: boolean;
 }
 
 export interface CompiledUnit {
@@ -38,7 +39,7 @@ export interface BuildContext {
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
 export const CLANG = words(
-  'clang -cc1 -triple wasm32-unknown-wasip1 -O1 -disable-free -fgnuc-version=4.2.1 -o -',
+  'clang -cc1 -triple wasm32-unknown-wasip1 -mrelocation-model static -O1 -disable-free -fgnuc-version=4.2.1 -o -',
 );
 export const LIBC_INCLUDES = words(
   '-internal-isystem /usr/include -internal-isystem /usr/include/wasm32-wasip1',

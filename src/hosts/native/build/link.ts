@@ -43,7 +43,6 @@ async function supportObject({ store, options }: BuildContext): Promise<Uint8Arr
     MAY_WRITE,
     REPLACED_FUNCTIONS: REPLACED_FUNCTIONS.map((name) => `__wrap_${name}`).join(),
     MEMORY_BYTES: LIMITS.nativeMemoryBytes,
-    KIND_READ: ACCESS_KINDS.indexOf('read'),
     KIND_WRITE: ACCESS_KINDS.indexOf('write'),
     KIND_FREE: ACCESS_KINDS.indexOf('free'),
   };

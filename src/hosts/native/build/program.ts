@@ -1,6 +1,7 @@
 // Decides which sources make up the program. A folder may hold several programs and their spare parts, so beside
 // `main` a source is linked only if it defines something that is needed, and only then do its errors count.
 
+import { mainCandidates } from '../../../scenario/host-files.ts';
 import type { Finding } from '../../../trace/finding.ts';
 import type { Location } from '../../../trace/location.ts';
 import { LineIndex } from '../../line-index.ts';
@@ -55,6 +56,8 @@ class ProgramBuilder {
       (path) => folderOf(path) === folderOf(this.main) && !this.inputs.has(path),
     );
     for (const path of beside) await this.compile(path);
+    this.chooseNeeded();
+    this.chooseSelfStarting();
 
     for (;;) {
       this.chooseNeeded();
@@ -94,6 +97,17 @@ class ProgramBuilder {
       );
       if (!next) return;
       this.chosen.push(next);
+    }
+  }
+
+  /** Nothing names a source that registers itself from a constructor. It belongs to a `main` that has its folder alone. */
+  private chooseSelfStarting(): void {
+    const mains = mainCandidates(this.context.scenario.files);
+    if (mains.some((path) => path !== this.main && folderOf(path) === folderOf(this.main))) return;
+    for (const unit of this.compiled.values()) {
+      if (!unit.object?.hasConstructors || this.chosen.includes(unit)) continue;
+      const defined = new Set(this.objects().flatMap(({ defines }) => defines));
+      if (!unit.object.defines.some((symbol) => defined.has(symbol))) this.chosen.push(unit);
     }
   }
 

@@ -42,7 +42,7 @@ static int is_unwatched(Address address, size_t size, int level)
 
 void __sp_touch(Address address, size_t size, int kind, int site)
 {
-    if (size && !is_unwatched(address, size, kind == KIND_READ ? MAY_READ : MAY_WRITE))
+    if (size && !is_unwatched(address, size, kind < KIND_WRITE ? MAY_READ : MAY_WRITE))
         __sp_access(address, size, kind, site ? site : __sp_site);
 }
 
@@ -393,6 +393,43 @@ WEAK int sem_init(sem_t *semaphore, int shared, unsigned count)
 WEAK int sem_destroy(sem_t *semaphore)
 {
     return 0;
+}
+
+typedef int (*Comparison)(const void *, const void *);
+
+static void copy_item(char *to, const char *from, size_t size)
+{
+    if (size == 4)
+        memcpy(to, from, 4);
+    else if (size == 8)
+        memcpy(to, from, 8);
+    else
+        memcpy(to, from, size);
+}
+
+static void merge_sort(char *items, size_t count, size_t size, Comparison compare, char *scratch)
+{
+    if (count < 2)
+        return;
+    char *middle = items + count / 2 * size, *end = items + count * size;
+    merge_sort(items, count / 2, size, compare, scratch);
+    merge_sort(middle, count - count / 2, size, compare, scratch);
+    char *left = items, *right = middle, *out = scratch;
+    for (; left < middle; out += size) {
+        int takes_right = right < end && compare(left, right) > 0;
+        copy_item(out, takes_right ? right : left, size);
+        right += takes_right ? size : 0;
+        left += takes_right ? 0 : size;
+    }
+    memcpy(items, scratch, out - scratch);
+}
+
+/* Stable like glibc's, which programs come to rely on, and several times faster than WASI's. */
+void __wrap_qsort(void *items, size_t count, size_t size, Comparison compare)
+{
+    char *scratch = __wrap_malloc(count * size);
+    merge_sort(items, count, size, compare, scratch);
+    __sp_deallocate(scratch);
 }
 
 /* The additive generator behind glibc's rand(), so that a program prints the numbers that it prints on Linux. */

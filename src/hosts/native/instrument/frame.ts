@@ -29,6 +29,7 @@ export class Frame {
   readonly declarations = new Map<string, Instruction>();
 
   hasLargeVariable = false;
+  private users?: Map<string, Instruction[]>;
 
   constructor(readonly code: IrFunction) {
     for (const instruction of code.body) {
@@ -46,6 +47,17 @@ export class Frame {
     }
   }
 
+  /** Whether a loaded value is only stored again. A store to a plain local counts as a use, unless `throughLocals`. */
+  isOnlyCopied(value: string, throughLocals: boolean): boolean {
+    this.users ??= usersOf(this.code);
+    return (this.users.get(value) ?? []).every(
+      (user) =>
+        user.op === 'store' &&
+        user.value === value &&
+        (throughLocals || this.definitions.get(user.pointer)?.op !== 'alloca'),
+    );
+  }
+
   /** What a pointer is an offset from. */
   baseOf(pointer: string): string {
     let definition = this.definitions.get(pointer);
@@ -61,6 +73,17 @@ export class Frame {
     const base = this.definitions.get(this.baseOf(pointer));
     return base?.op === 'alloca' ? base : undefined;
   }
+}
+
+function usersOf({ body }: IrFunction): Map<string, Instruction[]> {
+  const users = new Map<string, Instruction[]>();
+  for (const instruction of body) {
+    for (const name of instruction.text.match(LOCAL_NAME) ?? []) {
+      if (!users.has(name)) users.set(name, []);
+      if (name !== instruction.result) users.get(name)!.push(instruction);
+    }
+  }
+  return users;
 }
 
 function givenAway(instruction: Instruction): string[] {

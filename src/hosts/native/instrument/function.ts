@@ -7,10 +7,11 @@ import { API, type ApiName } from '../../../spec/api/index.ts';
 import type { ApiFunction } from '../../../spec/api/parameters.ts';
 import type { Location } from '../../../trace/location.ts';
 import { ACCESS_KINDS, type AccessKind } from '../abi.ts';
+import type { SiteMark } from '../artifact.ts';
 import { readFormat } from './formats.ts';
 import { Frame, lifetimeMarker } from './frame.ts';
 import { sizeOf, type Instruction, type InstructionOf, type IrFunction, type IrModule } from './ir.ts';
-import { touchesOf, type Touch } from './library-calls.ts';
+import { copiesOf, touchesOf, type Touch } from './library-calls.ts';
 import { Places, type Place } from './places.ts';
 import type { SourceMap } from './source-map.ts';
 import type { SpinFinder } from './spins.ts';
@@ -32,6 +33,7 @@ const CONTAINER_MEMBER = /^_ZNK?St3__2(6vector|5deque|4list|10__list_imp|6__tree
 const HOLDER = /^(ptr$|%"class\.(cl::(?!EnqueueArgs)|std::__2::(vector|unique_ptr|shared_ptr)[."]))/;
 /** Of the standard library's functions, those that give a holder something new to hold. */
 const FILLS_HOLDER = /^@(?!_ZNK?St)|E(C[12]|aS|6resize|6assign|7reserve|5reset)|make_(unique|shared)/;
+const INFO_QUERY = /^@(clGet\w+Info$|_ZNK2cl\w+?get\w*InfoI[lm]E)/;
 /** LLVM turns a copy up to this size into one load and one store. */
 const REGISTER_BYTES = 8;
 
@@ -177,7 +179,8 @@ class Rewriter {
     if (!this.isUser && !order && type === 'ptr' && !CONTAINER_MEMBER.test(this.code.name)) return;
     const plain = op === 'load' ? 'read' : 'write';
     const synchronizes = order !== undefined || ('volatile' in access && access.volatile);
-    const kind = kindCode(synchronizes ? orderedKind(op, order) : plain);
+    const isCopy = op === 'load' && this.frame.isOnlyCopied(access.result!, !this.isUser);
+    const kind = kindCode(synchronizes ? orderedKind(op, order) : isCopy ? 'copy' : plain);
     const helper = synchronizes ? 'synchronize' : plain;
     this.emit(
       `call void @sp.${helper}(ptr ${pointer}, i32 ${sizeOf(type)}, i32 ${kind}, i32 ${this.site()})`,
@@ -208,18 +211,28 @@ class Rewriter {
     const api = Object.hasOwn(API, callee.slice(1)) ? (callee.slice(1) as ApiName) : undefined;
     const serial = this.location && isOrdinary && this.value('load i32, ptr @__sp_serial');
     if (this.location && (isOrdinary || callee.endsWith('trap'))) {
-      this.storeSite(api && this.unit.sources.locateCall(api, this.location));
+      const site = api ? this.unit.sources.locateCall(api, this.location) : this.location;
+      this.storeSite(this.queriesIntoLong(call) ? { ...site, queriesIntoLong: true } : site);
     }
     const { text, touches } = this.formatted(call);
-    touches.push(...touchesOf(callee, args));
+    touches.push(...touchesOf(callee, args), ...copiesOf(args));
     // How much of a string is written is known only afterwards.
     const isLate = (touch: Touch): boolean => touch.isString && touch.kind === 'write';
     for (const touch of touches) if (!isLate(touch)) this.touch(touch);
     this.lines.push(text);
     for (const touch of touches) if (isLate(touch)) this.touch(touch);
     if (!serial) return;
-    if (result) this.serials.set(result, serial);
+    // A recursive call returns a node of some structure, and naming each would only cost time.
+    if (result && callee !== `@${this.code.name}`) this.serials.set(result, serial);
     if (FILLS_HOLDER.test(callee)) this.nameArguments(call, api, serial);
+  }
+
+  private queriesIntoLong({ callee, args }: InstructionOf<'call'>): boolean {
+    if (!INFO_QUERY.test(callee)) return false;
+    const result = args.at(callee.startsWith('@cl') ? -2 : -1);
+    const place = result && this.places.of(result.value, this.location!, 'argument');
+    const variable = place?.type === 'i32' && /(\w+)(\[[^\]]*\])*$/.exec(place.name)?.[1];
+    return !!variable && this.unit.sources.isDeclaredLong(variable, this.location!);
   }
 
   private formatted(call: InstructionOf<'call'>): { text: string; touches: Touch[] } {
@@ -251,7 +264,13 @@ class Rewriter {
       !/^_ZN?St3__2\d+(__)?(copy|move|fill|construct)|__construct/.test(this.code.name)
     )
       return;
-    const helper = isString ? '__sp_touch_string' : isSmall ? `sp.${kind}` : '__sp_touch';
+    const helper = isString
+      ? '__sp_touch_string'
+      : isSmall
+        ? kind === 'write'
+          ? 'sp.write'
+          : 'sp.read'
+        : '__sp_touch';
     this.emit(`call void @${helper}(ptr ${pointer}, i32 ${size}, i32 ${kindCode(kind)}, i32 ${this.site()})`);
   }
 
@@ -273,7 +292,7 @@ class Rewriter {
     this.emit(`call void @__sp_name(ptr ${value}, i32 ${mark}, i32 ${index?.value ?? -1}, i32 ${serial})`);
   }
 
-  private storeSite(location: Location | undefined): void {
+  private storeSite(location: SiteMark | undefined): void {
     const site = location ? this.unit.sources.constant(location) : this.site();
     if (site !== '0') this.emit(`store i32 ${site}, ptr @__sp_site`);
   }

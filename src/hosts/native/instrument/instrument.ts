@@ -16,6 +16,8 @@ export interface InstrumentedUnit {
   defines: string[];
   /** The symbols that it leaves to other units and to libraries. */
   needs: string[];
+  /** It has code that runs before `main`. */
+  hasConstructors: boolean;
 }
 
 const NOT_OWNED = /\b(internal|private|linkonce_odr|available_externally|external|extern_weak|appending)\b/;
@@ -40,7 +42,12 @@ export function instrument(ir: string, id: string, userFiles: UserFiles): Instru
     `@${globalsSymbol(id)} = constant ${globals}`,
     `@${marksSymbol(id)} = global [${sources.marks.length + 1} x i8] zeroinitializer`,
   ];
-  return { ir: text.join('\n'), marks: sources.marks, ...symbolsOf(module) };
+  return {
+    ir: text.join('\n'),
+    marks: sources.marks,
+    hasConstructors: module.globals.has('@llvm.global_ctors'),
+    ...symbolsOf(module),
+  };
 }
 
 function globalsTable({ globals }: IrModule, sources: SourceMap): string {

@@ -1,9 +1,9 @@
 // libc and the compiled part of libc++ are not instrumented, so what their functions touch is checked at the call.
 
-import type { Operand } from './ir.ts';
+import { sizeOf, split, type Operand } from './ir.ts';
 
 export interface Touch {
-  kind: 'read' | 'write';
+  kind: 'read' | 'copy' | 'write';
   pointer: string;
   /** i32 values whose product is the size in bytes. */
   factors: string[];
@@ -12,12 +12,12 @@ export interface Touch {
 }
 
 /**
- * Each entry is `r` or `w`, the pointer's argument, and then the arguments that multiply to the size.
+ * Each entry is `r`ead, `c`opy or `w`rite, the pointer's argument, and then the arguments that multiply to the size.
  * A capital letter marks a string. A stream counts as a read of one byte, so that a null one faults.
  */
 const TOUCHES: Record<string, string> = {
-  memcpy: 'r12 w02',
-  memmove: 'r12 w02',
+  memcpy: 'c12 w02',
+  memmove: 'c12 w02',
   memset: 'w02',
   bzero: 'w01',
   memcmp: 'r02 r12',
@@ -56,9 +56,9 @@ const TOUCHES: Record<string, string> = {
   fputs: 'R0 r1',
   fgets: 'W01 r2',
   fread: 'w012 r3',
-  fwrite: 'r012 r3',
+  fwrite: 'c012 r3',
   read: 'w12',
-  write: 'r12',
+  write: 'c12',
   fprintf: 'r0',
   fscanf: 'r0',
   fseek: 'r0',
@@ -70,10 +70,22 @@ const TOUCHES: Record<string, string> = {
   fputc: 'r1',
   fclose: 'r0',
   _ZNSt3__213basic_istreamIcNS_11char_traitsIcEEE4readEPcl: 'w12',
-  _ZNSt3__213basic_ostreamIcNS_11char_traitsIcEEE5writeEPKcl: 'r12',
+  _ZNSt3__213basic_ostreamIcNS_11char_traitsIcEEE5writeEPKcl: 'c12',
   _ZNSt3__212basic_stringIcNS_11char_traitsIcEENS_9allocatorIcEEE6__initEPKcm: 'r12',
   _ZNSt3__212basic_stringIcNS_11char_traitsIcEENS_9allocatorIcEEE6appendEPKcm: 'r12 w0',
 };
+
+const KINDS: Record<string, Touch['kind']> = { r: 'read', c: 'copy', w: 'write' };
+
+/** The structs that a call passes by value. They are copied only when machine code is made. */
+export function copiesOf(args: Operand[]): Touch[] {
+  return args.flatMap(({ text, value }): Touch[] => {
+    const type = split(text, ' ')
+      .find((word) => word.startsWith('byval('))
+      ?.slice('byval('.length, -1);
+    return type ? [{ kind: 'copy', pointer: value, factors: [sizeOf(type)], isString: false }] : [];
+  });
+}
 
 export function touchesOf(callee: string, args: Operand[]): Touch[] {
   const name = /^@(?:llvm\.)?(\w+)/.exec(callee)?.[1] ?? '';
@@ -84,7 +96,7 @@ export function touchesOf(callee: string, args: Operand[]): Touch[] {
     if (pointer?.type !== 'ptr' || factors.some((factor) => factor?.type !== 'i32')) return [];
     return [
       {
-        kind: letter.toLowerCase() === 'r' ? 'read' : 'write',
+        kind: KINDS[letter.toLowerCase()],
         pointer: pointer.value,
         factors: factors.map((factor) => factor!.value),
         isString: letter < 'a',

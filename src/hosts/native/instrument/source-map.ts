@@ -53,6 +53,16 @@ export class SourceMap {
     return [...this.linesAt(location, 0), ...this.linesAt(location, -STATEMENT_LINES)].join('\n');
   }
 
+  /** Whether the last declaration of an integer variable before a location makes it a `long` or a `size_t`. */
+  isDeclaredLong(variable: string, { file, line }: Location): boolean {
+    const before = this.lines.get(file)!.slice(0, line).join('\n');
+    const declaration = new RegExp(
+      `\\b(size_t|long|int|unsigned|cl_u?int|u?int32_t)\\b[^;(){}]*?\\b${variable}\\b`,
+      'g',
+    );
+    return /^(size_t|(unsigned\s+)?long)/.test(before.match(declaration)?.at(-1) ?? '');
+  }
+
   /** An i32 constant that stands for the mark in the whole program. */
   constant(mark: Mark): string {
     const key = JSON.stringify(mark);

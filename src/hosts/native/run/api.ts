@@ -58,7 +58,13 @@ export class Api {
     const raw = cArguments.map((value) =>
       typeof value === 'bigint' ? Number(BigInt.asUintN(64, value)) : value >>> 0,
     );
-    const call: Call = { memory, raw, length: 0, callback: this.callback };
+    const call: Call = {
+      memory,
+      raw,
+      length: 0,
+      callback: this.callback,
+      queriesIntoLong: this.queriesIntoLong,
+    };
     this.threads.settle();
     const args = definition.parameters.map((parameter, i) => readArgument(parameter, starts[i], call));
     this.watcher.flush();
@@ -124,18 +130,21 @@ export class Api {
         return memory.setNumber(raw[at + 2], 'cl_uint', items.length);
       }
       case 'info-out':
-        if (raw[at + 1]) this.writeInfo(result as Info, raw[at + 1]);
+        if (raw[at + 1]) this.writeInfo(result as Info, raw[at + 1], raw[at]);
         if (raw[at + 2]) memory.setNumber(raw[at + 2], 'size_t', infoSize(result as Info));
         return;
     }
   }
 
-  private writeInfo(info: Info, address: number): void {
+  private writeInfo(info: Info, address: number, capacity: number): void {
     const { memory } = this;
-    if (info.kind === 'scalar') return memory.setNumber(address, info.type, info.value);
-    if (info.kind !== 'binaries') return memory.setBytes(address, encodeInfo(info));
+    if (info.kind === 'scalar' && capacity >= infoSize(info))
+      return memory.setNumber(address, info.type, info.value);
+    if (info.kind !== 'binaries') return memory.setBytes(address, encodeInfo(info).subarray(0, capacity));
     memory.words(address, info.value.length).forEach((target, i) => memory.setBytes(target, info.value[i]));
   }
+
+  private readonly queriesIntoLong = (): boolean => this.process.queriesIntoLong;
 
   private readonly callback = (pointer: number, userData: number) => {
     return (...args: (number | string | readonly number[])[]): void => {

@@ -21,6 +21,8 @@ export interface Call {
   raw: number[];
   /** The value of the last `dimensions`, or the count of the last `list`. */
   length: number;
+  /** The program was written for a system on which its variable is twice as large. It gets the low half. */
+  queriesIntoLong(): boolean;
   callback(pointer: number, userData: number): (...args: never[]) => void;
 }
 
@@ -83,7 +85,7 @@ export function readArgument(parameter: Parameter, at: number, call: Call): unkn
     case 'list-out':
       return { capacity: second ? first : null, wantsCount: raw[at + 2] !== 0 } satisfies ListRequest;
     case 'info-out':
-      return second ? first : null;
+      return second ? (first === 4 && call.queriesIntoLong() ? 8 : first) : null;
     default:
       return unreachable(parameter);
   }

@@ -7,6 +7,7 @@ import type { Process } from './process.ts';
 import type { Watcher } from './watcher.ts';
 
 const READ = ACCESS_KINDS.indexOf('read');
+const COPY = ACCESS_KINDS.indexOf('copy');
 const WRITE = ACCESS_KINDS.indexOf('write');
 
 export class CallMemory {
@@ -17,7 +18,7 @@ export class CallMemory {
 
   /** A copy: a callback may grow the memory before the runtime is done with it. */
   bytes(address: number, size: number): Uint8Array {
-    this.touch(address, size, READ);
+    this.touch(address, size, COPY);
     return this.process.bytes.slice(address, address + size);
   }
 

@@ -89,7 +89,13 @@ export class Process {
 
   locate(mark = this.currentMark): Location {
     const found = this.markAt(mark);
-    return found && 'line' in found ? found : { file: this.artifact.main, line: 1 };
+    return found && 'line' in found
+      ? { file: found.file, line: found.line }
+      : { file: this.artifact.main, line: 1 };
+  }
+
+  get queriesIntoLong(): boolean {
+    return 'queriesIntoLong' in (this.markAt(this.currentMark) ?? {});
   }
 
   /** The platform's id for a mark's line. */

@@ -16,7 +16,7 @@ import {
 } from '../abi.ts';
 import type { Process } from './process.ts';
 
-const READ = ACCESS_KINDS.indexOf('read');
+const WRITE = ACCESS_KINDS.indexOf('write');
 const FREE = ACCESS_KINDS.indexOf('free');
 /** How many lines' accesses are being merged at a time. A power of two. */
 const RUNS = 32;
@@ -75,8 +75,7 @@ export class Watcher {
     }
     if (change > 0) this.process.bytes.fill(0, SHADOW_ADDRESS + first, SHADOW_ADDRESS + last + 1);
 
-    if (this.retired.length > 0)
-      this.retired = this.retired.filter(([from, to]) => to <= start || end <= from);
+    if (change > 0) this.retired.length = 0;
     const key = `${start} ${end} ${what}`;
     const watch = this.watches.get(key) ?? { start, end, what, count: 0 };
     if ((watch.count += change) > 0) this.watches.set(key, watch);
@@ -96,7 +95,7 @@ export class Watcher {
     const isWatched =
       isNear &&
       (this.watches.size > FEW_WATCHES || this.overlapsWatch(address, size, kind)) &&
-      !this.isRetired(address);
+      !this.isRetired(address, size);
     if (isWatched || (this.sharing && !this.isCallbacksOwn(address))) this.report(address, size, kind, mark);
     if (isWatched && kind === FREE)
       this.retired = [...this.retired.slice(1 - FEW_WATCHES), [address, address + size]];
@@ -148,19 +147,19 @@ export class Watcher {
       const isCounted = page < this.writeWatches.length && this.writeWatches[page] > 0;
       const level = !isCounted ? MAY_WRITE : this.readWatches[page] > 0 ? 0 : MAY_READ;
       if (!this.sharing) bytes[SHADOW_ADDRESS + page] = level;
-      isWatched ||= level < (kind === READ ? MAY_READ : MAY_WRITE);
+      isWatched ||= level < (kind < WRITE ? MAY_READ : MAY_WRITE);
     }
     return isWatched;
   }
 
-  private isRetired(address: number): boolean {
-    for (const [start, end] of this.retired) if (start <= address && address < end) return true;
+  private isRetired(address: number, size: number): boolean {
+    for (const [start, end] of this.retired) if (start < address + size && address < end) return true;
     return false;
   }
 
   private overlapsWatch(address: number, size: number, kind: number): boolean {
     for (const { start, end, what } of this.watches.values()) {
-      if (start < address + size && address < end && (what === 'all' || kind !== READ)) return true;
+      if (start < address + size && address < end && (what === 'all' || kind >= WRITE)) return true;
     }
     return false;
   }
@@ -172,7 +171,7 @@ export class Watcher {
       return this.send({ mark, kind, start, end });
     }
     // One line may walk several arrays at once, so the region takes part in choosing the slot.
-    const slot = (mark * 2 + kind + (start >>> PAGE_BITS) * 7) & (RUNS - 1);
+    const slot = (mark * 3 + kind + (start >>> PAGE_BITS) * 7) & (RUNS - 1);
     const run = this.runs[slot];
     if (run && run.mark === mark && run.kind === kind && start <= run.end && end >= run.start) {
       if (start < run.start) run.start = start;

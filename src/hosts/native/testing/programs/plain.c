@@ -29,6 +29,11 @@ static void *work(void *nothing)
     return nothing;
 }
 
+static int by_initial(const void *a, const void *b)
+{
+    return *(char *)a - *(char *)b;
+}
+
 static void clocks(void)
 {
     struct timeval before, after;
@@ -90,5 +95,6 @@ int main(int argc, char **argv)
     if (IS("echo")) printf("%s|%s|%s", argv[2], argv[3], fgets(line, sizeof line, stdin));
     if (IS("widths")) printf("%lu %d %llu %*ld %s\n", large, large / 8, sizeof line, 3, large / large, "end");
     if (IS("rand")) for (int i = 0; i < 4; i++) printf("%d ", i == 3 ? srand(42), rand() : rand());
+    if (IS("sort")) qsort(argv[2], strlen(argv[2]) / 2, 2, by_initial), puts(argv[2]);
     return IS("exit") ? 259 : 0;
 }

@@ -60,6 +60,16 @@ static void names(void)
                                 &next->ready);
 }
 
+static void widths(cl_device_id device)
+{
+    cl_ulong right;
+    size_t on_linux;
+    cl_uint wrong;
+    clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof right, &right, NULL);
+    clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof on_linux, &on_linux, NULL);
+    printf("%d %d", on_linux == right, clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof wrong, &wrong, NULL));
+}
+
 static int plain_flag, result;
 static atomic_int flag;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -109,6 +119,11 @@ static void await_callback(void)
     printf("%d\n", result);
 }
 
+static int first_of(Row row)
+{
+    return row.values[0];
+}
+
 static void touch_pending(cl_mem buffer)
 {
     int *results = allocate(2 * BYTES), copy[COUNT];
@@ -117,6 +132,7 @@ static void touch_pending(cl_mem buffer)
     if (IS("load")) printf("%d\n", results[COUNT - 1]); /* [load] */
     if (IS("global")) table[3] = 1; /* [global] */
     if (IS("struct")) row = *(Row *)results; /* [struct] */
+    if (IS("by-value")) first_of(*(Row *)results); /* [by-value] */
     if (IS("memcpy")) memcpy(copy, results, BYTES); /* [memcpy] */
     if (IS("fwrite")) fwrite(results, 4, 1, stdout); /* [fwrite] */
     if (IS("printf")) printf("%s\n", (char *)results); /* [printf] */
@@ -136,6 +152,7 @@ int main(int argc, char **argv)
     env.queue = clCreateCommandQueue(env.context, device, 0, NULL);
     cl_mem buffer = make_buffer();
     if (strcmp(argv[1], "names") == 0) names();
+    if (strcmp(argv[1], "widths") == 0) widths(device);
     if (strcmp(argv[1], "callback") == 0) await_callback();
     if (strcmp(argv[1], "touch") == 0) write_from_stack(buffer, COUNT), touch_pending(buffer);
     clFinish(env.queue);
