@@ -47,7 +47,7 @@ export class Heap {
     if (needed > LIMITS.machineBytes) {
       const limit = Math.round(LIMITS.machineBytes / 2 ** 20);
       throw new LimitExceeded(
-        `The buffers, private memory and checks of this run need more than ${limit} MB.`,
+        `the buffers, private memory and checks of this run need more than ${limit} MB`,
       );
     }
     const wanted = Math.min(LIMITS.machineBytes, Math.max(needed, 2 * this.bytes.length));

@@ -94,6 +94,18 @@ test('pointers are found again after being stored or cast', () =>
      global int counter = 3, pair[] = { 7, 8 }; global int *global chosen = pair + 1;`,
   ));
 
+test('a struct carries its pointers from call to call', () =>
+  expectToHold(
+    `
+    for (int i = 0; i < 16; i++) scratch[i] = i;
+    Matrix whole = { scratch, 4 }, none = { 0 };
+    CHECK(at(corner(whole, 1 + z), 1, 2) == 11 && !none.cells && (z ? none : whole).cells == scratch);
+    union { global int *p; uint bits; } punned; punned.bits = (uint)(scratch + 3); CHECK(*punned.p == 3)`,
+    `typedef struct { global int *cells; int stride; } Matrix;
+     Matrix corner(Matrix m, int by) { m.cells += by * m.stride + by; return m; }
+     int at(Matrix m, int row, int column) { return m.cells[row * m.stride + column]; }`,
+  ));
+
 test('switch falls through, and goto may enter a loop', () =>
   expectToHold(
     `

@@ -22,6 +22,7 @@ import type {
 } from './machine.ts';
 import { Ordering, REACH } from './ordering.ts';
 import { GLOBAL, type GroupState, type LaunchState, LOCAL, type SharedSpace, workItemId } from './state.ts';
+import { StoredPointers } from './stored-pointers.ts';
 import type { Views } from './views.ts';
 
 /** A compiled kernel on one machine. */
@@ -43,7 +44,7 @@ export interface KernelInstance {
 function refuseOver(limit: number, count: number, things: string, { entry }: CompiledKernel): void {
   if (count <= limit) return;
   throw new LimitExceeded(
-    `A launch of kernel '${entry.info.name}' has more than ${limit.toLocaleString('en')} ${things}.`,
+    `a launch of kernel '${entry.info.name}' has more than ${limit.toLocaleString('en')} ${things}`,
   );
 }
 
@@ -60,7 +61,7 @@ export class KernelLaunch implements Launch, GroupHost {
   changes: LaunchState['changes'] = null;
   orderSensitive: Location | null = null;
   lastUndefined: LaunchState['lastUndefined'] = null;
-  strays: LaunchState['strays'] = null;
+  private storedPointers: StoredPointers | null = null;
   private readonly itemTables: ItemTables;
   private readonly running: Group[] = [];
 
@@ -114,6 +115,10 @@ export class KernelLaunch implements Launch, GroupHost {
     words[at + LAUNCH.subGroupSize / 4] = Math.max(1, Math.min(options.subGroupSize, this.groupVolume));
     words[at + LAUNCH.workspace / 4] = instance.workspace;
     words[at + LAUNCH.orderSensitive / 4] = 0;
+  }
+
+  get pointers(): StoredPointers {
+    return (this.storedPointers ??= new StoredPointers(this.views));
   }
 
   startGroup(number: number): Group {

@@ -67,7 +67,7 @@ export class GlobalMemory implements DeviceMemory {
   allocate(owner: Named, size: number, access: KernelAccess, address?: number): Extent {
     if (this.total + size > LIMITS.deviceMemoryBytes) {
       throw new LimitExceeded(
-        `The program needs more than ${LIMITS.deviceMemoryBytes / 2 ** 20} MB of device memory.`,
+        `the program needs more than ${LIMITS.deviceMemoryBytes / 2 ** 20} MB of device memory`,
       );
     }
     this.total += size;

@@ -234,7 +234,7 @@ export class Ordering {
       if (this.length / NODE.size >= LIMITS.orderingEdges) {
         const limit = LIMITS.orderingEdges.toLocaleString('en');
         throw new LimitExceeded(
-          `The atomics and fences of one launch make more than ${limit} happens-before edges.`,
+          `the atomics and fences of one launch make more than ${limit} happens-before edges`,
         );
       }
       const nodes = new Int32Array(2 * this.length);

@@ -3,7 +3,7 @@
 import { PRINTF_SLOT, type Service, SPACE_CODES } from '../compiler/kernel.ts';
 import { CONTROL } from '../compiler/layout.ts';
 import { scalarOf } from '../compiler/lower/values.ts';
-import { type AddressSpace, lanesOf, type Type, UINT } from '../compiler/types.ts';
+import { lanesOf, type Type, UINT } from '../compiler/types.ts';
 import { unreachable } from '../spec/unreachable.ts';
 import { reportUndefined } from './access.ts';
 import { readScalar } from './collectives.ts';
@@ -11,7 +11,6 @@ import { enqueueKernel, enqueueMarker, eventCall, kernelQuery } from './enqueue.
 import { spacesOf } from './meetings.ts';
 import { format, type PrintfArgument } from './printf.ts';
 import type { GroupState } from './state.ts';
-import type { View } from './views.ts';
 import { earlierValue, noteChange, reportSpin } from './waits.ts';
 
 export function serve(
@@ -29,13 +28,10 @@ export function serve(
       reportUndefined(group, group.item, a, service.use, location);
       return 0;
     case 'stray-pointer':
-      (launch.strays ??= new Map()).set(c, {
-        address: ((launch.views.at(a)?.address ?? 0) + b) >>> 0,
-        view: a,
-      });
+      launch.pointers.noteStray(a, b, c);
       return 0;
     case 'find-pointer':
-      return findPointer(group, a >>> 0, b, service.space)?.handle ?? 0;
+      return launch.pointers.find(a >>> 0, b, service.space)?.handle ?? 0;
     case 'space-of':
       return SPACE_CODES[launch.views.at(a)?.space ?? 'global'];
     case 'image-fault': {
@@ -88,26 +84,6 @@ export function serve(
     default:
       return unreachable(service);
   }
-}
-
-function findPointer(
-  { launch }: GroupState,
-  address: number,
-  storedAt: number,
-  space: AddressSpace,
-): View | null {
-  const { views, strays } = launch;
-  const isGlobal = (each: AddressSpace): boolean => each === 'global' || each === 'constant';
-  // Emitted code relies on the view being of the region that the compiler expects here.
-  const accepts = (view: View): boolean =>
-    view.region.findable &&
-    (space === 'generic' || view.space === space || (isGlobal(space) && isGlobal(view.space)));
-  const stray = strays?.get(storedAt);
-  let view = stray?.address === address ? views.at(stray.view) : views.find(address, accepts);
-  // A stray pointer may have been copied since, as part of a struct.
-  if (!view && address && strays)
-    view = views.at([...strays.values()].findLast((each) => each.address === address)?.view ?? 0);
-  return view && accepts(view) ? view : null;
 }
 
 const UTF8 = new TextDecoder();

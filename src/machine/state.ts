@@ -10,6 +10,7 @@ import type { FaultLog } from './fault-log.ts';
 import type { Heap } from './heap.ts';
 import type { Invocation, KernelArgument, LaunchOptions, NDRange, Triple } from './machine.ts';
 import type { Ordering } from './ordering.ts';
+import type { StoredPointers } from './stored-pointers.ts';
 import type { Views } from './views.ts';
 
 /** The two address spaces that work-items share, as indices. Each has its own happens-before (RACE-3). */
@@ -55,8 +56,7 @@ export interface LaunchState {
   orderSensitive: Location | null;
   /** The last read that found undefined bytes. */
   lastUndefined: (FaultDetail & { kind: 'undefined' })['origin'];
-  /** By the real address at which a pointer outside its object was stored, or by 0 for a cast. */
-  strays: Map<number, { address: number; view: number }> | null;
+  readonly pointers: StoredPointers;
   bindBlock(block: FunctionDefinition, args: KernelArgument[]): Invocation;
 }
 
@@ -174,7 +174,7 @@ export class GroupState {
     if (++this.time < this.lastTime) return;
     const most = this.launch.timeSpan.toLocaleString('en');
     throw new LimitExceeded(
-      `In a launch of this many groups, a group may pass at most ${most} barriers and releases.`,
+      `in a launch of this many groups, a group may pass at most ${most} barriers and releases`,
     );
   }
 

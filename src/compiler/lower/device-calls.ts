@@ -32,7 +32,7 @@ function stage(context: Context, offset: number, { type, location }: Expression,
   const start = CONTROL.staging + offset;
   if (start + sizeOf(type) + 8 > CONTROL.end) {
     throw new LimitExceeded(
-      `A printf or block takes more than ${CONTROL.end - CONTROL.staging} bytes of values.`,
+      `a printf or block takes more than ${CONTROL.end - CONTROL.staging} bytes of values`,
     );
   }
   if (type.kind === 'struct') {

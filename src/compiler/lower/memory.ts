@@ -133,8 +133,8 @@ export function letEscape(
   storedAt: Expr,
   at: Location,
 ): void {
-  if (!context.checked || view.kind === 'constant') return;
-  // Always emitted, since the analysis of regions learns from it that the object can be found again.
+  if (!context.checked) return;
+  // The passes learn from this statement which view is stored, so its condition must not fold away.
   const strays = apply('gt_u', offset.value, load('i32.load', view, VIEW.bytes));
   context.callIf(strays, { kind: 'stray-pointer', location: context.blame(at) }, [
     view,
@@ -145,7 +145,7 @@ export function letEscape(
 
 const UNROLLED_ELEMENTS = 4;
 
-/** Copies member by member, as integers: padding is not touched, and undefined members stay undefined. */
+/** Copies member by member, numbers as integers: padding is not touched, and undefined members stay undefined. */
 function copy(context: Context, to: Reference, from: Reference): void {
   const { type } = to;
   const as = (part: Type, offset = 0): void =>
@@ -175,7 +175,8 @@ function copy(context: Context, to: Reference, from: Reference): void {
       copy(context, at(to), at(from));
     });
   } else {
-    const bits = withLanes(integerOfSize(scalarOf(type).size, false), lanesOf(type));
+    const bits =
+      type.kind === 'pointer' ? type : withLanes(integerOfSize(scalarOf(type).size, false), lanesOf(type));
     write(context, { ...to, type: bits }, read(context, { ...from, type: bits }));
   }
 }

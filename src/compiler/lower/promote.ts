@@ -23,6 +23,10 @@ interface Slot {
   size: number;
   value: Register;
   taint: Register;
+  /** Set if it is read as a pointer. */
+  view?: Register;
+  /** How many more stores it has than stores of a pointer. */
+  plainStores: number;
 }
 
 /** One lane of an access, made through the address that a `locate` yielded. */
@@ -50,12 +54,31 @@ class Promotion {
   /** By offset. Null for an object that must stay in memory. */
   readonly slots = new Map<MemoryObject, Map<number, Slot> | null>();
 
+  private readonly copiedInto = new Set<MemoryObject>();
+
+  /** The slot that a pointer is being stored in or read from. */
+  private pointerSlot(statement: Statement): Slot | undefined {
+    const kind = statement.kind === 'service' && statement.service.kind;
+    const place =
+      (kind === 'find-pointer' || kind === 'stray-pointer') && this.places.get(statement.args.at(-1)!);
+    return place ? this.slots.get(place.object)?.get(place.offset) : undefined;
+  }
+
+  /** A pointer that may have been put there as a number must be looked up by its address. */
+  finishSurvey(): void {
+    for (const [object, slots] of this.slots) {
+      const asNumber = ({ view, plainStores }: Slot): boolean =>
+        Boolean(view) && (plainStores > 0 || this.copiedInto.has(object));
+      if (slots && [...slots.values()].some(asNumber)) this.slots.set(object, null);
+    }
+  }
+
   survey(statement: Statement): void {
     const [view, offset] = statement.args;
     const object = view?.kind === 'object' && view.object.space === 'private' ? view.object : null;
     if (object && (statement.kind === 'locate' || statement.kind === 'reset')) {
       if (!this.slots.has(object)) this.slots.set(object, new Map());
-      if (statement.kind === 'reset') return;
+      if (statement.kind === 'reset') return void (statement.args[1] && this.copiedInto.add(object));
       const start = known(offset) ?? -1;
       const { size, kind } = statement.site;
       if (start < 0 || start + size > object.size! || kind.startsWith('atomic')) this.slots.set(object, null);
@@ -64,8 +87,18 @@ class Promotion {
     }
     const lane = laneAccessOf(statement);
     const place = lane && this.places.get(lane.address);
-    if (place) this.addSlot(place.object, place.offset + lane.offset, lane.name);
-    else statement.args.forEach((arg) => this.pin(arg));
+    const pointer = this.pointerSlot(statement);
+    if (place) {
+      this.addSlot(place.object, place.offset + lane.offset, lane.name);
+      const slot = this.slots.get(place.object)?.get(place.offset + lane.offset);
+      if (slot && statement.kind === 'store') slot.plainStores++;
+    } else if (pointer) {
+      if (statement.results.length) pointer.view ??= register('i32', 'view');
+      else pointer.plainStores--;
+      this.pin(statement.args[1]);
+    } else {
+      statement.args.forEach((arg) => this.pin(arg));
+    }
   }
 
   /** Any other mention of an object, or of an address in it, keeps it in memory. */
@@ -89,7 +122,13 @@ class Promotion {
       ([start, other]) => start < offset + size && offset < start + other.size,
     );
     if (overlaps || slots.size === MOST_SLOTS) this.slots.set(object, null);
-    else slots.set(offset, { size, value: register(typeOf(name)), taint: register('i32', 'taint') });
+    else
+      slots.set(offset, {
+        size,
+        value: register(typeOf(name)),
+        taint: register('i32', 'taint'),
+        plainStores: 0,
+      });
   }
 
   rewrite(statement: Statement): Statement[] {
@@ -98,9 +137,15 @@ class Promotion {
       const slots = args[0].kind === 'object' && this.slots.get(args[0].object);
       if (!slots) return [statement];
       return statement.kind === 'reset'
-        ? [...slots].flatMap(([offset, slot]) => resetSlot(statement, offset, slot))
+        ? [...slots].flatMap(([offset, slot]) => [
+            ...resetSlot(statement, offset, slot),
+            ...(slot.view ? [assignment(slot.view, ZERO)] : []),
+          ])
         : [];
     }
+    const pointer = this.pointerSlot(statement);
+    if (pointer && results.length) return [assignment(results[0], pointer.view!)];
+    if (pointer) return pointer.view ? [assignment(pointer.view, args[1])] : [];
     const lane = laneAccessOf(statement);
     const place = lane && this.places.get(lane.address);
     const slot = place && this.slots.get(place.object)?.get(place.offset + lane.offset);
@@ -147,6 +192,7 @@ function resetSlot(
 export function promotePrivateObjects(blocks: Block[]): boolean {
   const promotion = new Promotion();
   for (const block of blocks) for (const statement of block.statements) promotion.survey(statement);
+  promotion.finishSurvey();
   if (![...promotion.slots.values()].some(Boolean)) return false;
   for (const block of blocks)
     block.statements = block.statements.flatMap((statement) => promotion.rewrite(statement));

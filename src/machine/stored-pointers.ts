@@ -1,0 +1,38 @@
+// Finds the object of a pointer that has been in memory, or a number, where it was only an address.
+//
+// Mostly the address lies in its object. The exceptions are remembered, so an overrun cannot land in a neighbour.
+
+import type { AddressSpace } from '../compiler/types.ts';
+import type { View, Views } from './views.ts';
+
+const isGlobal = (space: AddressSpace): boolean => space === 'global' || space === 'constant';
+
+export class StoredPointers {
+  /** By the real address at which the pointer lies, or by 0 for a cast. */
+  private readonly strays = new Map<number, { address: number; view: View }>();
+  /** For those that have since been copied as plain bytes. */
+  private readonly straysByAddress = new Map<number, View>();
+
+  constructor(private readonly views: Views) {}
+
+  noteStray(handle: number, offset: number, storedAt: number): void {
+    const view = this.views.at(handle);
+    if (!view) return;
+    const address = (view.address + offset) >>> 0;
+    this.strays.set(storedAt, { address, view });
+    this.straysByAddress.set(address, view);
+  }
+
+  find(address: number, storedAt: number, space: AddressSpace): View | null {
+    // Emitted code relies on the view being of the region that the compiler expects here.
+    const accepts = (view: View): boolean =>
+      view.region.findable &&
+      (space === 'generic' || view.space === space || (isGlobal(space) && isGlobal(view.space)));
+    const stray = this.strays.get(storedAt);
+    const view =
+      stray?.address === address
+        ? stray.view
+        : (this.views.find(address, accepts) ?? this.straysByAddress.get(address));
+    return view && accepts(view) ? view : null;
+  }
+}
