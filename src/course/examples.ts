@@ -1,7 +1,8 @@
 // The examples. Each is a folder of cases/: its source files, about.md, and variants.json.
 // A variant is those files with some of the folder's patches applied, under its own settings.
 
-import { ScenarioError, type Scenario } from '../scenario/scenario.ts';
+import { missingLibraries } from '../scenario/libraries.ts';
+import { ScenarioError, type Scenario, type ScenarioFile } from '../scenario/scenario.ts';
 import { parseSettings } from '../scenario/settings.ts';
 import type { Location } from '../trace/location.ts';
 
@@ -53,6 +54,8 @@ export interface Example {
   title: string;
   /** Markdown. */
   about: string;
+  /** Markdown: a guided investigation, for the examples that are case studies. */
+  study?: string;
   variants: Variant[];
   variant: Variant;
   scenario: Scenario;
@@ -82,7 +85,9 @@ export async function loadExample(id: string, variantId?: string): Promise<Examp
   let changed: Location[] = [];
   for (const patch of patches) changed = (await import('./patch.ts')).patchSources(sources, patch);
 
-  const files = [...sources].map(([path, content]) => ({ path, content }));
+  const files: ScenarioFile[] = [...sources].map(([path, content]) => ({ path, content }));
+  files.push(...(await missingLibraries(files)));
   const scenario = { files, settings: parseSettings(variant.settings ?? {}, `${folder}variants.json`) };
-  return { id, title, about, variants, variant, scenario, changed };
+  const study = await CASE_FILES[`${folder}study.md`]?.();
+  return { id, title, about, study, variants, variant, scenario, changed };
 }

@@ -4,6 +4,7 @@ import type { NativeBuild } from '../hosts/native/artifact.ts';
 import { buildScriptHost } from '../hosts/script/program.ts';
 import type { HostBuild } from '../runtime/host.ts';
 import { findHost } from '../scenario/host-files.ts';
+import { missingLibraries } from '../scenario/libraries.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 
 export interface Prepared extends HostBuild {
@@ -16,7 +17,10 @@ export type NativeBuilder = (scenario: Scenario) => NativeBuild | Promise<Native
 /** Throws ScenarioError if the scenario has no host, or several. */
 export async function prepare(scenario: Scenario, buildNative: NativeBuilder): Promise<Prepared> {
   const host = findHost(scenario);
-  if (host.kind === 'script') return { scenario, ...(await buildScriptHost(scenario, host.main)) };
+  if (host.kind === 'script') {
+    const files = [...scenario.files, ...(await missingLibraries(scenario.files))];
+    return { scenario, ...(await buildScriptHost({ ...scenario, files }, host.main)) };
+  }
 
   const [{ artifact, findings }, { nativeProgram }] = await Promise.all([
     buildNative(scenario),

@@ -1,10 +1,10 @@
 // Makes a scenario from files as they lie in a folder or a zip.
 
 import { LIMITS } from '../spec/limits.ts';
-import { contentOf, textOf } from './content.ts';
-import { isLitter, pathsProblem } from './paths.ts';
-import { DEFAULT_SETTINGS, ScenarioError, type Scenario, type ScenarioFile } from './scenario.ts';
-import { parseSettingsFile, SETTINGS_FILE } from './settings.ts';
+import { contentOf } from './content.ts';
+import { checkPaths, isLitter } from './paths.ts';
+import { ScenarioError, type Scenario, type ScenarioFile } from './scenario.ts';
+import { SETTINGS_FILE } from './settings.ts';
 
 /** A file that has not been read yet, so that too large a folder is refused by its sizes alone. */
 export interface RawFile {
@@ -21,22 +21,8 @@ export async function scenarioFromFiles(all: readonly RawFile[]): Promise<Scenar
   checkTotalSize(raw);
 
   const files: ScenarioFile[] = [];
-  let settings = DEFAULT_SETTINGS;
-  for (const file of raw) {
-    const content = contentOf(await file.read());
-    if (file.path === SETTINGS_FILE) settings = parseSettingsFile(textOf(content));
-    else files.push({ path: file.path, content });
-  }
-  return { files, settings };
-}
-
-export function checkPaths(paths: readonly string[]): void {
-  if (paths.length === 0) throw new ScenarioError('There are no files to run.');
-  if (paths.length > LIMITS.scenarioFiles) {
-    throw new ScenarioError(`There are ${paths.length} files, and the limit is ${LIMITS.scenarioFiles}.`);
-  }
-  const problem = pathsProblem(paths);
-  if (problem) throw new ScenarioError(problem);
+  for (const file of raw) files.push({ path: file.path, content: contentOf(await file.read()) });
+  return (await import('./folder.ts')).readFolder(files);
 }
 
 function checkTotalSize(files: readonly RawFile[]): void {

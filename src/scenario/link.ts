@@ -7,8 +7,8 @@
 import { base64, base64urlnopad } from '@scure/base';
 import * as z from 'zod/mini';
 import { LIMITS } from '../spec/limits.ts';
-import { checkPaths } from './files.ts';
-import { ScenarioError, type Scenario } from './scenario.ts';
+import { checkPaths } from './paths.ts';
+import { ScenarioError, type Scenario, type ScenarioFile } from './scenario.ts';
 import { parseSettings } from './settings.ts';
 
 const VERSION = 1;
@@ -38,15 +38,32 @@ const extrasSchema = z.object({
   digest: z.optional(z.string()),
 });
 
+const filesSchema = z.array(
+  z.union([
+    z.object({ path: z.string(), text: z.string() }),
+    z.object({ path: z.string(), base64: z.base64() }),
+  ]),
+);
+
 const payloadSchema = z.extend(extrasSchema, {
-  files: z.array(
-    z.union([
-      z.object({ path: z.string(), text: z.string() }),
-      z.object({ path: z.string(), base64: z.base64() }),
-    ]),
-  ),
+  files: filesSchema,
   settings: z.unknown(),
+  /** A lesson's folder. */
+  lesson: z.optional(filesSchema),
 });
+
+function packFiles(files: readonly ScenarioFile[]): z.infer<typeof filesSchema> {
+  return files.map(({ path, content }) =>
+    typeof content === 'string' ? { path, text: content } : { path, base64: base64.encode(content) },
+  );
+}
+
+function unpackFiles(files: z.infer<typeof filesSchema>): ScenarioFile[] {
+  return files.map((file) => ({
+    path: file.path,
+    content: 'text' in file ? file.text : base64.decode(file.base64),
+  }));
+}
 
 export interface Link extends z.infer<typeof extrasSchema> {
   scenario: Scenario;
@@ -62,10 +79,9 @@ export async function encodeLink({ scenario, ...extras }: Link, base: string): P
   const tooLarge = new ScenarioError('This scenario is too large for a link. Export it as a zip instead.');
   if (scenario.files.reduce((sum, file) => sum + file.content.length, 0) > LIMITS.linkBytes) throw tooLarge;
   const payload: z.infer<typeof payloadSchema> = {
-    files: scenario.files.map(({ path, content }) =>
-      typeof content === 'string' ? { path, text: content } : { path, base64: base64.encode(content) },
-    ),
+    files: packFiles(scenario.files),
     settings: scenario.settings,
+    lesson: scenario.lesson && packFiles((await import('./folder.ts')).lessonFolder(scenario.lesson)),
     ...extras,
   };
   const json = new Blob([JSON.stringify(payload)]);
@@ -79,15 +95,13 @@ export async function encodeLink({ scenario, ...extras }: Link, base: string): P
 export async function decodeLink(url: string): Promise<Link> {
   const data = dataOf(url.slice(url.indexOf('#') + 1));
   try {
-    const { files, settings, ...extras } = payloadSchema.parse(await unpack(data));
+    const { files, settings, lesson, ...extras } = payloadSchema.parse(await unpack(data));
     checkPaths(files.map(({ path }) => path));
     const scenario: Scenario = {
-      files: files.map((file) => ({
-        path: file.path,
-        content: 'text' in file ? file.text : base64.decode(file.base64),
-      })),
+      files: unpackFiles(files),
       settings: parseSettings(settings, 'This link may come from a newer Syncpoint'),
     };
+    if (lesson) scenario.lesson = (await import('./folder.ts')).readLesson(unpackFiles(lesson));
     return { scenario, ...extras };
   } catch (error) {
     if (error instanceof ScenarioError) throw error;

@@ -1,5 +1,7 @@
 // Which paths a scenario may hold. A path from a link or a zip is a stranger's, and must stay inside the scenario.
 
+import { LIMITS } from '../spec/limits.ts';
+import { ScenarioError } from './scenario.ts';
 import { SETTINGS_FILE } from './settings.ts';
 
 const MAX_PATH_LENGTH = 1024;
@@ -57,6 +59,15 @@ export function pathsProblem(paths: readonly string[]): string | undefined {
     }
   }
   return undefined;
+}
+
+export function checkPaths(paths: readonly string[]): void {
+  if (paths.length === 0) throw new ScenarioError('There are no files to run.');
+  if (paths.length > LIMITS.scenarioFiles) {
+    throw new ScenarioError(`There are ${paths.length} files, and the limit is ${LIMITS.scenarioFiles}.`);
+  }
+  const problem = pathsProblem(paths);
+  if (problem) throw new ScenarioError(problem);
 }
 
 /** Drops the folders that hold everything, as a dropped folder and most zips have. */

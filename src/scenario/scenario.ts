@@ -52,6 +52,39 @@ export interface ScenarioFile {
 export interface Scenario {
   files: ScenarioFile[];
   settings: Settings;
+  /** The lesson that this program attempts. It travels with the program, and no run can see it. */
+  lesson?: Lesson;
+}
+
+/** Another input to try an answer on. `swap` replaces a text in one of the lesson's fixed files. */
+export interface GoalInput {
+  args?: string[];
+  stdin?: string;
+  swap?: { file: string; from: string; to: string };
+}
+
+/** docs/lessons.md describes each field. */
+export interface Goal {
+  challenge: 'fix' | 'break' | 'speed';
+  flaw?: string;
+  rules?: string[];
+  ratio?: number;
+  editable?: string[];
+  uses?: string[];
+  avoids?: string[];
+  inputs?: GoalInput[];
+  schedule?: Schedule;
+}
+
+export interface Lesson {
+  /** Markdown. */
+  text: string;
+  goal: Goal;
+  start: Scenario;
+  /** The files that the worked solution changes or adds. */
+  solution: ScenarioFile[];
+  /** While the lesson is being written: which of its programs the enclosing scenario stands for. */
+  writing?: 'start' | 'solution';
 }
 
 export const DEFAULT_SETTINGS: Settings = {

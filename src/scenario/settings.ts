@@ -1,7 +1,14 @@
 // The one schema for settings, wherever they come from: scenario.json, a link, a draft or the command line.
 
 import * as z from 'zod/mini';
-import { DEFAULT_SETTINGS, DEVICE_NAMES, DRIVER_NAMES, ScenarioError, type Settings } from './scenario.ts';
+import {
+  DEFAULT_SETTINGS,
+  DEVICE_NAMES,
+  DRIVER_NAMES,
+  ScenarioError,
+  type Goal,
+  type Settings,
+} from './scenario.ts';
 
 export const SETTINGS_FILE = 'scenario.json';
 export const MAX_SEED = 2 ** 32 - 1;
@@ -10,16 +17,18 @@ const text = z.string('must be a string');
 const texts = z.array(text, 'must be a list of strings');
 const seedRange = `must be a whole number from 0 to ${MAX_SEED}`;
 
+export const scheduleSchema = z.strictObject(
+  { stepped: z.boolean(), choices: z.record(text, z.int().check(z.gte(0))), moves: z.optional(texts) },
+  "must be an object with 'stepped' and 'choices'",
+);
+
 const settingsSchema = z.partial(
   z.strictObject(
     {
       driver: z.enum(DRIVER_NAMES, `must be one of ${DRIVER_NAMES.join(', ')}`),
       device: z.enum(DEVICE_NAMES, `must be one of ${DEVICE_NAMES.join(', ')}`),
       seed: z.int(seedRange).check(z.gte(0, seedRange), z.lte(MAX_SEED, seedRange)),
-      schedule: z.strictObject(
-        { stepped: z.boolean(), choices: z.record(text, z.int().check(z.gte(0))), moves: z.optional(texts) },
-        "must be an object with 'stepped' and 'choices'",
-      ),
+      schedule: scheduleSchema,
       args: texts,
       stdin: text,
       main: text,
@@ -51,17 +60,15 @@ function describeIssue(issue: z.core.$ZodIssue): string {
   return `${issue.path.length > 0 ? `'${z.core.toDotPath(issue.path)}'` : 'the settings'} ${issue.message}`;
 }
 
-export function parseSettingsFile(json: string): Settings {
-  let value: unknown;
+export function parseJson(json: string, source: string): unknown {
   try {
-    value = JSON.parse(json);
+    return JSON.parse(json);
   } catch (error) {
-    throw new ScenarioError(`${SETTINGS_FILE} is not valid JSON: ${(error as Error).message}`);
+    throw new ScenarioError(`${source} is not valid JSON: ${(error as Error).message}`);
   }
-  return parseSettings(value, SETTINGS_FILE);
 }
 
 /** Writes every setting, so that the file means the same if a default changes. */
-export function formatSettingsFile(settings: Settings): string {
-  return `${JSON.stringify(settings, null, 2)}\n`;
+export function formatSettingsFile(settings: Settings, goal?: Goal): string {
+  return `${JSON.stringify({ ...settings, goal }, null, 2)}\n`;
 }

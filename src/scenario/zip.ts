@@ -8,16 +8,13 @@ import {
 } from '@zip.js/zip.js/lib/zip-core-native.js';
 import { bytesOf } from './content.ts';
 import { scenarioFromFiles, type RawFile } from './files.ts';
+import { folderOf } from './folder.ts';
 import { isLitter, withoutCommonFolder } from './paths.ts';
 import { ScenarioError, type Scenario } from './scenario.ts';
-import { formatSettingsFile, SETTINGS_FILE } from './settings.ts';
 
-export async function exportZip({ files, settings }: Scenario): Promise<Uint8Array<ArrayBuffer>> {
+export async function exportZip(scenario: Scenario): Promise<Uint8Array<ArrayBuffer>> {
   const zip = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false });
-  for (const { path, content } of [
-    ...files,
-    { path: SETTINGS_FILE, content: formatSettingsFile(settings) },
-  ]) {
+  for (const { path, content } of folderOf(scenario)) {
     await zip.add(path, new Uint8ArrayReader(bytesOf(content)));
   }
   return zip.close();

@@ -1,9 +1,9 @@
 // Brings folders, files and zips into the page, and takes the scenario out again.
 
 import { fromEvent, type FileWithPath } from 'file-selector';
-import { checkPaths, scenarioFromFiles } from '../../scenario/files.ts';
+import { scenarioFromFiles } from '../../scenario/files.ts';
 import { mainCandidates } from '../../scenario/host-files.ts';
-import { isLitter, withoutCommonFolder } from '../../scenario/paths.ts';
+import { checkPaths, isLitter, withoutCommonFolder } from '../../scenario/paths.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { notifyError } from '../notices.tsx';
 import { openAsDraft } from './navigation.ts';
