@@ -151,6 +151,8 @@ export interface ParameterSlot {
   variable: Variable;
   offset: number;
   size: number;
+  /** Where a word follows that is not 0 if a block's captured scalar or pointer is undefined. */
+  flag: number | null;
   object: MemoryObject | null;
 }
 

@@ -101,6 +101,18 @@ test('WG-6: local memory starts undefined in every group', () => {
   expect(runBody('data[gid] = tile[lid];').data[0]).toBe(0xcdcdcdcd | 0);
 });
 
+test('a work-item that reads back its own write has touched the bytes in both ways', () => {
+  const { touches } = runBody('data[gid] = 1; tile[lid] = data[gid];');
+  expect(touches.map(({ kind, ranges }) => `${kind} ${ranges}`)).toEqual(['read 0,32', 'write 0,32']);
+});
+
+test('touched ranges are exact across the pages of a large buffer', () => {
+  const source =
+    'kernel void k(global char *p) { int i = get_global_id(0); if (i % 1000 != 999 && i != 15) p[i] = 1; }';
+  const [{ ranges }] = runKernel(source, [9000], { global: 3072, local: 64 }).touches;
+  expect(ranges).toEqual([0, 15, 16, 999, 1000, 1999, 2000, 2999, 3000, 3072]);
+});
+
 test('a launch reports exactly the bytes that it touched, and a line that did', () => {
   const body = `
     if (gid > 99) data[0] = 1;

@@ -124,8 +124,9 @@ function invocationOf(group: GroupState, service: Of<'enqueue-kernel'>): Invocat
   const start = staged(STAGED.arguments);
   for (let i = 0; i < slots.length; i++) {
     const slot = slots[i];
+    const end = slot.flag === null ? slot.offset + slot.size : slot.flag + 4;
     let changed = false;
-    for (let word = slot.offset / 4; 4 * word < slot.offset + slot.size; word++) {
+    for (let word = slot.offset / 4; 4 * word < end; word++) {
       changed ||= words[word] !== heap.words[start + word];
       words[word] = heap.words[start + word];
     }
@@ -134,6 +135,7 @@ function invocationOf(group: GroupState, service: Of<'enqueue-kernel'>): Invocat
     args[i] = captured
       ? stagedArgument(group, slot, location)
       : { kind: 'local', size: words[slot.offset / 4] >>> 0 };
+    if (slot.flag !== null && words[slot.flag / 4]) args[i].unset = true;
     last.invocation = null;
   }
   if (localCount && args.some((arg) => arg.kind === 'local' && arg.size === 0)) return null;

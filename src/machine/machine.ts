@@ -66,7 +66,8 @@ export interface Sampler {
   filterMode: number;
 }
 
-export type KernelArgument =
+/** Only a value that a block has captured can be `unset`. */
+export type KernelArgument = { unset?: boolean } & (
   | { kind: 'value'; bytes: Uint8Array }
   | { kind: 'pointer'; allocation: Allocation | null; offset: number }
   | { kind: 'local'; size: number }
@@ -74,7 +75,8 @@ export type KernelArgument =
   | { kind: 'sampler'; sampler: Sampler }
   | { kind: 'queue'; handle: number }
   /** A captured value of up to four bytes. It spares each of a million children an array. */
-  | { kind: 'word'; bits: number };
+  | { kind: 'word'; bits: number }
+);
 
 /** Unused dimensions have offset 0 and size 1. */
 export interface NDRange {

@@ -145,7 +145,7 @@ export class Program implements LoadedProgram {
     const views = spareViews.pop() ?? new Views(heap, this.memory, kernel);
     for (let i = 0; i < args.length; i++) {
       const arg = args[i];
-      const { offset, size, object } = kernel.parameters[i];
+      const { offset, size, flag, object } = kernel.parameters[i];
       const at = views.block + LAUNCH.size + offset;
       const view = views.own[object?.index ?? 0];
       if (arg.kind === 'value')
@@ -156,6 +156,7 @@ export class Program implements LoadedProgram {
       else if (arg.kind === 'image') views.bindImage(view, extentOf(arg)!, arg.layout);
       else if (arg.kind === 'pointer' && view.space !== 'local') views.bind(view, extentOf(arg));
       if (arg.kind === 'pointer') heap.words[at >> 2] = arg.offset;
+      if (flag !== null) heap.words[(views.block + LAUNCH.size + flag) >> 2] = arg.unset ? 1 : 0;
     }
     for (const { variable, index } of kernel.objects)
       if (variable) views.bind(views.own[index], this.statics.get(variable)!);

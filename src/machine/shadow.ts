@@ -14,6 +14,21 @@ const KINDS = Object.keys(PAGE.planes) as AccessKind[];
 const PLAIN_KINDS = KINDS.slice(0, 2);
 const EVERY_BYTE = 0x0101_0101;
 const RECENT_TOUCHES = 256;
+const PAGES_AHEAD = 8;
+
+/** The first address after `start` that holds another byte, or `end`, which is a multiple of 16. */
+function endOfRun(bytes: Uint8Array, words: Int32Array, start: number, end: number): number {
+  const byte = bytes[start];
+  let at = start + 1;
+  while (at & 15 && bytes[at] === byte) at++;
+  if (at & 15) return at;
+  const four = Math.imul(byte, EVERY_BYTE);
+  for (let i = at >> 2; at < end; at += 16, i += 4) {
+    if ((words[i] ^ four) | (words[i + 1] ^ four) | (words[i + 2] ^ four) | (words[i + 3] ^ four)) break;
+  }
+  while (at < end && bytes[at] === byte) at++;
+  return at;
+}
 
 export class Shadow implements User {
   readonly table: number;
@@ -50,7 +65,20 @@ export class Shadow implements User {
   /** The page that holds a granule. */
   pageOf(granule: number): number {
     const number = granule >> PAGE.shift;
-    return this.heap.words[(this.table >> 2) + number] || this.install(number);
+    return this.pageAt(number) || this.installFrom(number);
+  }
+
+  private pageAt(number: number): number {
+    return this.heap.words[(this.table >> 2) + number];
+  }
+
+  /** A sweep through the buffer gets several pages at once, since each miss is a call out of emitted code. */
+  private installFrom(number: number): number {
+    const sweeps = number >= 2 && this.pageAt(number - 1) && this.pageAt(number - 2);
+    const end = sweeps ? Math.min(number + PAGES_AHEAD, this.tableSize / 4) : 0;
+    const page = this.install(number);
+    for (let next = number + 1; next < end && !this.pageAt(next); next++) this.install(next);
+    return page;
   }
 
   cellOf(granule: number): number {
@@ -136,17 +164,14 @@ export class Shadow implements User {
     const { defined } = this.extent;
     const ranges: number[] = [];
     const observer = kind.endsWith('write') ? this.extent.storage.observer : null;
+    const planeOffset = PAGE.planes[kind];
     let firstMark = 0;
     for (const number of this.installed) {
-      const plane = words[(this.table >> 2) + number] + PAGE.planes[kind];
+      const plane = this.pageAt(number) + planeOffset;
       for (let i = 0; i < PAGE.granules;) {
         const from = i;
         const mark = bytes[plane + i];
-        while (++i % 4 && bytes[plane + i] === mark);
-        if (i % 4 === 0) {
-          const four = Math.imul(mark, EVERY_BYTE);
-          while (i < PAGE.granules && words[(plane + i) >> 2] === four) i += 4;
-        }
+        i = endOfRun(bytes, words, plane + i, plane + PAGE.granules) - plane;
         if (mark === 0 || mark === MARK.undefined) continue;
         const start = this.byteOf((number << PAGE.shift) + from);
         const end = this.byteOf((number << PAGE.shift) + i);

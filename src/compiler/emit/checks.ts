@@ -181,13 +181,17 @@ export class Checks {
           code.requireAny([not(owner), isOwn], slow);
           claim();
         } else {
-          code.when(and(apply('ne', owner, 0), not(isOwn)), () => {
+          code.block((own) => {
+            code.when(not(owner), () => {
+              claim();
+              code.branch(own);
+            });
+            code.branchIf(isOwn, own);
             code.branchIf(load('i32.load8_u', marks, PAGE.planes.write), slow, true);
             code.store('i32.store8', marks, PAGE.otherReaders, int(site.mark));
             code.store('i32.store', cell, PAGE.owners, or(owner, OWNER.shared));
             code.branch(done);
           });
-          code.store('i32.store', cell, PAGE.owners, select(owner, owner, OWN_OWNER));
         }
         mark();
       });

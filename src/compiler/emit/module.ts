@@ -9,7 +9,7 @@ import { CONTROL, GROUP, ITEM, LAUNCH, OWNER, RECORD, STAMP } from '../layout.ts
 import { INPUT, register, type Routine, type ValueType } from '../lower/ir.ts';
 import { ONE_STEP } from '../lower/loops.ts';
 import { type LoweredKernel, lowerKernel } from '../lower/lower.ts';
-import { add, and, apply, field, load, long, op, or, ZERO } from '../lower/operations.ts';
+import { add, apply, field, load, long, op, or, ZERO } from '../lower/operations.ts';
 import { LINEAR_LOCAL_ID } from '../lower/work-items.ts';
 import type { EntryPoint, LinkedProgram } from '../program.ts';
 import { Checks, OWN_OWNER, OWN_STAMP } from './checks.ts';
@@ -76,7 +76,8 @@ function emitRun({ tables, entry, natural, routines, meets }: LoweredKernel): Fu
         true,
       );
       code.set(item, add(item, ITEM.size));
-      code.branchIf(and(apply('ne', item, end), apply('ge_s', budget, 0)), nextItem);
+      code.branchIf(apply('lt_s', budget, 0), leave, true);
+      code.branchIf(apply('ne', item, end), nextItem);
     }),
   );
   code.store('i64.store', ZERO, CONTROL.budget, budget);

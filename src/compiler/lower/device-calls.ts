@@ -13,7 +13,16 @@ import type { Expr } from './ir.ts';
 import { realAddress, referenceTo, write } from './memory.ts';
 import { and, apply, int, load, not, ZERO } from './operations.ts';
 import { parameterSlots } from './parameters.ts';
-import { addressOf, defined, isPointerLike, pointerAt, scalarOf, storeName, type Value } from './values.ts';
+import {
+  addressOf,
+  anyTaint,
+  defined,
+  isPointerLike,
+  pointerAt,
+  scalarOf,
+  storeName,
+  type Value,
+} from './values.ts';
 
 type Of<Kind> = Expression & { kind: Kind };
 
@@ -30,7 +39,7 @@ function settle(context: Context, expression: Expression): Value {
 /** A pointer is staged as its offset and its view. */
 function stage(context: Context, offset: number, { type, location }: Expression, value: Value): void {
   const start = CONTROL.staging + offset;
-  if (start + sizeOf(type) + 8 > CONTROL.end) {
+  if (start + sizeOf(type) + 16 > CONTROL.end) {
     throw new LimitExceeded(
       `a printf or block takes more than ${CONTROL.end - CONTROL.staging} bytes of values`,
     );
@@ -95,7 +104,11 @@ export function enqueueKernel(context: Context, call: Of<'enqueue-kernel'>, used
   const values = operands.map((operand) => settle(context, operand));
   context.use([queue, flags, ...values.slice(block.captures.length).flat()], 'argument', location);
   const { slots } = parameterSlots(block.function);
-  values.forEach((value, i) => stage(context, STAGED.arguments + slots[i].offset, operands[i], value));
+  slots.forEach(({ offset, flag }, i) => {
+    stage(context, STAGED.arguments + offset, operands[i], values[i]);
+    if (flag !== null)
+      context.store('i32.store', ZERO, CONTROL.staging + STAGED.arguments + flag, anyTaint(values[i]));
+  });
   const service = (site: DeviceEnqueueSite): Service => ({
     kind: 'enqueue-kernel',
     block: block.function,

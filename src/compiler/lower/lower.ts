@@ -7,11 +7,12 @@ import { lanesOf, VOID } from '../types.ts';
 import { Lowering } from './calls.ts';
 import type { Shared } from './context.ts';
 import { reversePostorder } from './flow.ts';
-import { type Block, INPUT, jumpTo, type Routine } from './ir.ts';
+import { type Block, INPUT, jumpTo, register, type Routine } from './ir.ts';
 import { instrumentLoops, meets } from './loops.ts';
 import { reset } from './memory.ts';
-import { add, field, int, viewOf, ZERO } from './operations.ts';
+import { add, field, int, select, viewOf, ZERO } from './operations.ts';
 import { parameterSlots } from './parameters.ts';
+import { taintAsUnset } from './places.ts';
 import { promotePrivateObjects } from './promote.ts';
 import { findRegions, isAtomic } from './regions.ts';
 import { makeResumable } from './resume.ts';
@@ -52,7 +53,7 @@ export function lowerKernel(program: LinkedProgram, entry: EntryPoint, variant: 
   };
   const shared: Shared = { program, variant, tables, routines: new Map(), libraryTables: new Map() };
   const context = new Lowering(shared, true);
-  const args = slots.map((slot, i) => argument(context, slot, variant.formats[i]));
+  const args = slots.map((slot, i) => withFlag(context, slot, argument(context, slot, variant.formats[i])));
   context.inline(entry.function, args, location);
   context.end({ kind: 'stop', stop: tables.stops[0], args: [ZERO], targets: [] });
 
@@ -66,6 +67,17 @@ export function lowerKernel(program: LinkedProgram, entry: EntryPoint, variant: 
   for (const routine of routines) simplify(routine.entry);
   const natural = reversePostorder([context.entry]);
   return { tables, entry: makeResumable(natural, tables), natural, routines, meets: blocks.some(meets) };
+}
+
+function withFlag(context: Lowering, { flag, variable }: ParameterSlot, value: Value): Value {
+  if (flag === null) return value;
+  const taint = register('i32', 'taint');
+  taintAsUnset(context, taint, variable);
+  const last = {
+    value: value.at(-1)!.value,
+    taint: select(field(INPUT.launch, LAUNCH.size + flag), taint, ZERO),
+  };
+  return value.with(-1, last);
 }
 
 function argument(context: Lowering, slot: ParameterSlot, format: readonly number[] | null): Value {

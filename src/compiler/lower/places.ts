@@ -150,6 +150,11 @@ export function undefine(context: Context, binding: Binding, variable: Variable)
     const bits = constant(scalar.size === 8 ? 'i64' : 'i32', UNDEFINED_BITS);
     context.set(value, isView ? ZERO : fromBits(bits, scalar));
     if (isView || !context.checked) context.set(taint, ZERO);
-    else context.emit({ ...assignment(taint, int(1 << TAINT.firstVariable)), declares: variable });
+    else taintAsUnset(context, taint, variable);
   }
+}
+
+/** The variable gets its own bit later, if the taint turns out to be needed. */
+export function taintAsUnset(context: Context, taint: Register, variable: Variable): void {
+  context.emit({ ...assignment(taint, int(1 << TAINT.firstVariable)), declares: variable });
 }
