@@ -10,6 +10,7 @@ import { isSameProgram, type Scenario } from '../scenario/scenario.ts';
 import type { RunResult, RunSnapshot } from '../trace/result.ts';
 import { WorkerChecker, type Checker } from './checker.ts';
 import type { Progress } from './progress.ts';
+import { Replayer } from './replayer.ts';
 // oxlint-disable-next-line import/default -- Vite bundles the worker and supplies its URL.
 import compileWorkerUrl from './workers/compile-worker.ts?worker&url';
 import type { Notice, RunRequest } from './workers/messages.ts';
@@ -45,6 +46,8 @@ export interface Engine {
   stop(): void;
   /** Its worker starts with its first check. */
   createChecker(): Checker;
+  /** As does this one's, with its first replay. */
+  createReplayer(): Replayer;
   dispose(): void;
 }
 
@@ -92,14 +95,22 @@ class WorkerEngine implements Engine {
     const compilerUrl = new URL(compileWorkerUrl, import.meta.url).href;
     return new WorkerChecker(runWorkerUrl, (scenario) => ({
       compilerUrl,
-      native: this.built && isSameProgram(this.built.scenario, scenario) ? this.built.native : undefined,
+      native: this.buildOf(scenario),
     }));
+  }
+
+  createReplayer(): Replayer {
+    return new Replayer(runWorkerUrl, (scenario) => this.buildOf(scenario));
   }
 
   dispose(): void {
     this.stop();
     clearTimeout(this.spareTimer);
     for (const remote of [this.runner, this.spare, this.compiler]) remote?.end();
+  }
+
+  private buildOf(scenario: Scenario): NativeBuild | undefined {
+    return this.built && isSameProgram(this.built.scenario, scenario) ? this.built.native : undefined;
   }
 
   private async perform(run: Run, scenario: Scenario): Promise<void> {

@@ -1,10 +1,12 @@
-import { useSyncExternalStore, type ReactNode } from 'react';
-import { Group, Panel, Separator } from 'react-resizable-panels';
+import { useEffect, useRef, useSyncExternalStore, type ReactNode } from 'react';
+import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
 import { PaneBoundary } from './controls/pane-boundary.tsx';
+import { useIsDriving } from './driver/driving.ts';
 import { EditorPane } from './editor/editor-pane.tsx';
 import { FindingsList } from './findings/findings-list.tsx';
 import { Inspector } from './inspector/inspector.tsx';
 import { OutputPane } from './output/output-pane.tsx';
+import { PanelSwitch, PlaybackPanel, useOpenPanel } from './playback/panels.tsx';
 import { Transport } from './playback/transport.tsx';
 import { NoTimeline } from './run/no-timeline.tsx';
 import { useStore } from './store.ts';
@@ -19,10 +21,14 @@ function onScreenChange(listener: () => void): () => void {
 
 export function Panes(): ReactNode {
   const isNarrow = useSyncExternalStore(onScreenChange, () => narrowScreen.matches);
+  const panel = useOpenPanel();
+  const driver = useIsDriving() && <PlaybackPanel name="driver" />;
   if (isNarrow) {
     return (
       <div className="stacked-panes">
         <TimelinePane />
+        {driver}
+        {panel && <PlaybackPanel name={panel} />}
         <InspectorPane />
         <FindingsList />
         <OutputPane />
@@ -36,12 +42,16 @@ export function Panes(): ReactNode {
         <EditorPane />
         <OutputPane />
       </Split>
-      <Split name="timeline" orientation="vertical" size="66%">
+      <Split name="timeline" orientation="vertical" size={panel || driver ? '56%' : '66%'}>
         <TimelinePane />
-        <Split name="findings" orientation="horizontal" size="50%">
-          <FindingsList />
-          <InspectorPane />
-        </Split>
+        {panel && !driver ? (
+          <PlaybackPanel name={panel} />
+        ) : (
+          <Split name="findings" orientation="horizontal" size={panel ? '44%' : driver ? '56%' : '50%'}>
+            {driver || <FindingsList />}
+            {panel ? <PlaybackPanel name={panel} /> : <InspectorPane />}
+          </Split>
+        )}
       </Split>
     </Split>
   );
@@ -57,9 +67,15 @@ interface SplitProps {
 
 function Split({ name, size, orientation, children: [first, second] }: SplitProps): ReactNode {
   const minSize = orientation === 'horizontal' ? 160 : 72;
+  const panel = usePanelRef();
+  const applied = useRef(size);
+  // What the panes hold has changed, and asks for another share.
+  useEffect(() => {
+    if (applied.current !== size) panel.current?.resize((applied.current = size));
+  }, [size, panel]);
   return (
     <Group className="split" orientation={orientation}>
-      <Panel defaultSize={size} minSize={minSize}>
+      <Panel panelRef={panel} defaultSize={size} minSize={minSize}>
         {first}
       </Panel>
       <Separator className="splitter" aria-label={`Resize the ${name}`} />
@@ -77,7 +93,9 @@ function TimelinePane(): ReactNode {
         <div className={`pane ${stale ? 'stale' : ''}`}>
           <PaneBoundary name="timeline">
             <Timeline />
-            <Transport />
+            <Transport>
+              <PanelSwitch />
+            </Transport>
           </PaneBoundary>
         </div>
       ) : (

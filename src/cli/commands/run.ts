@@ -40,6 +40,12 @@ async function runScenario(source: string, args: string[], options: RunOptions):
     const endsLine = result.output.at(-1)?.text.endsWith('\n') ?? true;
     if (report) process.stderr.write(endsLine ? report : `\n${report}`);
   }
+  const [made, scheduled] = [result.drive?.made.length, scenario.settings.schedule?.moves?.length];
+  if (made !== undefined && made < scheduled!) {
+    process.stderr.write(
+      `syncpoint: move ${made + 1} of the schedule is not possible in this program, so the lazy driver took over there\n`,
+    );
+  }
   if (options.trace !== undefined) {
     const { traceEventJson } = await import('../../trace/export/trace-event.ts');
     await writeFile(options.trace, traceEventJson(result.trace));

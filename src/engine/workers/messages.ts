@@ -18,6 +18,11 @@ export interface CheckRequest extends RunRequest {
   compilerUrl: string;
 }
 
+/** Replays a run, for a log of its writes that holds this time. */
+export interface MemoryRequest extends RunRequest {
+  around: number;
+}
+
 /** In place of a request: asks a busy worker to give up at its next pause. */
 export const INTERRUPT = 'interrupt';
 

@@ -1,12 +1,13 @@
-// Serves runs and searches alike, so that the page downloads the engine once. Any one worker is given only one kind.
+// Serves runs, searches and replays alike, so that the page downloads the engine once. Any one worker is given only one kind.
 
 import { sharedSandbox } from '../../hosts/script/sandbox.ts';
+import type { MemoryLog } from '../../trace/playback/memory-log.ts';
 import type { RunResult } from '../../trace/result.ts';
 import type { Advice } from '../fixes/advice.ts';
 import { prepare } from '../prepare.ts';
 import { run } from '../run.ts';
 import type { SimulateOptions } from '../simulate.ts';
-import type { CheckRequest, RunRequest } from './messages.ts';
+import type { CheckRequest, MemoryRequest, RunRequest } from './messages.ts';
 import { buffersOf, notify, serve } from './serve.ts';
 
 const PROGRESS_MS = 100;
@@ -17,17 +18,21 @@ const SNAPSHOT_SHARE = 0.05;
 // Start on QuickJS before the first request. If it cannot be loaded, a script's run will say so.
 sharedSandbox().catch(() => {});
 
-serve<RunRequest | CheckRequest, RunResult | Advice | undefined>(
+serve<RunRequest | CheckRequest | MemoryRequest, RunResult | MemoryLog | Advice | undefined>(
   async (request, interrupted) => {
     if ('wantsAdvice' in request) return (await import('./check-job.ts')).checkJob(request, interrupted);
     const prepared = await prepare(request.scenario, () => request.native!);
+    const replay = 'around' in request && (await import('../playback/record-memory.ts'));
     notify({ kind: 'started' });
-    return run(prepared, { onProgress: progressReporter() });
+    if (!replay) return run(prepared, { onProgress: progressReporter(true) });
+    const options = { around: request.around, onProgress: progressReporter(false) };
+    return replay.recordMemory(prepared.program!, request.scenario.settings, options);
   },
-  (value) => (value && 'trace' in value ? buffersOf(value.trace) : []),
+  (value) =>
+    value && 'trace' in value ? buffersOf(value.trace) : value && 'data' in value ? [value.data.buffer] : [],
 );
 
-function progressReporter(): SimulateOptions['onProgress'] {
+function progressReporter(sendsSnapshots: boolean): SimulateOptions['onProgress'] {
   let nextProgress = performance.now() + PROGRESS_MS;
   let nextSnapshot = nextProgress;
   return (live) => {
@@ -38,7 +43,7 @@ function progressReporter(): SimulateOptions['onProgress'] {
       kind: 'progress',
       progress: { phase: 'running', commands: live.commands, simulatedNanoseconds: live.now },
     });
-    if (now < nextSnapshot) return;
+    if (now < nextSnapshot || !sendsSnapshots) return;
     notify({ kind: 'snapshot', snapshot: live.snapshot() });
     nextSnapshot = now + Math.max(SNAPSHOT_MS, (performance.now() - now) / SNAPSHOT_SHARE);
   };

@@ -35,6 +35,34 @@ export function pendingAt(trace: Trace, step: Step): number[] {
   return rows;
 }
 
+export interface QueueContents {
+  /** NONE for the user events. */
+  queue: number;
+  pending: number[];
+  complete: number[];
+}
+
+/** Of the queues that have been made by then. */
+export function queuesAt(trace: Trace, step: Step): QueueContents[] {
+  const { queue, queued, completed } = trace.commands;
+  const all = [...trace.queues.keys(), NONE].map((row): QueueContents => ({
+    queue: row,
+    pending: [],
+    complete: [],
+  }));
+  for (let row = 0, end = bisectRight(queued, step.time); row < end; row++) {
+    const state = completed[row] < step.time ? 'complete' : stateAt(trace, step, row);
+    if (state) all.at(queue[row])![state === 'complete' ? state : 'pending'].push(row);
+  }
+  const isMade = (row: number): boolean => {
+    const site = trace.objects.site[trace.queues[row].object];
+    return trace.calls.start[trace.calls.site.indexOf(site)] <= step.time;
+  };
+  return all.filter(
+    (each) => each.pending.length + each.complete.length > 0 || (each.queue !== NONE && isMade(each.queue)),
+  );
+}
+
 /** What keeps a pending command from its next state on every driver. Undefined if only this driver's pace does. */
 export function holdOn(trace: Trace, step: Step, command: number): Reason | undefined {
   const { queue, parent, enqueueFlag } = trace.commands;
@@ -49,7 +77,7 @@ export function holdOn(trace: Trace, step: Step, command: number): Reason | unde
   if (unmet) return { ...WAITS[unmet.kind], cause: { table: 'commands', row: unmet.command } };
   if (parent[command] === NONE) {
     if (state === 'submitted') return undefined;
-    return { text: `'${queueName(trace, queue[command])}' has not been flushed since`, rule: 'STATE-1' };
+    return { text: `It has not been submitted from '${queueName(trace, queue[command])}'`, rule: 'STATE-1' };
   }
   const cause = { table: 'commands', row: parent[command] } as const;
   const flag = ENQUEUE_FLAGS[enqueueFlag[command]];

@@ -1,5 +1,6 @@
 // The store keeps the playhead as a key, or null for the end. Views need it as a step.
 
+import { useMemo } from 'react';
 import { stepsOf, type Step } from '../../trace/playback/steps.ts';
 import { NONE } from '../../trace/table.ts';
 import type { Trace } from '../../trace/trace.ts';
@@ -41,7 +42,12 @@ export function usePlayhead(): Playhead | null {
 
 /** For a view that shows the end like any other step. */
 export function useStep(trace: Trace): Step {
-  return usePlayhead() ?? { kind: 'end', row: NONE, time: trace.end, rank: Infinity };
+  const end = useMemo(() => stepAtEnd(trace), [trace]);
+  return usePlayhead() ?? end;
+}
+
+export function stepAtEnd(trace: Trace): Step {
+  return { kind: 'end', row: NONE, time: trace.end, rank: Infinity };
 }
 
 export function seek(index: number): void {

@@ -1,0 +1,360 @@
+// The user chooses each next step among the legal ones, and sees why the others are not allowed.
+
+import { group } from 'd3-array';
+import { Ban, CircleCheck, FastForward, LoaderCircle, RotateCcw, TriangleAlert, Undo2 } from 'lucide-react';
+import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { move, moveName, type Decision, type Move } from '../../trace/playback/moves.ts';
+import { nextCall, refusalsOf } from '../../trace/playback/options.ts';
+import { commandName, kindOf, queueName } from '../../trace/query/names.ts';
+import { counted, formatCount } from '../../trace/query/units.ts';
+import type { RunResult } from '../../trace/result.ts';
+import { NONE } from '../../trace/table.ts';
+import type { Trace } from '../../trace/trace.ts';
+import { useKeys } from '../controls/use-keys.ts';
+import { CommandLink, SubjectLink } from '../inspector/parts.tsx';
+import { PanelBar } from '../playback/panel-bar.tsx';
+import { Why } from '../playback/why.tsx';
+import { useRun } from '../run/runner.ts';
+import { useStore } from '../store.ts';
+import { useWorkspace } from '../workspace/workspace.ts';
+import { setMoves, stopDriving } from './driving.ts';
+import './driver.css';
+
+const ROWS_AT_FIRST = 12;
+const ROWS_MORE = 100;
+/** A kernel with more groups than this has a field for their number, not a button for each. */
+const GROUP_BUTTONS = 32;
+
+type Make = (move: Move) => void;
+
+export default function DriverPane(): ReactNode {
+  const result = useStore((state) => state.result);
+  const isRunning = useRun(({ state }) => state === 'running');
+  const scheduled = useWorkspace(({ scenario }) => scenario.settings.schedule?.moves?.length ?? 0);
+  const pane = useRef<HTMLElement>(null);
+  const hadFocus = useRef(false);
+  const drive = result?.drive;
+  const made = useMemo(() => result?.drive?.made.map((each) => moveName(result.trace, each)) ?? [], [result]);
+  const change = (moves: string[]): void => {
+    hadFocus.current = pane.current!.contains(document.activeElement);
+    setMoves(moves);
+  };
+  const make: Make = (next) => change([...made, moveName(result!.trace, next)]);
+  const undo = (): void => void (drive && made.length > 0 && change(made.slice(0, -1)));
+  useKeys({ u: undo }, (run) => run());
+
+  // The button that was pressed is often gone with its move.
+  useEffect(() => {
+    if (result && hadFocus.current && document.activeElement === document.body)
+      pane.current!.querySelector<HTMLElement>('.driver-moves .button, .panel-bar .button')?.focus();
+  }, [result]);
+
+  return (
+    <section ref={pane} className="pane driver" aria-label="Be the driver" aria-busy={isRunning}>
+      <PanelBar title="Be the driver" onClose={stopDriving}>
+        <span className="muted">{counted(made.length, 'move')}</span>
+        <div className="driver-tools">
+          <button
+            className="icon-button"
+            aria-label="Start again"
+            title="Start again"
+            aria-disabled={made.length === 0}
+            onClick={() => change([])}
+          >
+            <RotateCcw />
+          </button>
+          <button
+            className="icon-button"
+            aria-label="Undo"
+            title="Undo (U)"
+            aria-disabled={made.length === 0}
+            onClick={undo}
+          >
+            <Undo2 />
+          </button>
+          {drive?.decision && (
+            <button
+              className="button"
+              title="From here on, submit only what OpenCL obliges a driver to"
+              onClick={() => make(move('rest'))}
+            >
+              <FastForward /> Finish the run
+            </button>
+          )}
+        </div>
+      </PanelBar>
+      {drive && !isRunning && made.length < scheduled && (
+        <p className="banner" role="alert">
+          Move {made.length + 1} of {scheduled} is not possible in this program, so the schedule stops before
+          it.
+        </p>
+      )}
+      {drive?.decision ? (
+        <Options trace={result!.trace} decision={drive.decision} make={make} />
+      ) : drive ? (
+        <Ending result={result} moves={made.length} />
+      ) : (
+        <div className="empty" role="status">
+          {isRunning ? <LoaderCircle className="spinning" /> : <TriangleAlert />}
+          <p>
+            {isRunning
+              ? 'Running up to the first choice'
+              : 'There is nothing to drive until the program runs.'}
+          </p>
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Ending({ result: { outcome, reason }, moves }: { result: RunResult; moves: number }): ReactNode {
+  return (
+    <div className="empty" role="status">
+      {outcome === 'exited' ? <CircleCheck /> : <TriangleAlert />}
+      <h2>{outcome === 'hung' ? 'The program hangs' : 'The run is over'}</h2>
+      <p>
+        {reason && `${reason.message[0].toUpperCase()}${reason.message.slice(1)}. `}
+        {moves === 0
+          ? 'It left the driver no choice.'
+          : 'A conforming driver could do all that you did. Share keeps your moves in the link.'}
+      </p>
+    </div>
+  );
+}
+
+function Options({ trace, decision, make }: { trace: Trace; decision: Decision; make: Make }): ReactNode {
+  const rows = useMemo(
+    () => [
+      ...group(
+        decision.moves,
+        ({ kind, command }) => `${command} ${kind === 'submit' || kind === 'callback' ? kind : ''}`,
+      ),
+    ],
+    [decision],
+  );
+  const refusals = useMemo(() => refusalsOf(trace, decision), [trace, decision]);
+  return (
+    <div className="driver-options" role="group" aria-label="Next steps" tabIndex={0}>
+      <h3>Allowed now</h3>
+      {rows.length === 0 && <p>Nothing. Finish the run to see the hang, or undo.</p>}
+      <Rows className="driver-moves" label="Allowed now" items={rows}>
+        {([key, moves]) => <Moves key={key} trace={trace} decision={decision} moves={moves} make={make} />}
+      </Rows>
+      {refusals.length > 0 && <h3>Not allowed</h3>}
+      <Rows className="driver-refusals" label="Not allowed" items={refusals}>
+        {({ action, command, reason }, index) => (
+          <li key={index}>
+            <Ban />
+            <span>
+              <strong>{action}</strong>
+              {command !== NONE && (
+                <>
+                  {' '}
+                  <CommandLink trace={trace} row={command} />
+                </>
+              )}
+              : <Why trace={trace} reason={reason()} />
+            </span>
+          </li>
+        )}
+      </Rows>
+    </div>
+  );
+}
+
+interface RowsProps<Item> {
+  className: string;
+  label: string;
+  items: Item[];
+  children(item: Item, index: number): ReactNode;
+}
+
+function Rows<Item>({ className, label, items, children }: RowsProps<Item>): ReactNode {
+  const [limit, setLimit] = useState(ROWS_AT_FIRST);
+  return (
+    <>
+      <ul className={className} aria-label={label}>
+        {items.slice(0, limit).map(children)}
+      </ul>
+      {items.length > limit && (
+        <button className="subject-link" onClick={() => setLimit(limit + ROWS_MORE)}>
+          {formatCount(items.length - limit)} more
+        </button>
+      )}
+    </>
+  );
+}
+
+/** The moves of the host, of one queue, of one command or of its callbacks. */
+function Moves({
+  trace,
+  decision,
+  moves,
+  make,
+}: {
+  trace: Trace;
+  decision: Decision;
+  moves: Move[];
+  make: Make;
+}): ReactNode {
+  const [{ kind, command }] = moves;
+  const kernel = kind === 'finish' ? decision.kernels.find((each) => each.command === command) : undefined;
+  return (
+    <li>
+      <span>
+        <Subject trace={trace} decision={decision} first={moves[0]} />
+      </span>
+      {moves.map((each) => {
+        const { text, name, title } = labelOf(trace, each, kind === 'start');
+        return (
+          <button
+            key={`${each.kind} ${each.number}`}
+            className="button"
+            aria-label={name}
+            title={title}
+            onClick={() => make(each)}
+          >
+            {text}
+          </button>
+        );
+      })}
+      {kernel && <Groups {...kernel} make={make} />}
+    </li>
+  );
+}
+
+function Subject({
+  trace,
+  decision,
+  first: { kind, command },
+}: {
+  trace: Trace;
+  decision: Decision;
+  first: Move;
+}): ReactNode {
+  if (command === NONE) {
+    const next = nextCall(trace, decision);
+    return (
+      <>
+        <strong>Host</strong> <span className="muted">on to</span>{' '}
+        {next ? <SubjectLink trace={trace} subject={next} /> : 'its end'}
+      </>
+    );
+  }
+  const link = <CommandLink trace={trace} row={command} />;
+  if (kind === 'submit')
+    return (
+      <>
+        <strong>{queueName(trace, trace.commands.queue[command])}</strong>{' '}
+        <span className="muted">up to</span> {link}
+      </>
+    );
+  if (kind === 'callback')
+    return (
+      <>
+        <strong>Callback</strong> <span className="muted">of</span> {link}
+      </>
+    );
+  const { parent, workItem } = trace.commands;
+  return (
+    <>
+      {link} {parent[command] !== NONE && <span className="muted">from work-item {workItem[command]}</span>}
+    </>
+  );
+}
+
+function labelOf(
+  trace: Trace,
+  { kind, command, number }: Move,
+  mayStart: boolean,
+): { text: string; name: string; title: string } {
+  const it = command === NONE ? '' : commandName(trace, command);
+  switch (kind) {
+    case 'submit':
+      return {
+        text: 'Submit',
+        name: `Submit ${queueName(trace, trace.commands.queue[command])}`,
+        title: 'A driver may flush a queue at any time (OPEN-1)',
+      };
+    case 'start':
+      return {
+        text: 'Start',
+        name: `Start ${it}`,
+        title:
+          kindOf(trace, command) === 'kernel'
+            ? 'Then choose its work-groups one by one'
+            : 'Moves its bytes, and leaves it running',
+      };
+    case 'finish':
+      return mayStart
+        ? { text: 'Run', name: `Run ${it}`, title: 'Starts it and finishes it' }
+        : { text: 'Finish', name: `Finish ${it}`, title: 'Does what is left of its work, and ends it' };
+    case 'callback':
+      return {
+        text: number === 0 ? 'Run' : `Run ${number + 1}`,
+        name: `Run ${number === 0 ? 'the callback' : `callback ${number + 1}`} of ${it}`,
+        title: 'Runs it to its end',
+      };
+    case 'host-until-blocked':
+      return {
+        text: 'Until it waits',
+        name: 'Go on until it waits',
+        title: 'The device does nothing meanwhile',
+      };
+    default:
+      return { text: 'Go on', name: 'Go on', title: 'Through its next call' };
+  }
+}
+
+function Groups({ command, groups, chosen, make }: Decision['kernels'][number] & { make: Make }): ReactNode {
+  const [typed, setTyped] = useState('');
+  const run = (number: number): void => make(move('group', command, number));
+  const isLeft = (number: number): boolean => number < groups && !chosen.includes(number);
+  if (groups <= GROUP_BUTTONS) {
+    return (
+      <div className="driver-groups">
+        <span className="muted">Run work-group</span>
+        {Array.from({ length: groups }, (_, number) => (
+          <button
+            key={number}
+            className="button"
+            aria-label={`Run work-group ${number}`}
+            aria-disabled={!isLeft(number)}
+            onClick={() => isLeft(number) && run(number)}
+          >
+            {number}
+          </button>
+        ))}
+      </div>
+    );
+  }
+  let suggested = 0;
+  while (chosen.includes(suggested)) suggested++;
+  const number = typed === '' ? suggested : Number(typed);
+  return (
+    <form
+      className="driver-groups"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (isLeft(number)) run(number);
+        setTyped('');
+      }}
+    >
+      <label>
+        <span className="muted">Work-group</span>{' '}
+        <input
+          inputMode="numeric"
+          placeholder={String(suggested)}
+          value={typed}
+          onChange={({ target }) => /^\d{0,9}$/.test(target.value) && setTyped(target.value)}
+        />
+      </label>
+      <button className="button" aria-disabled={!isLeft(number)}>
+        Run it
+      </button>
+      <span className="muted">
+        {formatCount(chosen.length)} of {formatCount(groups)} have run
+      </span>
+    </form>
+  );
+}

@@ -1,0 +1,357 @@
+// Any buffer, image or host array at the playhead, with its copy on the other side beside it.
+
+import { ChevronLeft, ChevronRight, LoaderCircle, MemoryStick, TriangleAlert } from 'lucide-react';
+import { useEffect, useMemo, useState, type ReactNode } from 'react';
+import { Contents } from '../../trace/playback/contents.ts';
+import { pairingAt, pairingsOf } from '../../trace/playback/marks.ts';
+import {
+  isOnHost,
+  SCALAR_BYTES,
+  type Block,
+  type Format,
+  type Scalar,
+} from '../../trace/playback/memory-log.ts';
+import { counted, formatBytes, formatCount } from '../../trace/query/units.ts';
+import { NONE } from '../../trace/table.ts';
+import { PanelBar } from '../playback/panel-bar.tsx';
+import { useRun } from '../run/runner.ts';
+import { useStore } from '../store.ts';
+import { Segmented } from '../timeline/segmented.tsx';
+import { HEAT_COLOURS, rangeOf } from './draw-memory.ts';
+import { ElementDetails } from './element-details.tsx';
+import { startRecording, useRecording, type Recorded } from './recording.ts';
+import { MarkList, MODES, PAGE_OF_VALUES, SideView, type Mode } from './side-view.tsx';
+import { blockNames, copyOf, defaultFormat, likeliestBlock, otherOf, sidesAt } from './sides.ts';
+import { elementBytes, formatScalar } from './values.ts';
+import './memory.css';
+
+/** A larger block is shown in pages. */
+const PAGE_BYTES = 4 * 2 ** 20;
+const PAGE_ELEMENTS = 2 ** 20;
+const FEW_ELEMENTS = 64;
+const LANES = [1, 2, 3, 4, 8, 16];
+const HEAT_SCALE = `linear-gradient(to right, ${HEAT_COLOURS.filter((_, level) => level % 51 === 0).join()})`;
+
+export default function MemoryPane(): ReactNode {
+  useEffect(startRecording, []);
+  const { recorded, isCurrent, failure } = useRecording();
+  const isRunning = useRun(({ state }) => state === 'running');
+  const hasRun = useStore(({ result, trace }) => result !== null && result.trace === trace);
+  const hasBlocks = recorded && recorded.log.blocks.length > 0 && !failure;
+  return (
+    <section
+      className="pane memory"
+      aria-label="Memory"
+      aria-busy={!isCurrent && !failure && (hasRun || isRunning)}
+    >
+      {hasBlocks ? (
+        <Blocks recorded={recorded} isCurrent={isCurrent} />
+      ) : (
+        <>
+          <PanelBar title="Memory" />
+          {failure ? (
+            <div className="empty" role="alert">
+              <TriangleAlert />
+              <h2>Memory could not be recorded</h2>
+              <p>{failure}</p>
+            </div>
+          ) : recorded || !(hasRun || isRunning) ? (
+            <div className="empty">
+              <MemoryStick />
+              <h2>No memory to show</h2>
+              <p>
+                {recorded
+                  ? 'This run makes no buffer, image or SVM allocation.'
+                  : 'Memory is shown for a run that has come to its end.'}
+              </p>
+            </div>
+          ) : (
+            <div className="empty" role="status">
+              <LoaderCircle className="spinning" />
+              <p>Replaying the run to record its writes</p>
+            </div>
+          )}
+        </>
+      )}
+    </section>
+  );
+}
+
+function Blocks({ recorded, isCurrent }: { recorded: Recorded; isCurrent: boolean }): ReactNode {
+  const { log } = recorded;
+  const wanted = useStore(({ panel }) => panel?.slice('memory '.length));
+  const names = useMemo(() => blockNames(log), [log]);
+  const block = useMemo(
+    () => (names.includes(wanted!) ? names.indexOf(wanted!) : likeliestBlock(log)),
+    [log, names, wanted],
+  );
+  const options = useMemo(
+    () =>
+      [false, true].map((onHost) => (
+        <optgroup key={String(onHost)} label={onHost ? 'On the host' : 'On the device'}>
+          {names.map(
+            (name, index) => isOnHost(log.blocks[index]) === onHost && <option key={name}>{name}</option>,
+          )}
+        </optgroup>
+      )),
+    [log, names],
+  );
+  return (
+    <BlockView
+      key={`${names[block]} ${log.blocks[block].size}`}
+      recorded={recorded}
+      isCurrent={isCurrent}
+      block={block}
+      names={names}
+    >
+      <select
+        aria-label="Memory to show"
+        value={names[block]}
+        onChange={({ target }) => useStore.setState({ panel: `memory ${target.value}` })}
+      >
+        {options}
+      </select>
+    </BlockView>
+  );
+}
+
+interface BlockProps {
+  recorded: Recorded;
+  isCurrent: boolean;
+  block: number;
+  names: string[];
+  /** Chooses the block. */
+  children: ReactNode;
+}
+
+function BlockView({ recorded, isCurrent, block, names, children }: BlockProps): ReactNode {
+  const { log, time, writes } = recorded;
+  const [chosenFormat, setFormat] = useState<Format>();
+  const [chosenMode, setMode] = useState<Mode>();
+  const [chosenCopy, setCopy] = useState<string>();
+  const [{ cursor, isSelected }, setCursor] = useState({ cursor: 0, isSelected: false });
+
+  const pairings = useMemo(() => pairingsOf(log, block), [log, block]);
+  const format = useMemo(
+    () => chosenFormat ?? defaultFormat(log, block, pairings),
+    [chosenFormat, log, block, pairings],
+  );
+  const size = elementBytes(format);
+  const count = Math.ceil(log.blocks[block].size / size);
+  const mode = chosenMode ?? defaultMode(format, count);
+  const most = Math.min(PAGE_ELEMENTS, Math.floor(PAGE_BYTES / size));
+  const row = format.width && format.width <= most ? format.width : PAGE_OF_VALUES;
+  const page = count <= most ? count : most - (most % row);
+  const start = cursor - (cursor % page);
+
+  const ofChosenCopy = pairings.filter((each) => names[otherOf(each, block)] === chosenCopy);
+  const pairing = pairingAt(ofChosenCopy.length > 0 ? ofChosenCopy : pairings, time);
+  const own = useMemo(
+    () => new Contents(log, block, start * size, Math.min(page, count - start) * size),
+    [log, block, start, size, page, count],
+  );
+  const both = useMemo(() => (pairing ? [own, copyOf(own, pairing)] : [own]), [own, pairing]);
+  const made = pairing && pairing.times[0] <= time ? pairing : undefined;
+  const sides = useMemo(() => sidesAt(both, writes, format, made), [both, writes, format, made]);
+  const range = useMemo(() => rangeOf(sides, format.lanes), [sides, format]);
+  const copies = useMemo(
+    () => [...new Set(pairings.map((each) => names[otherOf(each, block)]))],
+    [pairings, names, block],
+  );
+
+  const moveTo = (element: number, selects: boolean): void =>
+    setCursor({ cursor: Math.max(0, Math.min(count - 1, element)), isSelected: selects });
+  const reformat = (next: Format): void => {
+    setFormat(next);
+    setCursor({ cursor: 0, isSelected: false });
+  };
+
+  return (
+    <>
+      <PanelBar title="Memory">
+        {children}
+        <Segmented label="Show as" options={MODES} value={mode} onChange={setMode} />
+        <FormatFields format={format} onChange={reformat} />
+      </PanelBar>
+      <div className={`memory-sides ${isCurrent ? '' : 'stale'}`}>
+        {sides.map((side) => {
+          const { contents } = side;
+          const place = isOnHost(side.block) ? 'Host' : 'Device';
+          const view = {
+            side,
+            mode,
+            first: Math.floor(contents.start / size),
+            onSelect: (element: number) => moveTo(start + element, true),
+          };
+          return (
+            <div key={place} className="memory-side" role="group" aria-label={place}>
+              <div className="memory-heading">
+                <h3>{place}</h3>
+                {contents === own || copies.length < 2 ? (
+                  <code>{names[contents.block]}</code>
+                ) : (
+                  <select
+                    aria-label="Copy to compare"
+                    value={names[contents.block]}
+                    onChange={({ target }) => setCopy(target.value)}
+                  >
+                    {copies.map((name) => (
+                      <option key={name}>{name}</option>
+                    ))}
+                  </select>
+                )}
+                {side.block.deleted <= time && (
+                  <span className="badge">{side.block.kind === 'mapping' ? 'unmapped' : 'freed'}</span>
+                )}
+                <MarkList {...view} />
+              </div>
+              <SideView
+                {...view}
+                label={`Elements of ${names[contents.block]}`}
+                format={format}
+                range={range}
+                cursor={cursor - start}
+                selected={isSelected ? cursor - start : NONE}
+              >
+                {whyAbsent(side.block, time)}
+              </SideView>
+              <p className="memory-details" role="status">
+                {isSelected && (
+                  <ElementDetails
+                    recorded={recorded}
+                    side={side}
+                    format={format}
+                    first={view.first}
+                    element={cursor - start}
+                  />
+                )}
+              </p>
+            </div>
+          );
+        })}
+      </div>
+      <div className="memory-footer">
+        {mode === 'heat' && (
+          <span className="memory-scale">
+            {formatScalar(range[0], format.scalar)} <i style={{ background: HEAT_SCALE }} />{' '}
+            {formatScalar(range[1], format.scalar)}
+          </span>
+        )}
+        <Remarks recorded={recorded} block={block} count={count} />
+        <Pager
+          first={mode === 'values' ? cursor - ((cursor - start) % PAGE_OF_VALUES) : start}
+          size={mode === 'values' ? PAGE_OF_VALUES : page}
+          count={count}
+          onMove={(element) => moveTo(element, false)}
+        />
+      </div>
+    </>
+  );
+}
+
+function defaultMode({ channels, lanes, width }: Format, count: number): Mode {
+  if (count <= FEW_ELEMENTS) return 'values';
+  return channels || (width && lanes >= 3) ? 'picture' : 'heat';
+}
+
+function whyAbsent(block: Block, time: number): string {
+  if (block.deleted <= time) return 'It was gone before the stretch of the run that is recorded.';
+  if (block.kind === 'array') return 'No OpenCL call has been given this array yet.';
+  return block.kind === 'mapping' ? 'It has not been mapped yet.' : 'It has not been created yet.';
+}
+
+function FormatFields({ format, onChange }: { format: Format; onChange(format: Format): void }): ReactNode {
+  return (
+    <div className="memory-format">
+      <select
+        aria-label="Type"
+        title="Type"
+        value={format.scalar}
+        onChange={({ target }) => onChange({ ...format, scalar: target.value as Scalar })}
+      >
+        {Object.keys(SCALAR_BYTES).map((scalar) => (
+          <option key={scalar}>{scalar}</option>
+        ))}
+      </select>
+      <select
+        aria-label="Values in an element"
+        title="Values in an element"
+        value={format.lanes}
+        onChange={({ target }) => onChange({ ...format, lanes: Number(target.value), channels: undefined })}
+      >
+        {LANES.map((lanes) => (
+          <option key={lanes} value={lanes}>
+            × {lanes}
+          </option>
+        ))}
+      </select>
+      <label>
+        <span className="muted">Width</span>
+        <input
+          inputMode="numeric"
+          placeholder="auto"
+          value={format.width ?? ''}
+          onChange={({ target: { value } }) => {
+            if (/^\d{0,4}$/.test(value))
+              onChange({ ...format, width: Number(value) || undefined, height: undefined });
+          }}
+        />
+      </label>
+    </div>
+  );
+}
+
+function Remarks({
+  recorded: { log, trace, time },
+  block,
+  count,
+}: {
+  recorded: Recorded;
+  block: number;
+  count: number;
+}): ReactNode {
+  const refusals = useMemo(() => {
+    const { refused, ended } = trace.commands;
+    const parents = [...refused.keys()].filter((row) => refused[row] > 0);
+    return {
+      count: parents.reduce((sum, row) => sum + refused[row], 0),
+      known: parents.reduce((last, row) => Math.max(last, ended[row]), 0),
+    };
+  }, [trace]);
+  return (
+    <p>
+      {counted(count, 'element')}, {formatBytes(log.blocks[block].size)}. Select one to see who wrote it.
+      {refusals.count > 0 && refusals.known <= time && (
+        <strong> {counted(refusals.count, 'device enqueue was', 'device enqueues were')} refused.</strong>
+      )}
+      {log.hostUnwatched <= time &&
+        ' The host’s own writes show only once a command uses them: its arrays are too large to follow.'}
+      {log.omitsBlocks && ' The run has more objects than are listed.'}
+    </p>
+  );
+}
+
+function Pager({
+  first,
+  size,
+  count,
+  onMove,
+}: {
+  first: number;
+  size: number;
+  count: number;
+  onMove(element: number): void;
+}): ReactNode {
+  if (count <= size) return null;
+  return (
+    <span className="memory-pager">
+      {formatCount(first)} to {formatCount(Math.min(count, first + size) - 1)}
+      <button className="icon-button" aria-label="Earlier elements" onClick={() => onMove(first - size)}>
+        <ChevronLeft />
+      </button>
+      <button className="icon-button" aria-label="Later elements" onClick={() => onMove(first + size)}>
+        <ChevronRight />
+      </button>
+    </span>
+  );
+}

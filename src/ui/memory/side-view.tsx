@@ -1,0 +1,212 @@
+// One side's elements: a page of values, or all of them as cells.
+
+import { useLayoutEffect, useMemo, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { MARKS, tally } from '../../trace/playback/marks.ts';
+import type { Format } from '../../trace/playback/memory-log.ts';
+import { formatCount } from '../../trace/query/units.ts';
+import { NONE } from '../../trace/table.ts';
+import { usePalette, useSize, type Size } from '../timeline/use-canvas.ts';
+import { drawMemory, patternOf, type ValueRange } from './draw-memory.ts';
+import { Grid } from './grid.ts';
+import { MARK_NAMES, marksOn, SHOWN_MARKS, type ShownMark, type Side } from './sides.ts';
+import { formatElement } from './values.ts';
+
+export const MODES = { values: 'Values', heat: 'Heat map', picture: 'Picture' } as const;
+export type Mode = keyof typeof MODES;
+
+export const PAGE_OF_VALUES = 256;
+const LARGEST_CELL = 40;
+const VALUE_PIXELS = 64;
+
+interface SideProps {
+  side: Side;
+  mode: Mode;
+  format: Format;
+  range: ValueRange;
+  /** Elements count from the start of the side's stretch, and `first` is that one's number in the block. */
+  first: number;
+  selected: number;
+  /** Where the arrows start from, and whose page of values is shown. */
+  cursor: number;
+  onSelect(element: number): void;
+}
+
+/** `children` stand in for elements that do not exist. */
+export function SideView({
+  label,
+  children,
+  ...props
+}: SideProps & { label: string; children: ReactNode }): ReactNode {
+  const { side, mode, format, selected, cursor, onSelect } = props;
+  const box = useRef<HTMLDivElement>(null);
+  const size = useSize(box);
+  const count = side.marks.length;
+  const aspect = size.width / size.height || 1;
+  const grid = useMemo(() => new Grid(count, format, aspect), [count, format, aspect]);
+  const fitting =
+    2 ** Math.max(0, Math.floor(Math.log2(size.width / (VALUE_PIXELS * format.lanes) - 1) || 0));
+  const columns =
+    mode !== 'values' ? grid.width : format.width && format.width <= fitting ? format.width : fitting;
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const distances: Record<string, number> = {
+      ArrowLeft: -1,
+      ArrowRight: 1,
+      ArrowUp: -columns,
+      ArrowDown: columns,
+    };
+    if (!Object.hasOwn(distances, event.key)) return;
+    event.preventDefault();
+    onSelect(cursor + (selected === NONE ? 0 : distances[event.key]));
+  };
+  const exists = side.marks.some((marks) => !(marks & MARKS.absent));
+  return (
+    <div
+      ref={box}
+      className={`memory-elements ${mode}`}
+      role="group"
+      aria-label={`${label}. The arrow keys select an element.`}
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+    >
+      {!exists && <p className="empty">{children}</p>}
+      {exists && mode === 'values' && <Values {...props} columns={columns} />}
+      {exists && mode !== 'values' && size.width > 0 && size.height > 0 && (
+        <Cells {...props} grid={grid} size={size} />
+      )}
+    </div>
+  );
+}
+
+function Values({
+  side,
+  format,
+  first,
+  selected,
+  cursor,
+  columns,
+  onSelect,
+}: SideProps & { columns: number }): ReactNode {
+  const start = cursor - (cursor % PAGE_OF_VALUES);
+  const end = Math.min(side.marks.length, start + PAGE_OF_VALUES);
+  const chosen = useRef<HTMLTableCellElement>(null);
+  useLayoutEffect(() => {
+    if (selected !== NONE) chosen.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }, [selected]);
+  const from = (origin: number, limit: number, step: number): number[] =>
+    Array.from({ length: Math.ceil((limit - origin) / step) }, (_, index) => origin + index * step);
+  return (
+    <table>
+      <tbody>
+        {from(start, end, columns).map((row) => (
+          <tr key={row}>
+            <th scope="row">{first + row < 0 ? '' : first + row}</th>
+            {from(row, Math.min(end, row + columns), 1).map((element) => {
+              const marks = side.marks[element];
+              const text = marks & MARKS.undefined ? '?' : formatElement(side.scalars, element, format);
+              return (
+                <td
+                  key={element}
+                  ref={element === selected ? chosen : undefined}
+                  data-marks={marksOn(marks).join(' ')}
+                  aria-current={element === selected}
+                  onClick={() => onSelect(element)}
+                >
+                  {marks & MARKS.absent ? '' : text}
+                </td>
+              );
+            })}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Cells({
+  side,
+  mode,
+  format,
+  range,
+  grid,
+  size,
+  selected,
+  onSelect,
+}: SideProps & { grid: Grid; size: Size }): ReactNode {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const palette = usePalette();
+  const cell = Math.min(LARGEST_CELL, size.width / grid.columns, size.height / grid.rows);
+  useLayoutEffect(
+    () =>
+      drawMemory(canvas.current!, {
+        side,
+        grid,
+        format,
+        asPicture: mode === 'picture',
+        range,
+        cell,
+        palette,
+      }),
+    [side, grid, format, mode, range, cell, palette],
+  );
+  const at = grid.cellOf(selected);
+  return (
+    <div className="memory-cells" style={{ width: grid.columns * cell, height: grid.rows * cell }}>
+      <canvas
+        ref={canvas}
+        aria-hidden
+        onClick={({ nativeEvent: { offsetX, offsetY } }) => {
+          const element = grid.elementAt(Math.floor(offsetX / cell), Math.floor(offsetY / cell));
+          if (element !== NONE) onSelect(element);
+        }}
+      />
+      {selected !== NONE && (
+        <span
+          style={{
+            left: (at % grid.columns) * cell,
+            top: Math.floor(at / grid.columns) * cell,
+            width: cell,
+            height: cell,
+          }}
+        />
+      )}
+    </div>
+  );
+}
+
+/** The legend, and the marks in words. Each leads to its first element. */
+export function MarkList({
+  side,
+  mode,
+  first,
+  onSelect,
+}: Pick<SideProps, 'side' | 'mode' | 'first' | 'onSelect'>): ReactNode {
+  const tallies = useMemo(() => SHOWN_MARKS.map((mark) => ({ mark, ...tally(side.marks, mark) })), [side]);
+  return tallies
+    .filter(({ count }) => count > 0)
+    .map(({ mark, count, first: from, last }) => (
+      <button
+        key={mark}
+        className="memory-mark"
+        data-mark={mark}
+        title={`From element ${first + from} to ${first + last}`}
+        onClick={() => onSelect(from)}
+      >
+        {mode !== 'values' && <Swatch mark={mark} />}
+        <span data-marks={mode === 'values' ? mark : undefined}>{formatCount(count)}</span> {MARK_NAMES[mark]}
+      </button>
+    ));
+}
+
+function Swatch({ mark }: { mark: ShownMark }): ReactNode {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const palette = usePalette();
+  useLayoutEffect(() => {
+    const element = canvas.current!;
+    element.width = element.height = 16 * devicePixelRatio;
+    const context = element.getContext('2d')!;
+    context.fillStyle = patternOf(context, mark, palette);
+    context.fillRect(0, 0, element.width, element.height);
+  }, [mark, palette]);
+  return <canvas ref={canvas} aria-hidden />;
+}
