@@ -5,10 +5,13 @@ import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { applyPatch } from 'diff';
 import { build } from 'vite';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { scriptScenario } from '../engine/testing/run-script.ts';
+import { runScript, scriptScenario } from '../engine/testing/run-script.ts';
+import { decodeLink } from '../scenario/link.ts';
 import { exportZip } from '../scenario/zip.ts';
+import { digestOf } from '../trace/digest.ts';
 
 const home = mkdtempSync(join(tmpdir(), 'syncpoint-'));
 const command = join(home, 'dist/cli/syncpoint.js');
@@ -92,6 +95,34 @@ test('--json prints one line and --trace writes a file', () => {
   expect(JSON.parse(readFileSync(trace, 'utf8')).traceEvents).toContainEqual(
     expect.objectContaining({ name: 'read buffer' }),
   );
+});
+
+test('check gives the verdict first, then a diff that is harmless to print', () => {
+  const { status, stdout } = syncpoint(['check', folderWith({ 'host.js': RACE })]);
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/: faulty \([^]*\nverified fix: .*\(the program is then correct\)\n--- host\.js\n/);
+  expect(stdout).not.toContain('\x1b');
+});
+
+test('the diff in --json makes the program correct, and then a wait is spare', () => {
+  const checked = (host: string, ...options: string[]) =>
+    JSON.parse(syncpoint(['check', folderWith({ 'host.js': host }), '--json', ...options]).stdout);
+  const { verifiedFix } = checked(RACE).findings[0];
+  const mended = applyPatch(RACE, verifiedFix.diff) as string;
+  expect(verifiedFix.verdict).toBe('correct');
+  expect(checked(mended)).toMatchObject({
+    verdict: 'correct',
+    findings: [{ kind: 'redundant-sync', severity: 'note', locations: [{ line: 5 }] }],
+    adviceComplete: true,
+  });
+  expect(checked(mended, '--no-advice')).toMatchObject({ findings: [], adviceComplete: false });
+});
+
+test('a link carries the digest of a quick script, and none of a slow one', async () => {
+  const digestIn = async (host: string) =>
+    (await decodeLink(syncpoint(['link', folderWith({ 'host.ts': host })]).stdout.trim())).digest;
+  expect(await digestIn(RACE)).toBe(digestOf(await runScript(RACE)));
+  expect(await digestIn('for (let i = 0; ; i++);')).toBeUndefined();
 });
 
 test('a link, a file that holds one, and a zip run like their folder', async () => {

@@ -1,44 +1,12 @@
-import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { createEngine } from './client.ts';
+import { pass, Puppet, withPuppets } from './testing/puppet.ts';
 import { scriptScenario } from './testing/run-script.ts';
 
-/** A worker that does only what a test makes it do. */
-class Puppet {
-  static all: Puppet[] = [];
-  requests: unknown[] = [];
-  isTerminated = false;
-  onmessage!: (event: { data: unknown }) => void;
-  onerror!: (event: { message?: string }) => void;
-
-  constructor(readonly url: string) {
-    Puppet.all.push(this);
-  }
-  postMessage(request: unknown) {
-    this.requests.push(request);
-  }
-  terminate() {
-    this.isTerminated = true;
-  }
-  async say(data: unknown) {
-    this.onmessage({ data });
-    await pass(0);
-  }
-}
-
-const pass = (milliseconds: number) => vi.advanceTimersByTimeAsync(milliseconds);
 const SCRIPT = scriptScenario('1');
 const NATIVE = { ...SCRIPT, files: [{ path: 'host.c', content: 'int main() {}' }] };
 
-beforeEach(() => {
-  Puppet.all = [];
-  vi.useFakeTimers();
-  vi.stubGlobal('Worker', Puppet);
-});
-
-afterEach(() => {
-  vi.useRealTimers();
-  vi.unstubAllGlobals();
-});
+withPuppets();
 
 test('workers start from a blob, and a script never starts the compiler', async () => {
   const end = createEngine().run(SCRIPT);

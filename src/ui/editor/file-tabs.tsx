@@ -18,7 +18,7 @@ export function FileTabs(): ReactNode {
   const findings = useListed().listed.map(({ finding }) => finding);
   const faulty = new Set(
     findings
-      ?.filter(({ severity, blame }) => severity === 'error' && blame === 'program')
+      .filter(({ severity, blame }) => severity === 'error' && blame === 'program')
       .map(({ locations }) => locations[0]?.file),
   );
   const [dialog, setDialog] = useState<'add' | 'rename' | 'delete' | null>(null);
