@@ -8,11 +8,11 @@ import { fileURLToPath } from 'node:url';
 export const CACHE = fileURLToPath(new URL('../.cache', import.meta.url));
 
 /** Gives the path of the executable. */
-export function buildTool(source: URL, library: string): string {
+export function buildTool(source: URL, ...libraries: string[]): string {
   const path = fileURLToPath(source);
   const executable = join(CACHE, 'conformance', parse(path).name);
   mkdirSync(join(CACHE, 'conformance'), { recursive: true });
-  execFileSync('clang', ['-O1', path, '-o', executable, library]);
+  execFileSync('clang', ['-O1', path, '-o', executable, ...libraries]);
   return executable;
 }
 

@@ -13,6 +13,8 @@ export interface Variant {
   /** A buffer that is written arrives by more than one way. */
   aliased: boolean;
   stepAtomics: boolean;
+  /** No two work-items have the same `get_global_id(0)`. */
+  oneDimensional: boolean;
   /** By parameter: a sampler's bits, or an image's channel order, channel type and element size. */
   formats: readonly (readonly number[] | null)[];
 }

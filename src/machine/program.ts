@@ -89,11 +89,16 @@ export class Program implements LoadedProgram {
   }
 
   /** The kernel as compiled for these arguments. */
-  instanceFor(entry: Entry, args: readonly KernelArgument[], stepAtomics: boolean): KernelInstance {
+  instanceFor(
+    entry: Entry,
+    args: readonly KernelArgument[],
+    stepAtomics: boolean,
+    oneDimensional: boolean,
+  ): KernelInstance {
     const formats = args.some(({ kind }) => kind === 'image' || kind === 'sampler') ? args.map(formatOf) : [];
-    const usual = this.instance(entry, { aliased: false, stepAtomics, formats });
+    const usual = this.instance(entry, { aliased: false, stepAtomics, oneDimensional, formats });
     return this.isAliased(usual.kernel, args)
-      ? this.instance(entry, { aliased: true, stepAtomics, formats })
+      ? this.instance(entry, { aliased: true, stepAtomics, oneDimensional, formats })
       : usual;
   }
 
@@ -114,7 +119,8 @@ export class Program implements LoadedProgram {
   }
 
   private instance({ point, instances }: Entry, variant: Variant): KernelInstance {
-    const flags = Number(variant.aliased) + 2 * Number(variant.stepAtomics);
+    const flags =
+      Number(variant.aliased) + 2 * Number(variant.stepAtomics) + 4 * Number(variant.oneDimensional);
     const key = variant.formats.length ? `${flags} ${variant.formats.join(' ')}` : String(flags);
     let instance = instances.get(key);
     if (instance) return instance;
@@ -172,7 +178,7 @@ interface Entry {
 }
 
 class Binding implements Invocation {
-  /** By `stepAtomics`. */
+  /** By what the launch adds to the variant. */
   private instances: (KernelInstance | undefined)[] | null = null;
 
   constructor(
@@ -192,10 +198,13 @@ class Binding implements Invocation {
   launch(range: NDRange & { local: Triple }, options: LaunchOptions): Launch {
     const { program, entry, args } = this;
     const { stepAtomics } = options;
-    const instance = ((this.instances ??= [])[Number(stepAtomics)] ??= program.instanceFor(
+    const oneDimensional = range.global[1] === 1 && range.global[2] === 1;
+    const index = 2 * Number(stepAtomics) + Number(oneDimensional);
+    const instance = ((this.instances ??= [])[index] ??= program.instanceFor(
       entry,
       args,
       stepAtomics,
+      oneDimensional,
     ));
     return new KernelLaunch(instance, program.viewsFor(instance, args), range, options);
   }

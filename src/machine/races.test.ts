@@ -66,6 +66,26 @@ test('neighbouring bytes, shorts, members and lanes are separate locations', () 
   ]);
 });
 
+test('an index that only looks like one element per work-item still races', () => {
+  const races = (body: string, options = { groups: 2 }) => runBody(body, options).errors.length > 0;
+  expect(races('data[2 * gid] = data[2 * gid + 1]; fresh[15 - gid] = 1;')).toBe(false);
+  for (const body of [
+    'data[2 * gid] = data[2 * gid + 2];',
+    'data[gid] = data[2 * gid];',
+    'data[gid] = data[gid + get_work_dim()];',
+    'data[lid] = 1;',
+    'data[gid - lid] = 1;',
+    'data[gid - 8 * group] = 1;',
+    'data[gid - gid] = 1;',
+    'data[gid << 30] = 1;',
+    'vstore2(1, 0, data + gid);',
+    'int i = gid; if (i == 3) i = 4; data[i] = 1;',
+  ]) {
+    expect(races(body), body).toBe(true);
+  }
+  expect(races('data[gid] = 1;', { global: [4, 2], local: [4, 1] })).toBe(true);
+});
+
 test('one buffer passed twice races with itself', () => {
   const source =
     'kernel void shift(global const int *in, global int *out) { int i = get_global_id(0); out[i] = in[i ^ 1]; }';

@@ -19,7 +19,7 @@ const MANY_GROUPS = BigInt(STAMP.manyGroups) << 32n;
 /** The bits of the low word that say who made an access. */
 const WHO = 2n ** 32n - BigInt(STAMP.shared);
 
-export const MACHINE_ACCESS = 0;
+const MACHINE_ACCESS = 0;
 
 /** An engine needs gigabytes to optimize a function with many more, so the rest are left to the machine. */
 const MOST_INLINED = 1500;

@@ -3,7 +3,7 @@
 import type { KernelTables } from '../kernel.ts';
 import { VIEW } from '../layout.ts';
 import { type Expr, INPUT, LIFETIME, type Register, register, type ValueType } from '../lower/ir.ts';
-import { apply, constant, known, not, or, select, ZERO } from '../lower/operations.ts';
+import { apply, constant, keyOf, known, not, or, select, ZERO } from '../lower/operations.ts';
 import { checkSize } from '../lower/too-large.ts';
 import { Bytes, type FunctionBody, OP } from './wasm.ts';
 
@@ -205,13 +205,4 @@ export class Code {
     bytes.raw(this.out.data).raw([OP.end]);
     return { parameters: this.locals.slice(0, count), results, bytes, unlikely };
   }
-}
-
-const INPUTS: Expr[] = Object.values(INPUT);
-
-function keyOf(expr: Expr): string {
-  if (expr.kind === 'constant') return expr.type + (Object.is(expr.value, -0) ? '-0' : expr.value);
-  if (expr.kind === 'register') return `input${INPUTS.indexOf(expr)}`;
-  if (expr.kind === 'object') return `view${expr.object.index}`;
-  return `${expr.name}${expr.kind === 'load' ? `+${expr.offset}` : ''}(${expr.args.map(keyOf).join()})`;
 }

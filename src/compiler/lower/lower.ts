@@ -59,7 +59,7 @@ export function lowerKernel(program: LinkedProgram, entry: EntryPoint, variant: 
 
   let blocks = simplify(context.entry, tables.undefinedVariables);
   if (promotePrivateObjects(blocks)) blocks = simplify(context.entry, tables.undefinedVariables);
-  findRegions(blocks, tables, variant.aliased);
+  findRegions(blocks, tables, variant);
   if (!tables.ordering) runCommutingAtomicsFreely(blocks);
   instrumentLoops(blocks, tables);
   dropUnneededServices(blocks, tables);

@@ -1,7 +1,7 @@
 // Builds expressions, folding what is known. Floating point is left for the engine to fold.
 
 import type { MemoryObject } from '../kernel.ts';
-import { type Constant, type Expr, LIFETIME, type Register, type ValueType } from './ir.ts';
+import { type Constant, type Expr, INPUT, LIFETIME, type Register, type ValueType } from './ir.ts';
 
 export function constant(type: ValueType, value: number | bigint): Constant {
   const bits = (width: number): bigint => BigInt.asIntN(width, BigInt(value));
@@ -140,4 +140,14 @@ export function mix(hash: Expr, value: Expr): Expr {
   const bits = float ? op(`i${value.type.slice(1)}.reinterpret_${value.type}`, value) : value;
   const wide = bits.type === 'i32' ? op('i64.extend_i32_u', bits) : bits;
   return apply('rotl', apply('mul', apply('xor', hash, wide), long(0x9e37_79b9_7f4a_7c15n)), 29);
+}
+
+const INPUTS: Expr[] = Object.values(INPUT);
+
+/** Equal for equal expressions, among those that read no register but the inputs. */
+export function keyOf(expr: Expr): string {
+  if (expr.kind === 'constant') return expr.type + (Object.is(expr.value, -0) ? '-0' : expr.value);
+  if (expr.kind === 'register') return `input${INPUTS.indexOf(expr)}`;
+  if (expr.kind === 'object') return `view${expr.object.index}`;
+  return `${expr.name}${expr.kind === 'load' ? `+${expr.offset}` : ''}(${expr.args.map(keyOf).join()})`;
 }

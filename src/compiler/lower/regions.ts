@@ -10,12 +10,15 @@ import {
   type KernelTables,
   type MemoryObject,
   type Region,
+  type Variant,
 } from '../kernel.ts';
 import { MARK, VIEW } from '../layout.ts';
 import type { AddressSpace } from '../types.ts';
 import { newRegion } from './context.ts';
 import type { Block, Expr, Register, Statement } from './ir.ts';
 import { known } from './operations.ts';
+import { keepToOwnElements } from './own-elements.ts';
+import { lastingValues } from './simplify.ts';
 
 type Member = Register | MemoryObject | 'foreign';
 
@@ -78,7 +81,11 @@ function merged(a: Region['kind'], b: Region['kind']): Region['kind'] {
 }
 
 /** Gives every object and access its region. */
-export function findRegions(blocks: Block[], tables: KernelTables, aliased: boolean): void {
+export function findRegions(
+  blocks: Block[],
+  tables: KernelTables,
+  { aliased, oneDimensional }: Variant,
+): void {
   const statements = blocks.flatMap((block) => block.statements);
   const sets = partition(statements, tables.objects, aliased);
   const regions = new Map<Member, Region>();
@@ -92,6 +99,7 @@ export function findRegions(blocks: Block[], tables: KernelTables, aliased: bool
   tables.foreign = place('foreign', 'global');
 
   const narrowScopes = new Set<Region>();
+  const uses = new Map<Region, (Statement & { kind: 'locate' | 'reach' })[]>();
   for (const statement of statements) {
     if (statement.kind === 'service' && statement.service.kind === 'find-pointer') {
       const region = regions.get(sets.find(statement.results[0]));
@@ -102,12 +110,20 @@ export function findRegions(blocks: Block[], tables: KernelTables, aliased: bool
     const member = memberOf(args[0]);
     site.region = (member && regions.get(sets.find(member))) ?? newRegion('mixed');
     site.region.accesses.push(site);
+    if (!uses.get(site.region)?.push(statement)) uses.set(site.region, [statement]);
     if (!isAtomic(site) || coversAll(args[2], site.region.kind)) continue;
     narrowScopes.add(site.region);
     if (known(args[2]) !== ENUMERATORS.memory_scope_work_group) site.region.exact = true;
   }
 
   for (const region of regions.values()) describe(region);
+  if (oneDimensional) {
+    const lasting = lastingValues(blocks);
+    for (const [region, accesses] of uses) {
+      if (region.kind === 'global' && !region.atomics && keepToOwnElements(accesses, lasting))
+        region.cells = 'none';
+    }
+  }
   const orderable = [...regions.values()].filter(
     (region) => region.cells !== 'none' && (narrowScopes.has(region) || !region.accesses.every(isAtomic)),
   );
@@ -115,7 +131,7 @@ export function findRegions(blocks: Block[], tables: KernelTables, aliased: bool
   if (tables.ordering) for (const region of orderable) region.exact = true;
   if (!tables.ordering && !blocks.some(ordersGlobalMemory) && !statements.some(enqueues)) {
     for (const region of regions.values())
-      if (region.kind === 'global' && region.written && !region.atomics) region.cells = 'owners';
+      if (region.kind === 'global' && region.cells === 'stamps' && !region.atomics) region.cells = 'owners';
   }
   for (const { size, known, region, space } of tables.objects) {
     if (size === null || space === 'global') continue;

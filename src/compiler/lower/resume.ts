@@ -3,21 +3,10 @@
 import type { KernelTables } from '../kernel.ts';
 import { RECORD } from '../layout.ts';
 import { blocksByRegister, flood, liveness } from './flow.ts';
-import { assignment, type Block, type Expr, INPUT, jumpTo, LIFETIME, type Register } from './ir.ts';
-import { constant, load, substitute } from './operations.ts';
-import { definitionsIn, LARGEST_COPIED } from './simplify.ts';
+import { assignment, type Block, type Expr, INPUT, jumpTo, type Register } from './ir.ts';
+import { constant, load } from './operations.ts';
+import { lastingValues } from './simplify.ts';
 import { checkSize } from './too-large.ts';
-
-/** Registers that only ever hold one value for the work-item, which is cheaper to compute again than to save. */
-function lastingValues(blocks: Block[]): Map<Register, Expr> {
-  const values = new Map<Register, Expr>();
-  for (const [register, [only, ...others]] of definitionsIn(blocks)) {
-    if (only.kind !== 'set' || others.length) continue;
-    const value = substitute(only.args[0], (used) => values.get(used));
-    if (value.lifetime <= LIFETIME.item && value.size <= LARGEST_COPIED) values.set(register, value);
-  }
-  return values;
-}
 
 /** Numbers the stops, and yields a new entry block that goes to the one that INPUT.resume names. */
 export function makeResumable(blocks: Block[], tables: KernelTables): Block {
@@ -28,6 +17,7 @@ export function makeResumable(blocks: Block[], tables: KernelTables): Block {
     entry.statements.unshift(assignment(unset, constant(unset.type, 0)));
     written.get(entry)!.add(unset);
   }
+  // These are cheaper to compute again than to save.
   const lasting = lastingValues(blocks);
   const stopping = blocks.filter(({ exit }) => exit.kind === 'stop' && exit.targets.length);
   const running = (block: Block): Block[] => (block.exit.kind === 'stop' ? [] : block.exit.targets);

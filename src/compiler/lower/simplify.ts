@@ -15,7 +15,7 @@ import {
 import { int, known, op, substitute, ZERO } from './operations.ts';
 
 /** Copying larger expressions into their uses could double the code at each step. */
-export const LARGEST_COPIED = 24;
+const LARGEST_COPIED = 24;
 const MOST_ROUNDS = 12;
 
 export type Definitions = Map<Register, Statement[]>;
@@ -32,6 +32,17 @@ export function definitionsIn(blocks: Iterable<Block>): Definitions {
     }
   }
   return definitions;
+}
+
+/** Registers that only ever hold one value for the work-item. */
+export function lastingValues(blocks: Block[]): Map<Register, Expr> {
+  const values = new Map<Register, Expr>();
+  for (const [register, [only, ...others]] of definitionsIn(blocks)) {
+    if (only.kind !== 'set' || others.length) continue;
+    const value = substitute(only.args[0], (used) => values.get(used));
+    if (value.lifetime <= LIFETIME.item && value.size <= LARGEST_COPIED) values.set(register, value);
+  }
+  return values;
 }
 
 /** Yields the blocks in reverse postorder. Variables that may be read unset are added to `undefinedVariables`. */

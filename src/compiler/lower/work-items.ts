@@ -24,6 +24,8 @@ const BY_DIMENSION: Record<string, { read: (dimension: number) => Expr; pastLast
   get_num_groups: { read: ofLaunch(LAUNCH.groupCount), pastLast: 1 },
 };
 
+/** Their sum is `get_global_id(0)`. */
+export const GLOBAL_ID_TERMS = [ofGroup(GROUP.firstGlobalId)(0), localId(0)];
 export const LINEAR_LOCAL_ID = field(INPUT.item, ITEM.linearId, 'i32.load16_u');
 const subGroupSize = field(INPUT.launch, LAUNCH.subGroupSize);
 const groupSize = product(ofGroup(GROUP.localSize));
