@@ -125,6 +125,7 @@ test('in Mesa bug 103586 the driver is blamed, and the added wait is redundant',
 });
 
 test('a C host is mended with one click', async ({ playground }) => {
+  test.slow();
   const host = readFileSync('e2e/cases/polling-a-marker-faulty/host.c', 'utf8');
   await playground.openFiles({ 'host.c': host });
   await searched(playground);

@@ -12,7 +12,7 @@ import type { Source } from './source.ts';
 import type { Statement } from './statements.ts';
 
 /** The races with the host that waiting for the command ends. */
-const MENDED_BY_A_WAIT = ['XFER-4', 'XFER-5', 'MAP-2', 'LIFE-3', 'SVM-1', 'SVM-3', 'SVM-4'];
+const MENDED_BY_A_WAIT = ['XFER-4', 'XFER-5', 'MAP-2', 'LIFE-3', 'SVM-3', 'SVM-4'];
 
 /** `finding.commands` are rows of `trace`. */
 export function hostProposals(finding: Finding, trace: Trace, sources: Sources): Proposal[] {
@@ -28,7 +28,8 @@ export function hostProposals(finding: Finding, trace: Trace, sources: Sources):
   const proposer = new Proposer(trace, sources);
   let proposals: Iterable<Proposal | undefined> = [];
   if (kind === 'missing-flush') proposals = proposer.flush(rows[0], locations[1]);
-  else if (MENDED_BY_A_WAIT.includes(rule)) proposals = proposer.wait(rows[0], locations[0]);
+  else if (kind !== 'mapped-access' && MENDED_BY_A_WAIT.includes(rule))
+    proposals = proposer.wait(rows[0], locations[0]);
   else if (['command-race', 'shared-buffer', 'mapped-access'].includes(kind) && rows.length === 2)
     proposals = proposer.order(Math.min(...rows), Math.max(...rows));
   return [...proposals].filter((proposal) => proposal !== undefined);

@@ -54,7 +54,8 @@ export function statementsOf(code: string, isScript: boolean): Statement[] {
       skipSpace();
       if (at < code.length && code[at] !== '}') statement(span);
     }
-    span.end = at++;
+    span.end = at;
+    at = Math.min(at + 1, code.length);
   }
 
   function statement(within: Span | undefined): void {
@@ -79,7 +80,7 @@ export function statementsOf(code: string, isScript: boolean): Statement[] {
       kind = scan('statement');
     }
     depth--;
-    found.push({ start, end: Math.min(at, code.length), kind: kind ?? 'compound', block: within });
+    found.push({ start, end: at, kind: kind ?? 'compound', block: within });
   }
 
   /** To the end of a statement that has no keyword, or of the parentheses after one. */
