@@ -16,6 +16,8 @@ export default defineConfig({
   reporter: 'list',
   use: {
     baseURL,
+    // Or every test would download the whole site. The offline test turns them on.
+    serviceWorkers: 'block',
     actionTimeout: 40_000,
     viewport: { width: 1440, height: 900 },
     launchOptions: { executablePath: findBrowser(), args: ['--disable-quic'] },

@@ -7,10 +7,13 @@ export default defineConfig({
   // One bundle starts faster than many modules. These two find their WebAssembly files beside themselves.
   ssr: { noExternal: true, external: ['@jitl/quickjs-wasmfile-release-sync', '@yowasp/clang'] },
   build: {
-    ssr: 'src/cli/main.ts',
+    ssr: true,
     outDir: 'dist/cli',
     target: 'node20',
     reportCompressedSize: false,
-    rolldownOptions: { output: { entryFileNames: 'syncpoint.js', chunkFileNames: '[name]-[hash].js' } },
+    rolldownOptions: {
+      input: { syncpoint: 'src/cli/main.ts', 'grade-worker': 'src/cli/grade/worker.ts' },
+      output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+    },
   },
 });

@@ -1,6 +1,7 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin } from 'vite';
 import { nativeToolchain } from './tools/native-toolchain.ts';
+import { offline } from './tools/offline.ts';
 
 // A link is a stranger's code. We start workers from a blob, because one loaded by URL escapes this policy.
 const CONTENT_SECURITY_POLICY = [
@@ -39,7 +40,7 @@ const chosenMonacoFeatures: Plugin = {
 
 export default defineConfig({
   base: './',
-  plugins: [react(), contentSecurityPolicy, chosenMonacoFeatures, nativeToolchain()],
+  plugins: [react(), contentSecurityPolicy, chosenMonacoFeatures, nativeToolchain(), offline()],
   worker: { format: 'es', plugins: () => [nativeToolchain()] },
   // The same functions, on the browser's own decoders.
   resolve: { alias: { '@exodus/bytes/encoding-lite.js': '@exodus/bytes/encoding-browser.js' } },

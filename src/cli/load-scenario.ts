@@ -21,7 +21,7 @@ export async function loadScenario(
   options: ScenarioOptions = {},
   args: string[] = [],
 ): Promise<Scenario> {
-  const { files, settings: saved } = (await open(source)).scenario;
+  const { files, settings: saved, lesson } = (await open(source)).scenario;
   const { driver, device, seed, main, define = [], include = [], stdin } = options;
   const changes = {
     driver,
@@ -36,7 +36,7 @@ export async function loadScenario(
   const settings = parseSettings(changes, 'The command line', saved);
   // A saved schedule overrules the driver, and the user has just asked for one.
   if (driver !== undefined || seed !== undefined) delete settings.schedule;
-  return { files, settings };
+  return { files, settings, lesson };
 }
 
 /** Piped input is read only if the program asks for it: a pipe that nobody closes must not hold up other programs. */

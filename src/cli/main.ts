@@ -5,6 +5,7 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { ScenarioError } from '../scenario/scenario.ts';
 import { addCheckCommand } from './commands/check.ts';
+import { addGradeCommand } from './commands/grade.ts';
 import { addLinkCommand } from './commands/link.ts';
 import { addRunCommand } from './commands/run.ts';
 import { addServeCommand } from './commands/serve.ts';
@@ -24,7 +25,7 @@ const program = new Command('syncpoint')
   .exitOverride()
   .configureOutput({ writeErr: (text) => process.stderr.write(printable(text)) })
   .showHelpAfterError('(add --help for usage)');
-for (const addCommand of [addRunCommand, addCheckCommand, addLinkCommand, addServeCommand])
+for (const addCommand of [addRunCommand, addCheckCommand, addGradeCommand, addLinkCommand, addServeCommand])
   addCommand(program);
 
 // Commands set process.exitCode and return: process.exit would cut piped output short.

@@ -65,6 +65,10 @@ export interface Example {
 
 const CASE_FILES = import.meta.glob<string>('./cases/*/*', { query: '?raw', import: 'default' });
 
+export function hasStudy(id: string): boolean {
+  return `./cases/${id}/study.md` in CASE_FILES;
+}
+
 /** Without a variant, the first. Throws ScenarioError for a name that does not exist. */
 export async function loadExample(id: string, variantId?: string): Promise<Example> {
   const title = EXAMPLES.find((example) => example.id === id)?.title;

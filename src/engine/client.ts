@@ -9,6 +9,7 @@ import { findHost } from '../scenario/host-files.ts';
 import { isSameProgram, type Scenario } from '../scenario/scenario.ts';
 import type { RunResult, RunSnapshot } from '../trace/result.ts';
 import { WorkerChecker, type Checker } from './checker.ts';
+import { Examiner } from './examiner.ts';
 import type { Progress } from './progress.ts';
 import { Replayer } from './replayer.ts';
 // oxlint-disable-next-line import/default -- Vite bundles the worker and supplies its URL.
@@ -20,6 +21,7 @@ import runWorkerUrl from './workers/run-worker.ts?worker&url';
 import { WARM_UP } from './workers/warm-up.ts';
 
 export { identityOf } from '../analysis/finding-list.ts';
+export type { Exam, ExamAnswers, ExamEnd, Examiner } from './examiner.ts';
 export type { Checker, CheckEnd } from './checker.ts';
 export { describeRecheck, withChanges, type Advice, type Repair } from './fixes/advice.ts';
 export type { Behaviour, Replay, Verification, VerifiedFinding, Witness } from './verify/verification.ts';
@@ -46,6 +48,8 @@ export interface Engine {
   stop(): void;
   /** Its worker starts with its first check. */
   createChecker(): Checker;
+  /** As does this one's, with its first question. */
+  createExaminer(): Examiner;
   /** As does this one's, with its first replay. */
   createReplayer(): Replayer;
   dispose(): void;
@@ -101,6 +105,10 @@ class WorkerEngine implements Engine {
 
   createReplayer(): Replayer {
     return new Replayer(runWorkerUrl, (scenario) => this.buildOf(scenario));
+  }
+
+  createExaminer(): Examiner {
+    return new Examiner(runWorkerUrl, new URL(compileWorkerUrl, import.meta.url).href);
   }
 
   dispose(): void {

@@ -80,8 +80,8 @@ function declaration(name: ApiName): string {
     const type = group && parameter.name === 'param_name' ? 'Name' : parameterType(parameter);
     return index < required ? `${parameter.name}: ${type}` : `${parameter.name}?: ${type}`;
   });
-  const { summary, rules } = API_DOCS[name];
-  const notes = [summary, rules.length > 0 ? `Rules: ${rules.join(', ')}.` : ''];
+  const { summary } = API_DOCS[name];
+  const notes = [summary];
   if (definition.refused) notes.push(`@deprecated Syncpoint does not support ${definition.refused}.`);
   const generic = group ? `<Name extends keyof ${group}_answers>` : '';
   const result = group ? `${group}_answers[Name]` : resultType(definition);

@@ -1,6 +1,9 @@
 import { Link2Off } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { lazy, Suspense, type ReactNode } from 'react';
 import { EXAMPLES } from '../course/examples.ts';
+import { Welcome } from './guide/course-button.tsx';
+import { Guided } from './guide/guided.tsx';
+import { OpenRule } from './guide/rule-badge.tsx';
 import { VariantBar } from './guide/variant-bar.tsx';
 import { Notices } from './notices.tsx';
 import { Panes } from './panes.tsx';
@@ -11,25 +14,42 @@ import { VerdictBar } from './verdict/verdict-bar.tsx';
 import { useSaveState } from './workspace/drafts.ts';
 import { DropZone } from './workspace/drop-zone.tsx';
 import { goHome, goToExample, useNavigation } from './workspace/navigation.ts';
+import { IS_EMBEDDED } from './workspace/site.ts';
 import { downloadZip } from './workspace/transfer.ts';
 import { useWorkspace } from './workspace/workspace.ts';
+
+const Embed = lazy(() => import('./embed/embed.tsx'));
 
 export function App(): ReactNode {
   const { failure } = useNavigation();
   const isOpen = useWorkspace(({ generation }) => generation > 0);
+  const isHeld = useWorkspace((workspace) => workspace.isHeld);
   if (failure) return <NothingOpened failure={failure} />;
   if (!isOpen) return null;
+  if (IS_EMBEDDED) {
+    return (
+      <Suspense>
+        <Embed />
+        <OpenRule />
+        <Notices />
+      </Suspense>
+    );
+  }
   return (
     <div className="app">
       <Toolbar />
       <main>
-        <VerdictBar />
+        <Welcome />
+        {!isHeld && <VerdictBar />}
         <Warnings />
         <ScheduleBanner />
         <VariantBar />
-        <Panes />
+        <Guided>
+          <Panes />
+        </Guided>
       </main>
       <Notices />
+      <OpenRule />
       <DropZone />
     </div>
   );

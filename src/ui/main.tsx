@@ -7,11 +7,15 @@ import './styles/page.css';
 import './verdict/verdict.css';
 import './theme.ts';
 import { App } from './app.tsx';
+import { startOffline } from './offline/offline.ts';
 import { startRunner } from './run/runner.ts';
 import { startSearching } from './verdict/search.ts';
+import { startAddingLibraries } from './workspace/libraries.ts';
 import { startNavigation } from './workspace/navigation.ts';
 
 startRunner();
 startSearching();
+startAddingLibraries();
 startNavigation();
+startOffline();
 createRoot(document.getElementById('root')!).render(<App />);

@@ -11,6 +11,7 @@ import { Transport } from './playback/transport.tsx';
 import { NoTimeline } from './run/no-timeline.tsx';
 import { useStore } from './store.ts';
 import { Timeline } from './timeline/timeline.tsx';
+import { IS_EMBEDDED } from './workspace/site.ts';
 
 const narrowScreen = matchMedia('(max-width: 820px)');
 
@@ -84,7 +85,7 @@ function Split({ name, size, orientation, children: [first, second] }: SplitProp
   );
 }
 
-function TimelinePane(): ReactNode {
+export function TimelinePane(): ReactNode {
   const hasTrace = useStore((state) => state.trace !== null);
   const stale = useStore((state) => state.stale);
   return (
@@ -93,9 +94,7 @@ function TimelinePane(): ReactNode {
         <div className={`pane ${stale ? 'stale' : ''}`}>
           <PaneBoundary name="timeline">
             <Timeline />
-            <Transport>
-              <PanelSwitch />
-            </Transport>
+            <Transport>{!IS_EMBEDDED && <PanelSwitch />}</Transport>
           </PaneBoundary>
         </div>
       ) : (

@@ -31,6 +31,8 @@ export interface ViewState {
   view: View;
   /** The source line of what the pointer is over, which the editor tints. */
   hoveredLine: Location | null;
+  /** A key from trace/query: what a lesson's text points at, which the timeline draws as if hovered. */
+  pointed: string | null;
   /** The last request to show a line. Each is a new object, so asking twice scrolls twice. */
   revealed: { location: Location; focus: boolean } | null;
 }
@@ -47,6 +49,7 @@ export const useStore = create<ViewState>(() => ({
   selectedFinding: null,
   view: DEFAULT_VIEW,
   hoveredLine: null,
+  pointed: null,
   revealed: null,
 }));
 

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { withStorage } from './storage.ts';
 
 export type Theme = 'light' | 'dark';
 
@@ -19,15 +20,6 @@ export function setTheme(theme: Theme): void {
 /** The value of a design token, such as `--kernel`, for what CSS cannot style. */
 export function token(name: string): string {
   return getComputedStyle(document.documentElement).getPropertyValue(name).trim();
-}
-
-/** With storage blocked or full, a choice lasts until the tab closes. */
-function withStorage<T>(action: (storage: Storage) => T): T | undefined {
-  try {
-    return action(localStorage);
-  } catch {
-    return undefined;
-  }
 }
 
 setTheme((withStorage((storage) => storage.getItem(STORAGE_KEY)) as Theme) || systemTheme());

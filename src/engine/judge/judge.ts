@@ -4,7 +4,7 @@
 // are the lesson's: an answer brings its files, or for `break` its schedule.
 
 import { textOf } from '../../scenario/content.ts';
-import { findHost } from '../../scenario/host-files.ts';
+import { findHost, mainCandidates } from '../../scenario/host-files.ts';
 import { changedFiles, fixedFiles, overlay, ratioOf, solutionOf } from '../../scenario/lesson.ts';
 import {
   ScenarioError,
@@ -82,6 +82,11 @@ export class Judge {
     return others.some(({ answer }) => departure(answer, own.answer, own.varying));
   }
 
+  /** For a judge that outlives the workshop it was made in. */
+  in(workshop: Workshop): Judge {
+    return new Judge(this.lesson, workshop, this.reference);
+  }
+
   async judge(attempt: Scenario): Promise<Judgement> {
     const measured: Partial<Judgement> = {};
     try {
@@ -101,7 +106,8 @@ export class Judge {
   }
 
   /** An answer may leave out the files that it does not change. */
-  private filesOf({ files }: Scenario): ScenarioFile[] {
+  private filesOf(attempt: Scenario): ScenarioFile[] {
+    const files = withHostAt(findHost(this.lesson.start).main, attempt);
     const fixed = fixedFiles(this.lesson);
     const changed = changedFiles(fixed, files).find(({ path }) => fixed.some((file) => file.path === path));
     if (changed) {
@@ -152,11 +158,21 @@ export class Judge {
     );
   }
 
-  private async judgeSchedule({ settings: { schedule } }: Scenario): Promise<string> {
+  private async judgeSchedule({ settings: { schedule, driver } }: Scenario): Promise<string> {
     const [{ input, answer, varying }] = this.reference.expected;
     const { result } = (await this.subjectOf(this.lesson.start.files, input)).observe(schedule);
+    if (result.drive?.decision) {
+      throw new Refusal('not-broken', 'The run is not over. Make more moves, or let the driver finish it.');
+    }
     const harm = result.findings.some(isFault) && departure(answerOf(result), answer, varying);
     if (harm) return `You broke it. On your schedule, which any driver may choose, the program ${harm}.`;
+    const own = this.lesson.start.settings.driver;
+    if (driver !== own && !schedule?.moves) {
+      throw new Refusal(
+        'not-broken',
+        `Only your schedule counts, on the ${own} driver, and there the program gives the right answer. Go back to that driver.`,
+      );
+    }
     throw new Refusal(
       'not-broken',
       schedule
@@ -164,6 +180,18 @@ export class Judge {
         : "On this driver the program gets lucky, and gives the right answer. Be the driver, and find an order in which it doesn't.",
     );
   }
+}
+
+/** An answer's host may have a name of its own, such as its author's. */
+function withHostAt(path: string, { files, settings }: Scenario): ScenarioFile[] {
+  const candidates = mainCandidates(files);
+  const main = settings.main ?? (candidates.includes(path) ? path : candidates[0]);
+  const host = files.find((file) => file.path === main);
+  if (!host || main === path) return files;
+  return overlay(
+    files.filter((file) => file !== host),
+    [{ path, content: host.content }],
+  );
 }
 
 function onInput(lesson: Lesson, files: ScenarioFile[], { args, stdin, swap }: GoalInput): Scenario {

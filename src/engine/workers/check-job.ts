@@ -1,81 +1,21 @@
-// A search in a worker. It pauses between runs, to hear whether it is still wanted.
+// A search for a verdict, in a worker.
 
-import type { NativeBuild } from '../../hosts/native/artifact.ts';
-import type { Scenario } from '../../scenario/scenario.ts';
 import type { Advice } from '../fixes/advice.ts';
 import { advise } from '../fixes/advise.ts';
 import { prepare } from '../prepare.ts';
 import { check } from '../verify/check.ts';
-import type { Search } from '../verify/verification.ts';
 import type { CheckRequest } from './messages.ts';
-import { Remote } from './remote.ts';
 import { notify } from './serve.ts';
-
-const SLICE_MS = 20;
-const PROGRESS_MS = 100;
+import { inWorkshop } from './worker-workshop.ts';
 
 /** Sends the verdict as a notice, and returns the advice. */
-export async function checkJob(request: CheckRequest, interrupted: AbortSignal): Promise<Advice | undefined> {
+export function checkJob(request: CheckRequest, interrupted: AbortSignal): Promise<Advice | undefined> {
   const { scenario, native, compilerUrl, wantsAdvice } = request;
-  let schedules = 0;
-  let lastPause = performance.now();
-  let lastProgress = lastPause;
-
-  const onProgress = (): void => {
-    if (performance.now() < lastProgress + PROGRESS_MS) return;
-    lastProgress = performance.now();
-    notify({ kind: 'searching', schedules });
-  };
-  const finish = async <Result>(search: Search<Result>): Promise<Result> => {
-    for (;;) {
-      interrupted.throwIfAborted();
-      const step = search.next();
-      if (step.done) return step.value;
-      schedules = step.value;
-      if (performance.now() < lastPause + SLICE_MS) continue;
-      onProgress();
-      await pause();
-      lastPause = performance.now();
-    }
-  };
-
-  // The page's compiler must stay free for the next edit, so fixes get their own. It goes with the job: clang is large.
-  let compiler: Remote<Scenario, NativeBuild> | undefined;
-  interrupted.addEventListener('abort', () => compiler?.end());
-  const build = async (changed: Scenario): Promise<NativeBuild> => {
-    interrupted.throwIfAborted();
-    const answer = await (compiler ??= new Remote(compilerUrl)).ask(changed);
-    if (answer.kind === 'failed') throw new Error(answer.message);
-    return answer.value;
-  };
-  // Waiting for the compiler is not being stuck.
-  const heartbeat = setInterval(onProgress, 1000);
-
-  try {
-    const prepared = await prepare(scenario, () => native ?? build(scenario));
+  return inWorkshop(compilerUrl, interrupted, async (workshop) => {
+    const prepared = await (native ? prepare(scenario, () => native) : workshop.prepare(scenario));
     notify({ kind: 'started' });
-    const verification = await finish(check(prepared, { onProgress }));
+    const verification = await workshop.finish(check(prepared, { onProgress: workshop.onProgress }));
     notify({ kind: 'verdict', verification });
-    if (!wantsAdvice) return undefined;
-    return await advise(prepared, verification, {
-      prepare: (changed) => prepare(changed, build),
-      finish,
-      onProgress,
-    });
-  } catch (error) {
-    if (interrupted.aborted) return undefined;
-    throw error;
-  } finally {
-    clearInterval(heartbeat);
-    compiler?.end();
-  }
-}
-
-/** A timer would do, but browsers stretch those to several milliseconds. */
-function pause(): Promise<unknown> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = resolve;
-    port2.postMessage(null);
-  }).finally(() => port1.close());
+    return wantsAdvice ? advise(prepared, verification, workshop) : undefined;
+  });
 }

@@ -3,6 +3,7 @@
 import { sharedSandbox } from '../../hosts/script/sandbox.ts';
 import type { MemoryLog } from '../../trace/playback/memory-log.ts';
 import type { RunResult } from '../../trace/result.ts';
+import type { Exam, ExamAnswers, ExamRequest } from '../examiner.ts';
 import type { Advice } from '../fixes/advice.ts';
 import { prepare } from '../prepare.ts';
 import { run } from '../run.ts';
@@ -18,8 +19,12 @@ const SNAPSHOT_SHARE = 0.05;
 // Start on QuickJS before the first request. If it cannot be loaded, a script's run will say so.
 sharedSandbox().catch(() => {});
 
-serve<RunRequest | CheckRequest | MemoryRequest, RunResult | MemoryLog | Advice | undefined>(
+serve<
+  ExamRequest | RunRequest | CheckRequest | MemoryRequest,
+  ExamAnswers[Exam] | RunResult | MemoryLog | Advice | undefined
+>(
   async (request, interrupted) => {
+    if ('exam' in request) return (await import('./exam-job.ts')).examJob(request, interrupted);
     if ('wantsAdvice' in request) return (await import('./check-job.ts')).checkJob(request, interrupted);
     const prepared = await prepare(request.scenario, () => request.native!);
     const replay = 'around' in request && (await import('../playback/record-memory.ts'));

@@ -5,12 +5,13 @@ import { useListed } from '../findings/listed.ts';
 import { useStore } from '../store.ts';
 import type { OpenFile } from './models.ts';
 import { monaco } from './monaco.ts';
+import { ruleTarget } from './rule-links.ts';
 
 interface Mark {
   location: Location;
   severity: monaco.MarkerSeverity;
   message: string;
-  code?: string;
+  code?: { value: string; target: monaco.Uri };
   source?: string;
 }
 
@@ -28,7 +29,7 @@ function marksOf(findings: Finding[], reason: RunResult['reason']): Mark[] {
             : Info,
       message: fix ? `${message}\nFix: ${fix}` : message,
       source: kind,
-      code: rule,
+      code: rule ? { value: rule, target: ruleTarget(rule) } : undefined,
     })),
   );
   const ending = reason?.locations[0];

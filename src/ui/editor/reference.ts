@@ -6,6 +6,7 @@ import { API, API_NAMES } from '../../spec/api/index.ts';
 import { describe, predefinedNames } from '../../spec/builtins/describe.ts';
 import { CL } from '../../spec/constants.ts';
 import { monaco } from './monaco.ts';
+import { withRuleLinks } from './rule-links.ts';
 
 interface Entry {
   kind: monaco.languages.CompletionItemKind;
@@ -45,9 +46,8 @@ function hostEntries(): Map<string, Entry> {
 }
 
 function provide(language: string, entries: Map<string, Entry>): void {
-  const markdown = ({ code, summary = '' }: Entry): monaco.IMarkdownString => ({
-    value: `\`\`\`${language}\n${code}\n\`\`\`\n${summary}`,
-  });
+  const markdown = ({ code, summary = '' }: Entry): monaco.IMarkdownString =>
+    withRuleLinks(`\`\`\`${language}\n${code}\n\`\`\`\n${summary}`);
   monaco.languages.registerHoverProvider(language, {
     provideHover(model, position) {
       const entry = entries.get(model.getWordAtPosition(position)?.word ?? '');
@@ -79,4 +79,13 @@ function provide(language: string, entries: Map<string, Entry>): void {
 export function provideReference(): void {
   provide('opencl', kernelEntries());
   provide('cpp', hostEntries());
+  // A script's own hovers come from its typings, whose links Monaco does not follow.
+  monaco.languages.registerHoverProvider(['typescript', 'javascript'], {
+    provideHover(model, position) {
+      const word = model.getWordAtPosition(position)?.word;
+      const name = API_NAMES.find((each) => each === word);
+      const rules = name ? API_DOCS[name].rules : [];
+      return rules.length > 0 ? { contents: [withRuleLinks(`Rules: ${rules.join(', ')}`)] } : undefined;
+    },
+  });
 }

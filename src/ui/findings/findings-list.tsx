@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Finding } from '../../trace/finding.ts';
 import { commandKey } from '../../trace/query/keys.ts';
 import { SourceLink } from '../controls/source-link.tsx';
+import { RuleBadge } from '../guide/rule-badge.tsx';
 import { reveal, useStore } from '../store.ts';
 import { useSearch } from '../verdict/search.ts';
 import { RepairAction, ReplayAction } from './finding-actions.tsx';
@@ -61,7 +62,7 @@ function FindingItem({ finding, elsewhere, witness, repair }: Listed): ReactNode
       <div>
         <p className="finding-tags">
           <strong>{kind}</strong>
-          {rule && <span className="badge">{rule}</span>}
+          {rule && <RuleBadge id={rule} />}
           {blame === 'driver' && <span className="badge note">the driver’s fault</span>}
           {elsewhere && <span className="badge">on another schedule</span>}
           {count > 1 && <span className="muted">{count.toLocaleString('en')} times</span>}

@@ -3,8 +3,10 @@
 import { create } from 'zustand';
 import { identityOf, type Repair, type Replay, type Witness } from '../../engine/client.ts';
 import type { Finding } from '../../trace/finding.ts';
+import { isUnsolved } from '../lessons/attempt.ts';
 import { useStore } from '../store.ts';
 import { useSearch } from '../verdict/search.ts';
+import { useWorkspace } from '../workspace/workspace.ts';
 
 export interface Listed {
   finding: Finding;
@@ -23,14 +25,17 @@ function list(): Listed[] {
   const { verification, advice } = useSearch.getState();
   const verified = new Map(verification?.findings.map((finding) => [identityOf(finding), finding]));
   const own = new Set(result.findings.map(identityOf));
+  // A repair would solve a lesson's challenge in one click, and a witness one that asks for a schedule.
+  const { scenario } = useWorkspace.getState();
+  const challenge = isUnsolved(scenario) ? scenario.lesson!.goal.challenge : undefined;
   const entryOf = (finding: Finding): Listed => {
     const identity = identityOf(finding);
     const { witness, foundIn } = verified.get(identity) ?? {};
     return {
       finding,
-      witness,
+      witness: challenge === 'break' ? undefined : witness,
       elsewhere: own.has(identity) ? undefined : foundIn,
-      repair: advice?.repairs[identity],
+      repair: challenge ? undefined : advice?.repairs[identity],
     };
   };
   const others = [...verified].flatMap(([identity, finding]) => (own.has(identity) ? [] : [finding]));

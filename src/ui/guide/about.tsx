@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import Markdown, { type Components } from 'react-markdown';
+import type { Components } from 'react-markdown';
+import { Prose } from './prose.tsx';
 
 const COMPONENTS: Components = {
   // A heading that starts with one of these words says how far the facts under it can be trusted.
@@ -18,9 +19,7 @@ const COMPONENTS: Components = {
 export default function About({ markdown }: { markdown: string }): ReactNode {
   return (
     <article className="prose" tabIndex={0}>
-      <Markdown skipHtml disallowedElements={['img']} components={COMPONENTS}>
-        {markdown}
-      </Markdown>
+      <Prose markdown={markdown} components={COMPONENTS} />
     </article>
   );
 }

@@ -1,6 +1,7 @@
-import { Eye, PencilLine } from 'lucide-react';
+import { Eye, PencilLine, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { scrollIntoStrip } from '../controls/scroll-into-strip.ts';
+import { setCourse, useCourse } from '../lessons/progress.ts';
 import { goToExample } from '../workspace/navigation.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
 
@@ -8,6 +9,7 @@ import { useWorkspace } from '../workspace/workspace.ts';
 export function VariantBar(): ReactNode {
   const example = useWorkspace((workspace) => workspace.example);
   const isChanged = useWorkspace(({ scenario, example }) => scenario !== example?.scenario);
+  const studying = useCourse((state) => state.studying);
   if (!example) return null;
   return (
     <nav className={`variant-bar ${isChanged ? 'changed' : ''}`} aria-label="Variants of this example">
@@ -31,6 +33,11 @@ export function VariantBar(): ReactNode {
         {isChanged ? <PencilLine aria-label="Before your changes" /> : <Eye aria-label="Look for" />}
         {example.variant.lookFor}
       </p>
+      {example.study && studying !== example.id && (
+        <button className="button" onClick={() => setCourse({ studying: example.id })}>
+          <Search /> Investigate
+        </button>
+      )}
     </nav>
   );
 }

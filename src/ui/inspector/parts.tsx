@@ -7,6 +7,7 @@ import { subjectLocation, subjectName } from '../../trace/query/names.ts';
 import { formatCount, formatTime } from '../../trace/query/units.ts';
 import { NEVER } from '../../trace/table.ts';
 import type { Trace } from '../../trace/trace.ts';
+import { RuleBadge } from '../guide/rule-badge.tsx';
 import { hoverLine, useStore } from '../store.ts';
 import { selectSubject } from '../timeline/selection.ts';
 
@@ -87,7 +88,9 @@ export function Fact({ name, children }: { name: string; children: ReactNode }):
 }
 
 export function Life({ trace, subject }: { trace: Trace; subject: Subject }): ReactNode {
-  const isOver = useStore(({ result }) => result?.outcome === 'hung' || result?.outcome === 'exited');
+  const isOver = useStore(
+    ({ result }) => !result?.drive?.decision && (result?.outcome === 'hung' || result?.outcome === 'exited'),
+  );
   const stretches = stretchesOf(trace, subject);
   if (stretches.length === 0) return null;
   return (
@@ -99,8 +102,7 @@ export function Life({ trace, subject }: { trace: Trace; subject: Subject }): Re
             {end === NEVER ? (isOver ? 'forever' : 'so far') : formatTime(end - start)}
           </span>
           <span>
-            {text} {cause && <SubjectLink trace={trace} subject={cause} />}{' '}
-            {rule && <span className="badge">{rule}</span>}
+            {text} {cause && <SubjectLink trace={trace} subject={cause} />} {rule && <RuleBadge id={rule} />}
           </span>
         </li>
       ))}

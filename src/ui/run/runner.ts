@@ -33,7 +33,12 @@ let latestRun = 0;
 
 export function startRunner(): void {
   useWorkspace.subscribe((now, before) => {
-    if (now.scenario !== before.scenario || now.generation !== before.generation) void run();
+    if (
+      now.scenario !== before.scenario ||
+      now.generation !== before.generation ||
+      now.isHeld !== before.isHeld
+    )
+      void run();
   });
   addEventListener(
     'keydown',
@@ -54,7 +59,12 @@ export function stop(): void {
 
 export async function run(): Promise<void> {
   const number = ++latestRun;
-  const { scenario, digest } = useWorkspace.getState();
+  const { scenario, digest, isHeld } = useWorkspace.getState();
+  if (isHeld) {
+    engine.stop();
+    abandon({ state: 'stopped' });
+    return;
+  }
   try {
     findHost(scenario);
   } catch (error) {
@@ -114,7 +124,9 @@ function finish(end: RunEnd, sharedDigest: string | undefined): void {
 }
 
 function showResult(result: RunResult): void {
-  const { trace, output, findings } = result;
+  const { output, drive } = result;
+  // A person who plays the driver sees the run only as far as they have decided it.
+  const { trace, findings } = drive?.decision ? { trace: drive.decision.trace, findings: [] } : result;
   const timeline = result.outcome === 'build-failed' ? { stale: true } : { trace, findings, stale: false };
   useStore.setState({ result, output, selectedFinding: null, ...timeline });
 }

@@ -27,7 +27,7 @@ import { metricsOf } from './model/metrics.ts';
 import { pick, type Hit, type Target } from './model/pick.ts';
 import type { Shading } from './model/shading.ts';
 import { centreWindow, Viewport } from './model/viewport.ts';
-import { selectSubject } from './selection.ts';
+import { selectSubject, usePointed } from './selection.ts';
 import { Tooltip } from './tooltip.tsx';
 import { usePalette, useSize } from './use-canvas.ts';
 import { useZoom } from './use-zoom.ts';
@@ -58,12 +58,13 @@ export function Plot({ trace, lanes, selected, shading, onPoint }: PlotProps): R
   const { axis, window, collapsed } = useStore((state) => state.view);
   const findings = useStore((state) => state.findings);
   const selectedFinding = useStore((state) => state.selectedFinding);
-  const tailLabel = useStore((state) => describeTail(state.result));
+  const tailLabel = useStore((state) => describeTail(state.result?.drive?.decision ? null : state.result));
   const [scrollTop, setScrollTop] = useState(0);
   const [lastHover, setHover] = useState<Hover | null>(null);
 
   const hover = lastHover?.trace === trace ? lastHover : null;
-  const hovered = hover?.hit.subject ?? null;
+  const pointed = usePointed(trace);
+  const hovered = hover?.hit.subject ?? pointed;
   const { scale, width, gutter, plotLeft, plotWidth } = metricsOf(size.width);
   const layout = useMemo(
     () => new Layout(trace, lanes, collapsed, selected),

@@ -11,6 +11,11 @@ export function useSelected(trace: Trace): Subject | null {
   return useMemo(() => (key === null ? null : subjectOfKey(trace, key)), [trace, key]);
 }
 
+export function usePointed(trace: Trace): Subject | null {
+  const key = useStore((state) => state.pointed);
+  return useMemo(() => (key === null ? null : subjectOfKey(trace, key)), [trace, key]);
+}
+
 /** Selects it and shows its source line. */
 export function selectSubject(trace: Trace, subject: Subject | null | undefined): void {
   select(subject ? subjectKey(trace, subject) : null);

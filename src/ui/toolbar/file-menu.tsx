@@ -1,4 +1,13 @@
-import { ChevronDown, Download, FilePlus, FileUp, FolderOpen, Pencil, Trash2 } from 'lucide-react';
+import {
+  ChevronDown,
+  Download,
+  FilePlus,
+  FileUp,
+  FolderOpen,
+  GraduationCap,
+  Pencil,
+  Trash2,
+} from 'lucide-react';
 import { useEffect, useRef, useState, type ChangeEvent, type ReactNode } from 'react';
 import { BLANK_SCENARIO } from '../../course/blank.ts';
 import { FormDialog } from '../controls/dialog.tsx';
@@ -39,6 +48,13 @@ export function FileMenu(): ReactNode {
           icon={<FilePlus />}
           label="New program"
           onSelect={() => openAsDraft('Untitled', BLANK_SCENARIO)}
+        />
+        <MenuItem
+          icon={<GraduationCap />}
+          label="New lesson"
+          onSelect={() =>
+            import('../lessons/writing.ts').then(({ startWriting }) => startWriting(), notifyError)
+          }
         />
         <MenuItem
           icon={<FolderOpen />}

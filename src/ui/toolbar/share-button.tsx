@@ -2,14 +2,20 @@ import { Check, Copy, Share2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { encodeLink } from '../../scenario/link.ts';
 import { Dialog } from '../controls/dialog.tsx';
+import { embedSnippet } from '../embed/snippet.ts';
 import { messageOf, notify } from '../notices.tsx';
 import { digestOfCurrentRun } from '../run/runner.ts';
 import { useStore } from '../store.ts';
+import { SITE } from '../workspace/site.ts';
 import { downloadZip } from '../workspace/transfer.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
 
-function currentLink(): Promise<string> {
+async function currentLink(): Promise<string> {
   const { scenario, title } = useWorkspace.getState();
+  if (scenario.lesson?.writing) {
+    const { forSharing } = await import('../../scenario/lesson.ts');
+    return encodeLink({ scenario: forSharing(scenario), title }, SITE);
+  }
   const { selection, playhead, panel, view } = useStore.getState();
   const link = {
     scenario,
@@ -20,19 +26,20 @@ function currentLink(): Promise<string> {
     view,
     digest: digestOfCurrentRun(),
   };
-  return encodeLink(link, location.origin + location.pathname);
+  return encodeLink(link, SITE);
 }
 
 export function ShareButton(): ReactNode {
   const [url, setUrl] = useState<string | null>(null);
-  const [copied, setCopied] = useState(false);
+  const [copied, setCopied] = useState<string | null>(null);
+  const title = useWorkspace((workspace) => workspace.title);
   const copy = async (text: string): Promise<void> => {
     try {
       await navigator.clipboard.writeText(text);
-      setCopied(true);
+      setCopied(text);
     } catch {
       // The browser withheld the clipboard. The link is selected in its field, to be copied by hand.
-      setCopied(false);
+      setCopied(null);
     }
   };
   const share = async (): Promise<void> => {
@@ -44,6 +51,14 @@ export function ShareButton(): ReactNode {
       notify({ tone: 'error', text: messageOf(error), action: { label: 'Export', run: downloadZip } });
     }
   };
+  const field = (label: string, text: string, isMain: boolean): ReactNode => (
+    <div className="share-link">
+      <input readOnly aria-label={label} value={text} onFocus={(event) => event.target.select()} />
+      <button className={`button ${isMain ? 'primary' : ''}`} onClick={() => copy(text)}>
+        {copied === text ? <Check /> : <Copy />} {copied === text ? 'Copied' : isMain ? 'Copy' : 'Copy HTML'}
+      </button>
+    </div>
+  );
   return (
     <>
       <button className="button primary" onClick={share}>
@@ -55,12 +70,12 @@ export function ShareButton(): ReactNode {
           description="The link itself holds the files, settings, selection, playhead and view. Nothing is uploaded."
           onClose={() => setUrl(null)}
         >
-          <div className="share-link">
-            <input readOnly aria-label="Link" value={url} onFocus={(event) => event.target.select()} />
-            <button className="button primary" onClick={() => copy(url)}>
-              {copied ? <Check /> : <Copy />} {copied ? 'Copied' : 'Copy'}
-            </button>
-          </div>
+          {field('Link', url, true)}
+          <p className="share-embed">
+            <strong>Embed.</strong>{' '}
+            <span className="muted">A compact, playable view for a slide or a course page.</span>
+          </p>
+          {field('Embed', embedSnippet(url, title), false)}
         </Dialog>
       )}
     </>

@@ -1,5 +1,6 @@
 import { Moon, Play, SlidersHorizontal, Square, Sun } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { CourseButton } from '../guide/course-button.tsx';
 import { run, stop, useRun } from '../run/runner.ts';
 import { setTheme, useTheme } from '../theme.ts';
 import { useSaveState } from '../workspace/drafts.ts';
@@ -18,6 +19,7 @@ export function Toolbar(): ReactNode {
         <h1 className="brand">
           <img src="./icon.svg" alt="" /> <span>Syncpoint</span>
         </h1>
+        <CourseButton />
         <ExamplesMenu />
         <FileMenu />
       </div>
@@ -67,8 +69,10 @@ function Title(): ReactNode {
 
 function RunButton(): ReactNode {
   const isLong = useRun((status) => status.state === 'running' && status.isLong);
+  const isHeld = useWorkspace((workspace) => workspace.isHeld);
   return (
     <button
+      disabled={isHeld}
       className="button run"
       title={isLong ? undefined : 'Run again (Ctrl+Enter)'}
       onClick={isLong ? stop : run}

@@ -1,7 +1,7 @@
 // Drafts in IndexedDB. Each file is a record of its own, so a key press never rewrites a large data file.
 
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
-import type { Scenario, ScenarioFile, Settings } from '../../scenario/scenario.ts';
+import type { Lesson, Scenario, ScenarioFile, Settings } from '../../scenario/scenario.ts';
 import { parseSettings } from '../../scenario/settings.ts';
 
 export interface DraftSummary {
@@ -20,6 +20,7 @@ interface DraftRecord extends Omit<Draft, 'scenario'> {
   /** Counts writes, so that a tab notices another tab's. */
   revision: number;
   settings: Settings;
+  lesson?: Lesson;
   paths: string[];
 }
 
@@ -53,7 +54,7 @@ export function readDraft(id: string): Promise<Draft | undefined> {
     const transaction = database.transaction(['drafts', 'files']);
     const record = await transaction.objectStore('drafts').get(id);
     if (!record) return undefined;
-    const { revision, settings, paths, ...summary } = record;
+    const { revision, settings, lesson, paths, ...summary } = record;
     const files = await Promise.all(
       paths.map(async (path) => ({
         path,
@@ -62,14 +63,14 @@ export function readDraft(id: string): Promise<Draft | undefined> {
     );
     known.clear();
     known.set(id, { revision, files });
-    return { ...summary, scenario: { files, settings: parseSettings(settings, 'This draft') } };
+    return { ...summary, scenario: { files, settings: parseSettings(settings, 'This draft'), lesson } };
   });
 }
 
 /** Writes nothing if another tab has saved this draft since this one read it. */
 export function writeDraft({ scenario, ...summary }: Draft): Promise<'saved' | 'conflict'> {
   const { id } = summary;
-  const { files, settings } = scenario;
+  const { files, settings, lesson } = scenario;
   return withDatabase(async (database) => {
     const transaction = database.transaction(['drafts', 'files'], 'readwrite');
     const [drafts, contents] = [transaction.objectStore('drafts'), transaction.objectStore('files')];
@@ -84,7 +85,7 @@ export function writeDraft({ scenario, ...summary }: Draft): Promise<'saved' | '
       ...files
         .filter((file) => !unchanged.has(file))
         .map((file) => contents.put(file.content, [id, file.path])),
-      drafts.put({ ...summary, revision, settings, paths: [...paths] }),
+      drafts.put({ ...summary, revision, settings, lesson, paths: [...paths] }),
       transaction.done,
     ]);
     known.set(id, { revision, files });

@@ -2,15 +2,19 @@
 //
 //   #v1.…                  a link
 //   #example=ID/VARIANT    an example
+//   #study=ID              an example, with its investigation
+//   #lesson=ID             a lesson of the course, or the latest attempt at it
 //   no fragment            the entry's draft, else the newest draft, else the first example
 
 import { create } from 'zustand';
 import { EXAMPLES, loadExample } from '../../course/examples.ts';
 import { decodeLink, DEFAULT_VIEW, type Link } from '../../scenario/link.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
+import { setCourse } from '../lessons/progress.ts';
 import { messageOf } from '../notices.tsx';
 import { reveal, useStore } from '../store.ts';
 import { listDrafts, loadDraft } from './drafts.ts';
+import { IS_EMBEDDED } from './site.ts';
 import { keepAsDraft, open, useWorkspace, type Opened, type PlaceState } from './workspace.ts';
 
 type Arrival = Opened & Pick<Link, 'selection' | 'playhead' | 'panel' | 'view'>;
@@ -43,6 +47,10 @@ export function goToDraft(draftId: string): void {
   go('', { draftId });
 }
 
+export function goToUnsaved(unsaved: Opened): void {
+  go('', { unsaved });
+}
+
 /** For what has no address to come back to, such as a dropped folder. */
 export function openAsDraft(title: string, scenario: Scenario): void {
   latestVisit++;
@@ -69,6 +77,16 @@ async function visit(): Promise<void> {
 
 async function find(fragment: string, state: PlaceState): Promise<Arrival> {
   if (fragment.startsWith('example=')) return exampleAt(fragment.slice('example='.length));
+  if (fragment.startsWith('study=')) {
+    const opened = await exampleAt(fragment.slice('study='.length));
+    setCourse({ studying: opened.example!.id });
+    return opened;
+  }
+  if (fragment.startsWith('lesson=')) {
+    const { lessonAt } = await import('../lessons/find-lesson.ts');
+    return lessonAt(fragment.slice('lesson='.length), !state.settings && !IS_EMBEDDED);
+  }
+  if (state.unsaved) return state.unsaved;
   if (fragment) {
     const link = await decodeLink(fragment);
     return { ...link, title: link.title ?? 'Shared program' };

@@ -4,8 +4,10 @@ import { create } from 'zustand';
 import type { Example } from '../../course/examples.ts';
 import { mainCandidates } from '../../scenario/host-files.ts';
 import type { Scenario, ScenarioFile, Settings } from '../../scenario/scenario.ts';
+import { awaitsPrediction } from '../lessons/attempt.ts';
 import { useStore } from '../store.ts';
 import { newDraftId, saveDraft, useSaveState } from './drafts.ts';
+import { IS_EMBEDDED } from './site.ts';
 
 export interface Opened {
   title: string;
@@ -14,6 +16,8 @@ export interface Opened {
   example?: Example;
   /** From a link: the result that its sender saw, for as long as nothing is changed. */
   digest?: string;
+  /** The worked solution of its lesson, which earns no progress. */
+  isSolution?: boolean;
 }
 
 export interface Workspace extends Opened {
@@ -21,12 +25,16 @@ export interface Workspace extends Opened {
   generation: number;
   /** Null while the example's notes are on show. */
   activePath: string | null;
+  /** Its lesson asks for a prediction, and nothing runs until there is one. */
+  isHeld: boolean;
 }
 
 /** What a history entry holds beside its address, so that each tab reloads into its own work. */
 export interface PlaceState {
   draftId?: string;
   settings?: Settings;
+  /** What has neither an address nor, until it is edited, a draft. */
+  unsaved?: Opened;
 }
 
 /** The page shows no pane before something is opened. */
@@ -36,7 +44,11 @@ export function open(opened: Opened): void {
   const { files, settings } = opened.scenario;
   const first = [opened.example?.changed[0]?.file, settings.main, ...mainCandidates(files), files[0].path];
   const activePath = first.find((path) => files.some((file) => file.path === path))!;
-  useWorkspace.setState(({ generation }) => ({ ...opened, generation: generation + 1, activePath }), true);
+  const isHeld = !IS_EMBEDDED && awaitsPrediction(opened.scenario);
+  useWorkspace.setState(
+    ({ generation }) => ({ ...opened, generation: generation + 1, activePath, isHeld }),
+    true,
+  );
 }
 
 export function showFile(activePath: string | null): void {
@@ -52,6 +64,7 @@ function rememberDraft(draftId: string): void {
 }
 
 export function keepAsDraft(): void {
+  if (IS_EMBEDDED) return;
   const { title, scenario, example, draftId } = useWorkspace.getState();
   const id = draftId ?? newDraftId();
   if (!draftId) {
@@ -80,7 +93,7 @@ export function chooseSettings(chosen: Partial<Settings>): void {
   const settings = { ...scenario.settings, schedule: undefined, ...chosen };
   change({ settings });
   if (draftId) keepAsDraft();
-  else history.replaceState({ settings } satisfies PlaceState, '');
+  else history.replaceState({ ...history.state, settings } satisfies PlaceState, '');
 }
 
 export function setTitle(title: string): void {

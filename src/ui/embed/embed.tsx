@@ -1,0 +1,57 @@
+// The compact view for an iframe: the verdict, and the timeline beside or in place of the code.
+
+import { ExternalLink } from 'lucide-react';
+import { useState, useSyncExternalStore, type ReactNode } from 'react';
+import { EditorPane } from '../editor/editor-pane.tsx';
+import { OutputPane } from '../output/output-pane.tsx';
+import { TimelinePane } from '../panes.tsx';
+import { Segmented } from '../timeline/segmented.tsx';
+import { DriverMenu } from '../toolbar/platform-controls.tsx';
+import { VerdictBar } from '../verdict/verdict-bar.tsx';
+import { SITE } from '../workspace/site.ts';
+import { useWorkspace } from '../workspace/workspace.ts';
+import './embed.css';
+
+const PARTS = { timeline: 'Timeline', code: 'Code' };
+const wideFrame = matchMedia('(min-width: 1100px)');
+
+function onResize(listener: () => void): () => void {
+  wideFrame.addEventListener('change', listener);
+  return () => wideFrame.removeEventListener('change', listener);
+}
+
+export default function Embed(): ReactNode {
+  const title = useWorkspace((workspace) => workspace.title);
+  const isWide = useSyncExternalStore(onResize, () => wideFrame.matches);
+  const [part, setPart] = useState<keyof typeof PARTS>('timeline');
+  return (
+    <main className="embed">
+      <title>{`${title} · Syncpoint`}</title>
+      <div className="embed-bar">
+        <img src="./icon.svg" alt="" />
+        <h1>{title}</h1>
+        {!isWide && <Segmented label="Show" options={PARTS} value={part} onChange={setPart} />}
+        <DriverMenu />
+        <a
+          className="icon-button"
+          href={SITE + location.hash}
+          target="_blank"
+          aria-label="Open in Syncpoint"
+          title="Open in Syncpoint"
+        >
+          <ExternalLink />
+        </a>
+      </div>
+      <VerdictBar />
+      <div className="embed-panes">
+        {(isWide || part === 'code') && (
+          <div className="embed-code">
+            <EditorPane />
+            <OutputPane />
+          </div>
+        )}
+        {(isWide || part === 'timeline') && <TimelinePane />}
+      </div>
+    </main>
+  );
+}

@@ -1,0 +1,45 @@
+import { X } from 'lucide-react';
+import { lazy, Suspense, useState, type ReactNode } from 'react';
+import { setCourse, useCourse } from '../lessons/progress.ts';
+import { useWorkspace } from '../workspace/workspace.ts';
+import { PlaceLink } from './place-link.tsx';
+
+const Gallery = lazy(() => import('../lessons/gallery.tsx'));
+
+export function CourseButton(): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <button className="button quiet" aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        Course
+      </button>
+      <Suspense>{isOpen && <Gallery onClose={() => setOpen(false)} />}</Suspense>
+    </>
+  );
+}
+
+/** Someone who followed a link came for what it holds. */
+const cameUninvited = location.hash === '';
+
+export function Welcome(): ReactNode {
+  const isNew = useCourse(({ isWelcomed, progress }) => !isWelcomed && Object.keys(progress).length === 0);
+  const isBrowsing = useWorkspace(({ example }) => example !== undefined);
+  if (!cameUninvited || !isNew || !isBrowsing) return null;
+  return (
+    <section className="banner welcome" aria-label="Welcome">
+      <p>
+        <strong>New to OpenCL synchronization?</strong> Each lesson of the course takes about five minutes.
+      </p>
+      <PlaceLink className="button primary" place="lesson=1">
+        Start lesson 1
+      </PlaceLink>
+      <button
+        className="icon-button"
+        aria-label="Dismiss the welcome"
+        onClick={() => setCourse({ isWelcomed: true })}
+      >
+        <X />
+      </button>
+    </section>
+  );
+}

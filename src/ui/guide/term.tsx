@@ -1,0 +1,60 @@
+import { useEffect, useMemo, type ReactNode } from 'react';
+import { resolveAnchor, type Anchor } from '../../course/anchors.ts';
+import { subjectKey } from '../../trace/query/keys.ts';
+import { reveal, select, useStore } from '../store.ts';
+import { useWorkspace } from '../workspace/workspace.ts';
+
+function pointAway(): void {
+  useStore.setState({ pointed: null, hoveredLine: null });
+}
+
+/** Words that point at the timeline and the code. They are plain text while what they name is not there. */
+export function Term({
+  anchor: { kind, name, nth },
+  children,
+}: {
+  anchor: Anchor;
+  children: ReactNode;
+}): ReactNode {
+  const files = useWorkspace(({ scenario }) => scenario.files);
+  const trace = useStore((state) => state.trace);
+  const found = useMemo(
+    () => resolveAnchor({ kind, name, nth }, files, trace),
+    [kind, name, nth, files, trace],
+  );
+  useEffect(() => pointAway, []);
+  if (!found) return children;
+
+  const { subject, location } = found;
+  const key = (): string | null => (subject ? subjectKey(trace!, subject) : null);
+  const point = (): void => useStore.setState({ pointed: key(), hoveredLine: location ?? null });
+  const show = (): void => {
+    if (subject) select(key());
+    if (location) reveal(location);
+    // Where the panes are stacked, what was pointed at is further down the page.
+    document
+      .querySelector(subject ? '.timeline-pane' : '[aria-label=Editor]')
+      ?.scrollIntoView({ block: 'nearest' });
+  };
+  // Not a <button>, which cannot break across lines.
+  return (
+    <span
+      role="button"
+      tabIndex={0}
+      className="term"
+      title={subject ? 'Show in the timeline' : 'Show in the code'}
+      onPointerEnter={point}
+      onPointerLeave={pointAway}
+      onFocus={point}
+      onBlur={pointAway}
+      onClick={show}
+      onKeyDown={(event) => {
+        if (event.key !== 'Enter' && event.key !== ' ') return;
+        event.preventDefault();
+        show();
+      }}
+    >
+      {children}
+    </span>
+  );
+}

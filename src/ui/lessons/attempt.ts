@@ -1,0 +1,26 @@
+// Where the open scenario stands to its lesson.
+
+import type { Scenario, ScenarioFile } from '../../scenario/scenario.ts';
+import { progressOf, titleOf } from './progress.ts';
+
+/** Whether the student has yet to change a file or play the driver. */
+export function isUntouched({ files, settings, lesson }: Scenario): boolean {
+  const contents = new Map(files.map(({ path, content }) => [path, content]));
+  const isAsGiven = ({ path, content }: ScenarioFile): boolean =>
+    typeof content !== 'string' || contents.get(path) === content;
+  return !settings.schedule && lesson!.start.files.every(isAsGiven);
+}
+
+/** An attempt that someone has worked on opens with its run: it may be sent to a teacher. */
+export function awaitsPrediction(scenario: Scenario): boolean {
+  const { lesson } = scenario;
+  if (!lesson || lesson.writing || progressOf(titleOf(lesson)).isPredicted) return false;
+  return /^## +predict/im.test(lesson.text) && isUntouched(scenario);
+}
+
+/** While a challenge is open, the page does not offer to solve it. */
+export function isUnsolved({ lesson }: Scenario): boolean {
+  if (!lesson || lesson.writing) return false;
+  const { isSolved, sawSolution } = progressOf(titleOf(lesson));
+  return !isSolved && !sawSolution;
+}
