@@ -28,15 +28,17 @@ export function checkFlushes(judgement: Judgement): boolean {
   const { order } = readings.strict;
   const blocks = new Set(waits.call.filter((_, row) => !waits.polled[row]));
   const waiterOf = firstWaiters(trace);
+  const calledBack = beforeCallbacks(trace);
   const reported = new Set<string>();
   let suspect = sawUnflushed;
   // The last unflushed command of a queue is the one that is waited for.
   for (let row = commands.length - 1; row >= 0; row--) {
     if (!isHostCommand(row)) continue;
     const call = order.firstCallAfter(completionOf(row));
-    // The host may learn that it is complete before any wait does: from a poll, or from a callback's flag.
+    // The host may learn that it is complete before any wait does: from a poll or a callback. Whether it
+    // would also wait for the command if that did not happen shows on a lazy driver.
     const seenAt = readings.withPolls?.order.firstCallAfter(completionOf(row)) ?? call;
-    if (seenAt !== call || !blocks.has(call)) {
+    if (seenAt !== call || !blocks.has(call) || calledBack[row]) {
       suspect ||= seenAt !== NONE && !flushedBy(row, seenAt);
     } else if (!flushedBy(row, call) && !reported.has(`${commands.queue[row]} ${call}`)) {
       reported.add(`${commands.queue[row]} ${call}`);
@@ -59,8 +61,17 @@ export function checkFlushes(judgement: Judgement): boolean {
   );
 }
 
+/** For each command, 1 if a callback has run on it, or on one that waits for it. */
+function beforeCallbacks({ commands, callbacks, dependencies }: Trace): Uint8Array {
+  const marks = new Uint8Array(commands.length);
+  for (const command of callbacks.command) if (command !== NONE) marks[command] = 1;
+  for (let row = dependencies.length - 1; row >= 0; row--)
+    marks[dependencies.prerequisite[row]] |= marks[dependencies.command[row]];
+  return marks;
+}
+
 /** For each command, a command of another queue that lists it. */
-export function firstWaiters({ commands, dependencies }: Trace): Int32Array {
+function firstWaiters({ commands, dependencies }: Trace): Int32Array {
   const waiters = new Int32Array(commands.length).fill(NONE);
   for (let row = dependencies.length - 1; row >= 0; row--) {
     const [command, prerequisite] = [dependencies.command[row], dependencies.prerequisite[row]];

@@ -23,6 +23,8 @@ import type { RunResult, RunSnapshot } from '../trace/result.ts';
 
 /** `onProgress` is called each time this much work is done: about a millisecond's worth. */
 const HEARTBEAT_WORK = 512;
+/** What it costs to start a C or C++ host, beyond a script. */
+const NATIVE_START_WORK = 1000;
 
 export interface LiveRun {
   commands: number;
@@ -81,6 +83,7 @@ export function simulate(program: HostProgram, settings: Settings, options: Simu
   });
   const connect = (host: Host): HostPlatform => {
     const position = (): Runtime['calls']['position'] => platform.runtime.calls.position;
+    if (host.kind === 'native') work += NATIVE_START_WORK;
     analysis = new Analysis({
       trace,
       memory: host.memory,

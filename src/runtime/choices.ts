@@ -26,6 +26,9 @@ export type ChoiceKind =
   /** OPEN-18: which parked work-item goes next. */
   | 'atomic';
 
+/** OPEN-6, OPEN-7: kernels work on the host's own bytes. */
+export const IN_PLACE = 'in-place *';
+
 export const PACES = ['usual', 'late', 'at-once', 'slow', 'slower', 'at-once-but-slow'] as const;
 export type Pace = (typeof PACES)[number];
 
@@ -61,6 +64,8 @@ export class Choices {
   readonly uncovered = new Set<string>();
   /** Every choice that was not 0, which as a schedule replays this run on the lazy driver. */
   readonly taken: Record<string, number> = {};
+  /** Polling loops that this run found to be waits, as names that a schedule may set to 1 to spare later runs the proof. */
+  readonly waits = new Set<string>();
   /** The run met a visible choice, so it stands for no other. */
   metVisible = false;
   private movesTaken = 0;
@@ -105,6 +110,15 @@ export class Choices {
   chooseMove<Move>(find: (name: string) => Move | undefined): Move | undefined {
     const name = this.schedule?.moves?.[this.movesTaken++];
     return name === undefined ? undefined : find(name);
+  }
+
+  isKnownWait(name: string): boolean {
+    return this.waits.has(name) || this.isSet(name);
+  }
+
+  /** For what only a schedule can ask for, and no seed. */
+  isSet(name: string): boolean {
+    return this.schedule?.choices[name] === 1;
   }
 
   leaveUncovered(what: string): void {

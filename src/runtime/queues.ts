@@ -5,6 +5,7 @@
 import { NONE } from '../trace/table.ts';
 import { FLUSH_CAUSES, type FlushCause } from '../trace/trace.ts';
 import {
+  isPending,
   pendingClosure,
   Queue,
   State,
@@ -124,14 +125,19 @@ export class Queues {
   }
 
   prospect(command: Command): Prospect {
-    let prospect = this.prospects.get(command);
-    if (!prospect) {
-      const closure = pendingClosure([command]);
-      if (closure.some(({ queue }) => !queue)) prospect = 'gated';
-      else prospect = closure.every(({ promised }) => promised) ? 'completes' : 'may-complete';
-      this.prospects.set(command, prospect);
-      this.simulation.heartbeat(closure.length);
+    const { prospects } = this;
+    let prospect = prospects.get(command);
+    if (prospect) return prospect;
+    prospect = 'completes';
+    const closure = new Set([command].filter(isPending));
+    for (const each of closure) {
+      const known = prospects.get(each);
+      const own = known ?? (!each.queue ? 'gated' : each.promised ? 'completes' : 'may-complete');
+      if (prospect !== 'gated' && own !== 'completes') prospect = own;
+      if (!known) for (const earlier of each.prerequisites) if (isPending(earlier)) closure.add(earlier);
     }
+    prospects.set(command, prospect);
+    this.simulation.heartbeat(closure.size);
     return prospect;
   }
 

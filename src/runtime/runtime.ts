@@ -3,6 +3,7 @@
 import type { Machine } from '../machine/create.ts';
 import type { Finding } from '../trace/finding.ts';
 import type { Location } from '../trace/location.ts';
+import { IN_PLACE } from './choices.ts';
 import {
   State,
   TracedObject,
@@ -90,6 +91,10 @@ export class Runtime {
   /** The current call's row in the trace. */
   get call(): number {
     return this.calls.position.call;
+  }
+
+  get usesMemoryInPlace(): boolean {
+    return this.simulation.choices.isSet(IN_PLACE);
   }
 
   get now(): number {

@@ -25,8 +25,15 @@ interface Departure {
   earlier: Departure | undefined;
 }
 
-/** Returns the names of choices that have untried options: none if the search is complete. */
-export function* explore(trials: Trials, mayGoOn: () => boolean): Search<Set<string>> {
+/**
+ * Returns the names of choices that have untried options: none if the search is complete.
+ * `waits` are the polling loops known to be waits. Finding another starts the search again, with far fewer choices.
+ */
+export function* explore(
+  trials: Trials,
+  mayGoOn: () => boolean,
+  waits: Record<string, number> = {},
+): Search<Set<string>> {
   const root: Prefix = { departures: undefined, next: undefined };
   const waiting = new Backlog<Prefix>();
   const untried = new Set<string>();
@@ -35,7 +42,13 @@ export function* explore(trials: Trials, mayGoOn: () => boolean): Search<Set<str
 
   do {
     waitingCount--;
-    const { choices } = yield* trials.run(scheduled('lazy', choicesOf(waiting.shift()!), true));
+    const { choices } = yield* trials.run(
+      scheduled('lazy', { ...waits, ...choicesOf(waiting.shift()!) }, true),
+    );
+    if (choices.waits.size > 0) {
+      const found = Object.fromEntries([...choices.waits].map((name) => [name, 1]));
+      return yield* explore(trials, mayGoOn, { ...waits, ...found });
+    }
     let prefix = root;
     for (const { name, taken, worthTrying } of choices.points) {
       const { departures } = prefix;

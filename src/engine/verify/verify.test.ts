@@ -51,6 +51,23 @@ describe('witnesses', () => {
     expect(errors[0].witness.replay.schedule.choices).toEqual({ 'pace host.ts:7#0': 1 });
   });
 
+  test.each([
+    ['HPTR-2', 'const used = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 32, out), seen = out;'],
+    [
+      'MAP-5',
+      'const used = buf, seen = new Int32Array(clEnqueueMapBuffer(q, buf, CL_TRUE, CL_MAP_READ, 0, 32));',
+    ],
+  ])('%s: a copy goes stale where memory that is used in place would not', async (rule, setUp) => {
+    const { errors } = await check(
+      `${setUp}
+      clEnqueueNDRangeKernel(q, bound('fill', used), null, [8]); clFinish(q);
+      console.log(seen[0]);`,
+    );
+    expect(errors).toMatchObject([
+      { rule, witness: { effect: 'the program prints "0" where another legal run prints "7"' } },
+    ]);
+  });
+
   test('a line that prints a time is no evidence of harm', async () => {
     const { errors } = await check(
       `clEnqueueNDRangeKernel(any, bound('fill', buf), null, [8]);

@@ -5,7 +5,7 @@
 
 import { identityOf } from '../../analysis/finding-list.ts';
 import { place } from '../../analysis/wording.ts';
-import { PACES } from '../../runtime/choices.ts';
+import { IN_PLACE, PACES } from '../../runtime/choices.ts';
 import type { FindingKind } from '../../trace/finding.ts';
 import { commandKey } from '../../trace/query/keys.ts';
 import { NONE } from '../../trace/table.ts';
@@ -50,7 +50,8 @@ interface Reference {
 }
 
 export class Witnesses {
-  private reference: Reference | undefined;
+  /** By whether the driver uses the host's memory in place. */
+  private readonly references = new Map<boolean, Reference>();
 
   constructor(
     private readonly trials: Trials,
@@ -60,7 +61,8 @@ export class Witnesses {
   *find(finding: VerifiedFinding): Search<Witness | undefined> {
     if (!DEPENDS_ON_LUCK.has(finding.kind)) return { replay: finding.foundIn, effect: effectOf(finding) };
     if (!this.mayGoOn()) return undefined;
-    this.reference ??= yield* this.runReference();
+    const inPlace = hiddenInPlace(finding);
+    if (!this.references.has(inPlace)) this.references.set(inPlace, yield* this.runReference(inPlace));
     const found = yield* this.trials.run(finding.foundIn);
     for (const replay of candidates(finding, found)) {
       const run = replay === finding.foundIn ? found : yield* this.trials.run(replay);
@@ -71,8 +73,9 @@ export class Witnesses {
     return undefined;
   }
 
-  private *runReference(): Search<Reference> {
-    const inOrder = (pace: number): Replay => scheduled('eager', { 'pace *': pace, 'pace children': LATE });
+  private *runReference(inPlace: boolean): Search<Reference> {
+    const inOrder = (pace: number): Replay =>
+      scheduled('eager', { 'pace *': pace, 'pace children': LATE, ...(inPlace && { [IN_PLACE]: 1 }) });
     const replay = inOrder(AT_ONCE);
     const run = yield* this.trials.run(replay);
     const behaviour = behaviourOf(run.result, replay);
@@ -94,7 +97,7 @@ export class Witnesses {
     }
     if (!result.findings.some(isIt)) return undefined;
 
-    const { behaviour, lines, timed } = this.reference!;
+    const { behaviour, lines, timed } = this.references.get(hiddenInPlace(finding))!;
     const { outcome, exitCode, stdout } = behaviourOf(result, replay);
     if (outcome === 'crashed' && behaviour.outcome !== 'crashed') return 'the program crashes';
     if (outcome !== 'exited' || behaviour.outcome !== 'exited') return undefined;
@@ -125,6 +128,10 @@ export class Witnesses {
     }
     return witness;
   }
+}
+
+function hiddenInPlace({ kind, rule }: VerifiedFinding): boolean {
+  return kind === 'mapped-access' || rule === 'HPTR-2';
 }
 
 function effectOf({ kind, locations: [location] }: VerifiedFinding): string {

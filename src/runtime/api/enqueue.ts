@@ -11,6 +11,7 @@ import { ClMemory } from '../objects/memory.ts';
 import type { TracedClObject } from '../objects/object.ts';
 import type { Api } from './api.ts';
 import { checkSameContext, items } from './checks.ts';
+import { launchInPlace } from './in-place.ts';
 
 const NOTHING: readonly TracedClObject[] = [];
 
@@ -75,15 +76,12 @@ export class Enqueue {
       if (used instanceof ClMemory && used.hostAddress !== undefined) checkAlias(api, used.root);
     }
     if (this.gates) for (const gate of this.gates) api.gates.add(gate);
-    const command = api.runtime.enqueue(queue.queue, {
-      kind,
-      waitList,
-      work,
-      object,
-      detail,
-      blocking,
-      retire,
-    });
+    const { runtime } = api;
+    const request = { kind, waitList, work, object, detail, blocking, retire };
+    const command =
+      kind === 'kernel' && runtime.usesMemoryInPlace
+        ? launchInPlace(runtime, uses, () => runtime.enqueue(queue.queue, request))
+        : runtime.enqueue(queue.queue, request);
     for (const used of uses) if (used instanceof ClMemory) used.root.usedBy(command);
     if (blocking && command.status < 0) {
       throw new ClError(

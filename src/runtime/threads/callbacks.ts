@@ -24,6 +24,9 @@ const CALLBACK_NS = 300;
 const OFFERED = 16;
 const OFFERED_IN_A_WAIT = 2;
 
+/** Callbacks that one run may weigh, summed over its moments. Past this, each runs only when it must. */
+const MAX_WEIGHED = 200_000;
+
 interface Registration extends CallbackThread {
   state: State;
   status: number;
@@ -50,6 +53,7 @@ export class Callbacks {
   private readonly pending = new Set<Registration>();
   private readonly due = new Backlog<Registration>();
   private readonly turns: Turn[] = [];
+  private weighed = 0;
   private readonly moments: number[] = [];
   /** Since anything last happened: how often each line was reached, and the turns that a waiting loop would not need. */
   private loop = { changes: NONE, visits: new Map<number, number>(), repeated: [] as Turn[] };
@@ -146,6 +150,7 @@ export class Callbacks {
   /** At the end of a run: keeps only the moments that the program could notice. */
   narrow(trace: Trace): void {
     const { simulation } = this;
+    if (this.weighed > MAX_WEIGHED) return;
     for (const site of narrowTurns(this.turns, () => orderOf(trace))) {
       simulation.choices.leaveUncovered(
         `some moments at which a callback may run, at ${lineOf(simulation, site)} (OPEN-11)`,
@@ -154,13 +159,20 @@ export class Callbacks {
   }
 
   private runnable(atLeast: 'completes' | 'may-complete'): Registration[] {
-    this.simulation.heartbeat(this.pending.size);
-    return [...this.pending].filter(({ command, state }) => {
+    const { simulation, pending } = this;
+    const isRunnable = ({ command, state }: Registration): boolean => {
       if (!command || command.state >= state) return true;
       if (state === State.submitted) return command.promised || atLeast === 'may-complete';
       const prospect = this.queues.prospect(command);
       return prospect === 'completes' || prospect === atLeast;
-    });
+    };
+    if ((this.weighed += pending.size) <= MAX_WEIGHED) {
+      simulation.heartbeat(pending.size);
+      return [...pending].filter(isRunnable);
+    }
+    simulation.choices.leaveUncovered('the moments of so many callbacks (OPEN-11, OPEN-12)');
+    if (atLeast === 'completes') for (const each of pending) if (isRunnable(each)) return [each];
+    return [];
   }
 
   private runChosen(site: number, options: (Registration | undefined)[]): boolean {

@@ -33,25 +33,31 @@ export class Handoffs {
     let seen = flag.seen.get(thread);
     if (!seen) flag.seen.set(thread, (seen = new Set()));
 
-    const acquires = operation !== 'release';
-    const publishes = operation !== 'acquire';
-    const fresh = acquires
-      ? [...flag.releases].filter(([other, call]) => other !== thread && !seen.has(call))
-      : [];
-    if (!publishes && fresh.length === 0) return;
+    if (operation !== 'release') this.acquire(flag, seen, site);
+    if (operation === 'acquire') return;
+    // Whoever acquires this release is ordered after those that this thread has acquired.
+    for (const [other, release] of flag.releases) if (seen.has(release)) flag.releases.delete(other);
+    flag.releases.set(thread, this.mark('store to a shared flag', site));
+  }
 
-    const { handoffs } = simulation.trace;
-    const call = calls.begin(publishes ? 'store to a shared flag' : 'load of a shared flag', site);
-    calls.end(call, 0);
-    for (const [, release] of fresh) {
+  private acquire({ releases }: Flag, seen: Set<number>, site: number): void {
+    const { handoffs } = this.simulation.trace;
+    const thread = this.calls.position.callback;
+    let call: number | undefined;
+    for (const [other, release] of releases) {
+      if (other === thread || seen.has(release)) continue;
       seen.add(release);
+      call ??= this.mark('load of a shared flag', site);
       const row = handoffs.add();
       handoffs.columns.release[row] = release;
       handoffs.columns.acquire[row] = call;
     }
-    if (!publishes) return;
-    // Whoever acquires this release is ordered after those that this thread has acquired.
-    for (const [other, release] of flag.releases) if (seen.has(release)) flag.releases.delete(other);
-    flag.releases.set(thread, call);
+  }
+
+  /** A row of the trace's calls that stands for the operation. */
+  private mark(name: string, site: number): number {
+    const call = this.calls.begin(name, site);
+    this.calls.end(call, 0);
+    return call;
   }
 }

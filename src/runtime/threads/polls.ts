@@ -23,12 +23,13 @@ const VISIBLE_STATES = [State.complete, State.running, State.submitted] as const
 interface Question {
   command: Command;
   site: number;
+  /** The name under which its site may be known as a wait. */
+  loop: string;
   /** When it was last asked, counted in queries. */
   askedAt: number;
-  /** How many answers had changed when the current run of equal ones began; its length, and its choices. */
+  /** How many answers had changed when the current run of equal ones began, and its length. */
   epoch: number;
   streak: number;
-  points: ChoicePoint[];
   /** The position among the run's choices just after one that gave it a status short of complete. */
   partlyAnsweredAt: number | undefined;
 }
@@ -39,7 +40,6 @@ export class Polls {
   private readonly questions = new Map<Command, Map<number, Question>>();
   /** Asked more often than was offered, and not known to be a wait. */
   private readonly longStreaks = new Set<Question>();
-  private readonly waitingSites = new Set<number>();
   private readonly occurrences: number[] = [];
   private readonly askers = new Map<ChoicePoint, Question>();
   private asked = 0;
@@ -106,7 +106,6 @@ export class Polls {
     const name = (): string => `${siteKey(trace, site)}#${occurrence}`;
     const { taken, point } = choices.offer('poll', name, options.length);
     if (point) this.askers.set(point, question);
-    if (point && options[0] === undefined) question.points.push(point);
 
     const state = options[taken];
     if (state === undefined) return;
@@ -117,12 +116,13 @@ export class Polls {
 
   /** The states that the driver may bring the command to. Undefined leaves it as it is. */
   private answersTo(question: Question): (State | undefined)[] {
-    const { command, site, streak, partlyAnsweredAt } = question;
-    const isWait = this.waitingSites.has(site);
+    const { command, loop, streak, partlyAnsweredAt } = question;
+    const isWait = this.simulation.choices.isKnownWait(loop);
     const prospect = this.queues.prospect(command);
     const furthest = !command.queue ? State.queued : prospect === 'gated' ? State.submitted : State.complete;
     const later = VISIBLE_STATES.filter((state) => state > command.state && state <= furthest);
-    if (streak <= (isWait ? 1 : OFFERED)) return [undefined, ...later];
+    const offeredInAWait = partlyAnsweredAt === undefined ? 1 : 0;
+    if (streak <= (isWait ? offeredInAWait : OFFERED)) return [undefined, ...later];
     if (!isWait && later.length > 0) this.longStreaks.add(question);
     if (streak <= (isWait ? PATIENCE_IN_A_WAIT : PATIENCE)) return [];
 
@@ -139,22 +139,23 @@ export class Polls {
     if (!bySite) this.questions.set(command, (bySite = new Map()));
     let question = bySite.get(site);
     if (!question) {
-      question = { command, site, askedAt: 0, epoch, streak: 0, points: [], partlyAnsweredAt: undefined };
+      const loop = `wait ${siteKey(this.simulation.trace, site)}`;
+      question = { command, site, loop, askedAt: 0, epoch, streak: 0, partlyAnsweredAt: undefined };
       bySite.set(site, question);
     }
-    if (question.epoch !== epoch) Object.assign(question, { epoch, streak: 0, points: [] });
+    if (question.epoch !== epoch) Object.assign(question, { epoch, streak: 0 });
     question.streak++;
     return question;
   }
 
   /** The loop has outlasted the driver's patience. Its questions are those asked during its last turn. */
-  private recognizeWait({ site, askedAt }: Question): void {
-    this.waitingSites.add(site);
+  private recognizeWait({ loop, askedAt }: Question): void {
+    const { waits } = this.simulation.choices;
+    waits.add(loop);
     this.waiting.callbacks.recognizeWait();
     for (const question of this.longStreaks) {
       if (question.askedAt < askedAt) continue;
-      this.waitingSites.add(question.site);
-      for (const point of question.points.slice(1)) point.worthTrying = [];
+      waits.add(question.loop);
       this.longStreaks.delete(question);
     }
   }

@@ -1,0 +1,58 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { ProgramCache } from '../../runtime/api/index.ts';
+import { checkScript } from './testing/check-script.ts';
+import { HOST_KERNELS, hostPrograms, writeHost } from './testing/host-programs.ts';
+import {
+  atomicPrograms,
+  families,
+  launchScript,
+  writeAtomics,
+  writeFamily,
+} from './testing/kernel-programs.ts';
+
+/** SAMPLES=20 makes a search twenty times as long. */
+const SCALE = Number(process.env.SAMPLES ?? 1);
+
+/** `agrees` returns the true verdict. Both verdicts must come up often, or the comparison would show little. */
+async function compare(arbitrary, count, agrees) {
+  const verdicts = [];
+  const property = fc.asyncProperty(arbitrary, async (sample) => void verdicts.push(await agrees(sample)));
+  await fc.assert(property, { seed: 4, numRuns: count * SCALE, endOnFailure: true });
+  for (const verdict of ['correct', 'faulty'])
+    expect(verdicts.filter((each) => each === verdict).length).toBeGreaterThan(verdicts.length / 20);
+}
+
+test('commands, user events, polls and callbacks (OPEN-1 to OPEN-4, OPEN-11, OPEN-12)', async () => {
+  const cache = new ProgramCache();
+  await compare(hostPrograms, 200, async (sample) => {
+    const { script, truth } = writeHost(sample);
+    const { races, hangs, outputs } = truth();
+    const found = await checkScript(script, { kernels: HOST_KERNELS }, { cache });
+    const verdict = races || hangs ? 'faulty' : 'correct';
+    const story = [script, ...found.errors.map(({ message }) => message), ...found.uncovered].join('\n');
+    expect(found.verdict, story).toBe(verdict);
+    if (verdict === 'correct') expect(found.outputs, story).toEqual(outputs);
+    for (const { kind } of found.errors) expect(hangs || kind.endsWith('race'), story).toBe(true);
+    return verdict;
+  });
+}, 600_000);
+
+test('children, under each flag and with events (OPEN-16, OPEN-19)', async () => {
+  await compare(families, 60, async (sample) => {
+    const { kernels, races } = writeFamily(sample);
+    const { verdict } = await checkScript(launchScript(2, '[1]'), { kernels });
+    expect(verdict, kernels).toBe(races ? 'faulty' : 'correct');
+    return verdict;
+  });
+}, 600_000);
+
+test('atomics, in one group or several (OPEN-15, OPEN-17, OPEN-18)', async () => {
+  await compare(atomicPrograms, 60, async (sample) => {
+    const { kernels, overruns, outputs } = writeAtomics(sample);
+    const found = await checkScript(launchScript(3, sample.local), { kernels });
+    expect(found.verdict, kernels).toBe(overruns ? 'faulty' : 'correct');
+    if (!overruns) expect(found.outputs, kernels).toEqual(outputs);
+    return found.verdict;
+  });
+}, 600_000);

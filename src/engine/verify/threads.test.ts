@@ -1,0 +1,43 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { nativeScenario, prepareNative } from '../../hosts/native/testing/run-native.ts';
+import { check } from './check.ts';
+import { complete } from './verification.ts';
+
+const source = readFileSync(new URL('testing/threads.c', import.meta.url), 'utf8');
+
+async function verdictOn(...args: string[]) {
+  const prepared = await prepareNative(nativeScenario({ 'host.c': source }, { args }));
+  const verification = complete(check(prepared, { witnesses: false }));
+  return { ...verification, errors: verification.findings.filter(({ severity }) => severity === 'error') };
+}
+
+test.for([
+  ['CB-3: callbacks that release their events and each set a user event', 'user-events', '448', 'host-race'],
+  ['CB-3, RACE-2: a counter that is atomic, not volatile', 'atomic', '14', 'host-race'],
+  ['CB-3: a condition variable', 'mutex', '21', 'host-race'],
+  ["LIFE-2: a callback that releases its own reference, not the host's", 'release', '7', 'use-after-release'],
+  ['LIFE-3: an array freed by its destructor', 'destructor', '0', 'use-after-release'],
+  ['LIFE-3: an array freed once the destructor has said so', 'deletion', '0', 'use-after-release'],
+  [
+    'OPEN-10: undefined bytes that are copied or overwritten, not used',
+    'undefined',
+    '63',
+    'uninitialized-read',
+  ],
+  ['OPEN-2: one loop that polls two events', 'polls', '14', 'host-race'],
+])('%s', { timeout: 120_000 }, async ([, name, output, kind]) => {
+  const { verdict, errors, uncovered, behaviours } = await verdictOn(name);
+  expect([verdict, errors, uncovered]).toEqual(['correct', [], []]);
+  expect(behaviours.map(({ stdout }) => stdout)).toEqual([output]);
+
+  const line = source.split('\n').findIndex((text) => text.includes(`/* [${name}] */`)) + 1;
+  const found = (await verdictOn(name, 'broken')).errors.filter((error) => error.kind === kind);
+  expect(found.flatMap(({ locations }) => locations.map((location) => location.line))).toContain(line);
+});
+
+test('a host that needs a CPU device runs on one, and hears so', async () => {
+  const { own, findings } = await verdictOn('cpu');
+  expect(own.exitCode).toBe(0);
+  expect(findings.map(({ rule }) => rule)).toContain('OPEN-22');
+});
