@@ -4,8 +4,8 @@ import { LimitExceeded } from '../spec/limits.ts';
 import { digestOf } from '../trace/digest.ts';
 import { prepareLocally, withWatchdog } from './local-engine.ts';
 
-/** About a quarter of a second's worth. Counted in work, so that a scenario gives the same link on every machine. */
-const MAX_HEARTBEATS = 200;
+/** A quarter of a second of a busy script. Counted in work, so that a scenario gives the same link on every machine. */
+const MAX_HEARTBEATS = 40;
 
 /** The digest of a scenario's result, or undefined if its run is a long one. */
 export async function quickDigest(scenario: Scenario): Promise<string | undefined> {

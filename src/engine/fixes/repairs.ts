@@ -19,8 +19,8 @@ import type { Workshop } from './workshop.ts';
 
 /** No attempt starts once the earlier ones have cost this much, in the units of `Simulated.work`. */
 const BUDGET = DEFAULT_BUDGET / 2;
-/** What building an edited file counts as. That allows 4 builds of a C host, or 2 of a C++ one. */
-const BUILD_WORK = { other: BUDGET / 32, c: BUDGET / 4, cpp: BUDGET / 2 };
+/** What building an edited file counts as. That allows 4 builds of a C host, or 1 of a C++ one. */
+const BUILD_WORK = { other: BUDGET / 32, c: BUDGET / 4, cpp: BUDGET };
 const MENDED_IN_THE_HOST: readonly Finding['kind'][] = [
   'command-race',
   'shared-buffer',
