@@ -24,8 +24,8 @@ const prepared = (script: string) => prepareScript(SET_UP + script, { kernels: K
 const drive = (program: Prepared, ...moves: string[]) =>
   run(program, {}, { ...program.scenario.settings, schedule: { stepped: false, choices: {}, moves } });
 const offered = ({ trace, drive }: RunResult) => drive!.decision!.moves.map((move) => moveName(trace, move));
-const refused = ({ trace, drive }: RunResult) =>
-  refusalsOf(trace, drive!.decision!).map(({ action, reason }) => `${action}: ${reason().rule}`);
+const refused = ({ drive }: RunResult) =>
+  refusalsOf(drive!.decision!).map(({ action, reason }) => `${action}: ${reason().rule}`);
 
 const racing = (waitList: string) => `
   const filled = clEnqueueNDRangeKernel(a, fill, null, [4], [1]); clFlush(a);
@@ -134,8 +134,7 @@ test('no choice of moves breaks a correct program, and every refusal has a reaso
     let result = drive(program);
     for (const pick of picks) {
       if (!result.drive!.decision) break;
-      for (const { reason } of refusalsOf(result.trace, result.drive!.decision))
-        expect(reason().text).toBeTruthy();
+      for (const { reason } of refusalsOf(result.drive!.decision)) expect(reason().text).toBeTruthy();
       const legal = offered(result);
       moves.push(legal[pick % legal.length]);
       result = drive(program, ...moves);

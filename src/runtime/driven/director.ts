@@ -194,7 +194,7 @@ export class Director {
     const isNotDue = (command: Command): boolean =>
       spare.set(command, (spare.get(command) ?? 0) - 1).get(command)! < 0;
     return {
-      time: this.simulation.clock.now,
+      trace: this.simulation.trace.snapshot(this.simulation.clock.now),
       host,
       awaited: awaited.map(({ row }) => row),
       moves: [

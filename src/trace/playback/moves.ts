@@ -4,6 +4,7 @@
 
 import { commandKey, type KeySource } from '../query/keys.ts';
 import { NONE } from '../table.ts';
+import type { Trace } from '../trace.ts';
 
 export type MoveKind =
   /** The host goes on, up to the end of its next call. */
@@ -37,7 +38,8 @@ export type HostState =
 
 /** Where the schedule's moves ran out. The run goes on from there as after `rest`. */
 export interface Decision {
-  time: number;
+  /** The run so far. */
+  trace: Trace;
   host: HostState;
   /** What a blocked host still waits for. */
   awaited: number[];

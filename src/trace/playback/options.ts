@@ -8,7 +8,7 @@ import { NONE } from '../table.ts';
 import type { Trace } from '../trace.ts';
 import type { Decision } from './moves.ts';
 import { callAt, holdOn, pendingAt, stateAt } from './now.ts';
-import { stepsOf, type Step } from './steps.ts';
+import { stepAtEnd, type Step } from './steps.ts';
 
 export interface Refusal {
   /** What cannot be done, which the command's name completes if there is one. */
@@ -24,9 +24,9 @@ const WAITING_RULES: Record<string, string> = {
 };
 const BLOCKING_RULES: Record<string, string> = { write: 'XFER-2', map: 'MAP-1' };
 
-export function refusalsOf(trace: Trace, decision: Decision): Refusal[] {
-  const steps = stepsOf(trace);
-  const step = steps.at(steps.indexAt(decision.time));
+export function refusalsOf(decision: Decision): Refusal[] {
+  const { trace } = decision;
+  const step = stepAtEnd(trace);
   const hostReason = whyHostWaits(trace, step, decision);
   const refusals: Refusal[] = hostReason
     ? [{ action: 'Let the host go on', command: NONE, reason: () => hostReason }]
@@ -43,8 +43,8 @@ export function refusalsOf(trace: Trace, decision: Decision): Refusal[] {
   return refusals;
 }
 
-/** The main thread's next call, if the host were let go on. */
-export function nextCall({ calls }: Trace, { time }: Decision): Subject | undefined {
+/** The main thread's next call, if the host were let go on, from the trace of the whole run. */
+export function nextCall({ calls }: Trace, { trace: { end: time } }: Decision): Subject | undefined {
   // Equal status queries share a row, which then reaches past the decision.
   let row = Math.max(0, bisectRight(calls.start, time) - 1);
   while (row < calls.length && (calls.end[row] <= time || calls.callback[row] !== NONE)) row++;

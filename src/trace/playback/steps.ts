@@ -119,6 +119,11 @@ export function stepsOf(trace: Trace): Steps {
   return known.get(trace)!;
 }
 
+/** Needs no list of steps. */
+export function stepAtEnd(trace: Trace): Step {
+  return { kind: 'end', row: NONE, time: trace.end, rank: Infinity };
+}
+
 /** What the step is about. */
 export function subjectOf(trace: Trace, { kind, row }: Step): Subject | undefined {
   const table = tableOf(kind);

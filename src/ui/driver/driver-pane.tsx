@@ -5,13 +5,13 @@ import { Ban, CircleCheck, FastForward, LoaderCircle, RotateCcw, TriangleAlert, 
 import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { move, moveName, type Decision, type Move } from '../../trace/playback/moves.ts';
 import { nextCall, refusalsOf } from '../../trace/playback/options.ts';
-import { commandName, kindOf, queueName } from '../../trace/query/names.ts';
+import { commandName, kindOf, queueName, subjectLocation, subjectName } from '../../trace/query/names.ts';
 import { counted, formatCount } from '../../trace/query/units.ts';
 import type { RunResult } from '../../trace/result.ts';
 import { NONE } from '../../trace/table.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { useKeys } from '../controls/use-keys.ts';
-import { CommandLink, SubjectLink } from '../inspector/parts.tsx';
+import { CommandLink } from '../inspector/parts.tsx';
 import { PanelBar } from '../playback/panel-bar.tsx';
 import { Why } from '../playback/why.tsx';
 import { useRun } from '../run/runner.ts';
@@ -52,7 +52,7 @@ export default function DriverPane(): ReactNode {
   return (
     <section ref={pane} className="pane driver" aria-label="Be the driver" aria-busy={isRunning}>
       <PanelBar title="Be the driver" onClose={stopDriving}>
-        <span className="muted">{counted(made.length, 'move')}</span>
+        <span className="muted driver-count">{counted(made.length, 'move')}</span>
         <div className="driver-tools">
           <button
             className="icon-button"
@@ -90,7 +90,7 @@ export default function DriverPane(): ReactNode {
         </p>
       )}
       {drive?.decision ? (
-        <Options trace={result!.trace} decision={drive.decision} make={make} />
+        <Options whole={result!.trace} decision={drive.decision} make={make} />
       ) : drive ? (
         <Ending result={result} moves={made.length} />
       ) : (
@@ -122,7 +122,9 @@ function Ending({ result: { outcome, reason }, moves }: { result: RunResult; mov
   );
 }
 
-function Options({ trace, decision, make }: { trace: Trace; decision: Decision; make: Make }): ReactNode {
+/** `whole` is the run as the lazy driver would finish it. */
+function Options({ whole, decision, make }: { whole: Trace; decision: Decision; make: Make }): ReactNode {
+  const { trace } = decision;
   const rows = useMemo(
     () => [
       ...group(
@@ -132,13 +134,13 @@ function Options({ trace, decision, make }: { trace: Trace; decision: Decision; 
     ],
     [decision],
   );
-  const refusals = useMemo(() => refusalsOf(trace, decision), [trace, decision]);
+  const refusals = useMemo(() => refusalsOf(decision), [decision]);
   return (
     <div className="driver-options" role="group" aria-label="Next steps" tabIndex={0}>
       <h3>Allowed now</h3>
       {rows.length === 0 && <p>Nothing. Finish the run to see the hang, or undo.</p>}
       <Rows className="driver-moves" label="Allowed now" items={rows}>
-        {([key, moves]) => <Moves key={key} trace={trace} decision={decision} moves={moves} make={make} />}
+        {([key, moves]) => <Moves key={key} whole={whole} decision={decision} moves={moves} make={make} />}
       </Rows>
       {refusals.length > 0 && <h3>Not allowed</h3>}
       <Rows className="driver-refusals" label="Not allowed" items={refusals}>
@@ -187,22 +189,27 @@ function Rows<Item>({ className, label, items, children }: RowsProps<Item>): Rea
 
 /** The moves of the host, of one queue, of one command or of its callbacks. */
 function Moves({
-  trace,
+  whole,
   decision,
   moves,
   make,
 }: {
-  trace: Trace;
+  whole: Trace;
   decision: Decision;
   moves: Move[];
   make: Make;
 }): ReactNode {
+  const { trace } = decision;
   const [{ kind, command }] = moves;
   const kernel = kind === 'finish' ? decision.kernels.find((each) => each.command === command) : undefined;
   return (
     <li>
       <span>
-        <Subject trace={trace} decision={decision} first={moves[0]} />
+        {command === NONE ? (
+          <Host whole={whole} decision={decision} />
+        ) : (
+          <Subject trace={trace} first={moves[0]} />
+        )}
       </span>
       {moves.map((each) => {
         const { text, name, title } = labelOf(trace, each, kind === 'start');
@@ -223,24 +230,19 @@ function Moves({
   );
 }
 
-function Subject({
-  trace,
-  decision,
-  first: { kind, command },
-}: {
-  trace: Trace;
-  decision: Decision;
-  first: Move;
-}): ReactNode {
-  if (command === NONE) {
-    const next = nextCall(trace, decision);
-    return (
-      <>
-        <strong>Host</strong> <span className="muted">on to</span>{' '}
-        {next ? <SubjectLink trace={trace} subject={next} /> : 'its end'}
-      </>
-    );
-  }
+function Host({ whole, decision }: { whole: Trace; decision: Decision }): ReactNode {
+  const next = nextCall(whole, decision);
+  return (
+    <>
+      <strong>Host</strong>{' '}
+      <span className="muted">
+        on to {next ? `${subjectName(whole, next)}, line ${subjectLocation(whole, next)!.line}` : 'its end'}
+      </span>
+    </>
+  );
+}
+
+function Subject({ trace, first: { kind, command } }: { trace: Trace; first: Move }): ReactNode {
   const link = <CommandLink trace={trace} row={command} />;
   if (kind === 'submit')
     return (

@@ -36,7 +36,7 @@ export default function MemoryPane(): ReactNode {
   useEffect(startRecording, []);
   const { recorded, isCurrent, failure } = useRecording();
   const isRunning = useRun(({ state }) => state === 'running');
-  const hasRun = useStore(({ result, trace }) => result !== null && result.trace === trace);
+  const hasRun = useStore(({ result, stale }) => result !== null && !stale);
   const hasBlocks = recorded && recorded.log.blocks.length > 0 && !failure;
   return (
     <section
@@ -174,7 +174,7 @@ function BlockView({ recorded, isCurrent, block, names, children }: BlockProps):
         <FormatFields format={format} onChange={reformat} />
       </PanelBar>
       <div className={`memory-sides ${isCurrent ? '' : 'stale'}`}>
-        {sides.map((side) => {
+        {sides.map((side, index) => {
           const { contents } = side;
           const place = isOnHost(side.block) ? 'Host' : 'Device';
           const view = {
@@ -216,6 +216,9 @@ function BlockView({ recorded, isCurrent, block, names, children }: BlockProps):
                 {whyAbsent(side.block, time)}
               </SideView>
               <p className="memory-details" role="status">
+                {!isSelected && index === 0 && (
+                  <span className="muted">Select an element to see who wrote it.</span>
+                )}
                 {isSelected && (
                   <ElementDetails
                     recorded={recorded}
@@ -320,7 +323,7 @@ function Remarks({
   }, [trace]);
   return (
     <p>
-      {counted(count, 'element')}, {formatBytes(log.blocks[block].size)}. Select one to see who wrote it.
+      {counted(count, 'element')}, {formatBytes(log.blocks[block].size)}.
       {refusals.count > 0 && refusals.known <= time && (
         <strong> {counted(refusals.count, 'device enqueue was', 'device enqueues were')} refused.</strong>
       )}

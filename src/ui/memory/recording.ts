@@ -4,8 +4,9 @@ import { create } from 'zustand';
 import { digestOf } from '../../trace/digest.ts';
 import { writesAt } from '../../trace/playback/contents.ts';
 import type { MemoryLog } from '../../trace/playback/memory-log.ts';
+import { stepAtEnd } from '../../trace/playback/steps.ts';
 import type { Trace } from '../../trace/trace.ts';
-import { playheadOf, stepAtEnd } from '../playback/playhead.ts';
+import { playheadOf } from '../playback/playhead.ts';
 import { engine, useRun } from '../run/runner.ts';
 import { useStore } from '../store.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
@@ -41,7 +42,7 @@ export function startRecording(): () => void {
     if (workspace.generation !== generation) useRecording.setState({ isCurrent: false }, true);
     generation = workspace.generation;
     const { recorded } = useRecording.getState();
-    if (!trace || result?.trace !== trace) return useRecording.setState({ isCurrent: false });
+    if (!trace || !result || state.stale) return useRecording.setState({ isCurrent: false });
 
     const step = playheadOf(state) ?? stepAtEnd(trace);
     const { time } = step;

@@ -9,14 +9,19 @@ import { usePalette, useSize, type Size } from '../timeline/use-canvas.ts';
 import { drawMemory, patternOf, type ValueRange } from './draw-memory.ts';
 import { Grid } from './grid.ts';
 import { MARK_NAMES, marksOn, SHOWN_MARKS, type ShownMark, type Side } from './sides.ts';
-import { formatElement } from './values.ts';
+import { formatElement, isReal } from './values.ts';
 
 export const MODES = { values: 'Values', heat: 'Heat map', picture: 'Picture' } as const;
 export type Mode = keyof typeof MODES;
 
 export const PAGE_OF_VALUES = 256;
 const LARGEST_CELL = 40;
-const VALUE_PIXELS = 64;
+/** For choosing how many columns of values fit. */
+const CHARACTER_PIXELS = 7.25;
+const INDEX_CHARACTERS = 7;
+const FRACTION_CHARACTERS = 10;
+/** Room around the cells for the selection's ring. */
+const MARGIN = 4;
 
 interface SideProps {
   side: Side;
@@ -37,14 +42,17 @@ export function SideView({
   children,
   ...props
 }: SideProps & { label: string; children: ReactNode }): ReactNode {
-  const { side, mode, format, selected, cursor, onSelect } = props;
+  const { side, mode, format, range, selected, cursor, onSelect } = props;
   const box = useRef<HTMLDivElement>(null);
   const size = useSize(box);
   const count = side.marks.length;
   const aspect = size.width / size.height || 1;
   const grid = useMemo(() => new Grid(count, format, aspect), [count, format, aspect]);
-  const fitting =
-    2 ** Math.max(0, Math.floor(Math.log2(size.width / (VALUE_PIXELS * format.lanes) - 1) || 0));
+  const digits = !isReal(format.scalar)
+    ? Math.max(4, ...range.map((value) => String(value).length))
+    : FRACTION_CHARACTERS;
+  const room = (size.width / CHARACTER_PIXELS - INDEX_CHARACTERS) / ((digits + 2) * format.lanes);
+  const fitting = 2 ** Math.floor(Math.log2(Math.max(1, room)));
   const columns =
     mode !== 'values' ? grid.width : format.width && format.width <= fitting ? format.width : fitting;
 
@@ -71,7 +79,7 @@ export function SideView({
     >
       {!exists && <p className="empty">{children}</p>}
       {exists && mode === 'values' && <Values {...props} columns={columns} />}
-      {exists && mode !== 'values' && size.width > 0 && size.height > 0 && (
+      {exists && mode !== 'values' && Math.min(size.width, size.height) > 2 * MARGIN && (
         <Cells {...props} grid={grid} size={size} />
       )}
     </div>
@@ -135,7 +143,11 @@ function Cells({
 }: SideProps & { grid: Grid; size: Size }): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const palette = usePalette();
-  const cell = Math.min(LARGEST_CELL, size.width / grid.columns, size.height / grid.rows);
+  const cell = Math.min(
+    LARGEST_CELL,
+    (size.width - 2 * MARGIN) / grid.columns,
+    (size.height - 2 * MARGIN) / grid.rows,
+  );
   useLayoutEffect(
     () =>
       drawMemory(canvas.current!, {
@@ -151,7 +163,10 @@ function Cells({
   );
   const at = grid.cellOf(selected);
   return (
-    <div className="memory-cells" style={{ width: grid.columns * cell, height: grid.rows * cell }}>
+    <div
+      className="memory-cells"
+      style={{ margin: MARGIN, width: grid.columns * cell, height: grid.rows * cell }}
+    >
       <canvas
         ref={canvas}
         aria-hidden

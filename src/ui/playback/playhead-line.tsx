@@ -5,7 +5,7 @@ import { setView, useStore } from '../store.ts';
 import { RULER_HEIGHT } from '../timeline/model/layout.ts';
 import { centreWindow, type Viewport } from '../timeline/model/viewport.ts';
 import { pause } from './player.ts';
-import { playheadOf, seekTime, undecidedFrom, usePlayhead } from './playhead.ts';
+import { playheadOf, seekTime, usePlayhead } from './playhead.ts';
 
 interface PlayheadLineProps {
   viewport: Viewport;
@@ -21,7 +21,7 @@ const REACH = 3;
 
 export function PlayheadLine({ viewport, scale, gutter, height }: PlayheadLineProps): ReactNode {
   const playhead = usePlayhead();
-  const undecided = useStore(undecidedFrom);
+  const isLatest = useStore((state) => state.playhead === null);
   const leftOf = (time: number): number => (viewport.x(time) - gutter) * scale;
 
   const keepInView = useEffectEvent((time: number) => {
@@ -46,11 +46,8 @@ export function PlayheadLine({ viewport, scale, gutter, height }: PlayheadLinePr
   return (
     <div className="playhead-layer">
       <div style={{ left: gutter * scale, height, ['--ruler' as string]: `${RULER_HEIGHT * scale}px` }}>
-        {playhead && <div className="playhead" style={{ left: leftOf(playhead.time) }} />}
-        {undecided !== undefined && (
-          <div className="undecided" style={{ left: Math.max(0, leftOf(undecided) + 1) }}>
-            <span>Not decided yet</span>
-          </div>
+        {playhead && (
+          <div className={`playhead ${isLatest ? '' : 'veils'}`} style={{ left: leftOf(playhead.time) }} />
         )}
         <div
           className="playhead-ruler"

@@ -1,7 +1,7 @@
 // The store keeps the playhead as a key, or null for the end. Views need it as a step.
 
 import { useMemo } from 'react';
-import { stepsOf, type Step } from '../../trace/playback/steps.ts';
+import { rankOf, stepAtEnd, stepsOf, type Step } from '../../trace/playback/steps.ts';
 import { NONE } from '../../trace/table.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { useStore, type ViewState } from '../store.ts';
@@ -12,14 +12,16 @@ export interface Playhead extends Step {
 
 let latest: { trace: Trace; playhead: Playhead } | undefined;
 
-/** While the user plays the driver, the run stops at their next decision: what follows is not yet decided. */
+/** While the user plays the driver, the store's trace stops at their next decision. */
 export function undecidedFrom({ trace, result }: ViewState): number | undefined {
-  return result?.trace === trace ? result.drive?.decision?.time : undefined;
+  return trace && result?.drive?.decision?.trace === trace ? trace.end : undefined;
 }
 
 /** The furthest step that the playhead can go to. */
 export function lastIndex(state: ViewState): number {
-  return stepsOf(state.trace!).indexAt(undecidedFrom(state) ?? Infinity);
+  const [trace, time] = [state.trace!, undecidedFrom(state)];
+  const steps = stepsOf(trace);
+  return time === undefined ? steps.length - 1 : steps.indexAt(time, rankOf(trace, 'exit', NONE));
 }
 
 /** Null at the end of the run, where the steps need not even be listed. The same step is the same object. */
@@ -30,9 +32,13 @@ export function playheadOf(state: ViewState): Playhead | null {
   const steps = stepsOf(trace);
   const named = key === null ? NONE : steps.indexOfKey(key);
   if (named === NONE && !isDeciding) return null;
-  const index = Math.min(named === NONE ? Infinity : named, lastIndex(state));
-  if (latest?.trace !== trace || latest.playhead.index !== index)
-    latest = { trace, playhead: { ...steps.at(index), index } };
+  const last = lastIndex(state);
+  const index = Math.min(named === NONE ? Infinity : named, last);
+  if (latest?.trace !== trace || latest.playhead.index !== index) {
+    // A work-group goes on writing after its own step, and a decision must see all that it wrote.
+    const { time, rank } = index === last ? stepAtEnd(trace) : steps.at(index);
+    latest = { trace, playhead: { ...steps.at(index), time, rank, index } };
+  }
   return latest.playhead;
 }
 
@@ -44,10 +50,6 @@ export function usePlayhead(): Playhead | null {
 export function useStep(trace: Trace): Step {
   const end = useMemo(() => stepAtEnd(trace), [trace]);
   return usePlayhead() ?? end;
-}
-
-export function stepAtEnd(trace: Trace): Step {
-  return { kind: 'end', row: NONE, time: trace.end, rank: Infinity };
 }
 
 export function seek(index: number): void {
