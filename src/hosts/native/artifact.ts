@@ -40,7 +40,7 @@ export interface UnitMarks {
 }
 
 export interface NativeArtifact {
-  /** Equal keys mean equal artifacts. */
+  /** The digest of `wasm`. */
   key: string;
   wasm: Uint8Array;
   /** The source that holds `main`. Its folder is the program's working folder. */

@@ -91,6 +91,15 @@ describe('a C program', () => {
     expect(stdoutOf(await plain.run('rand'))).toBe('1804289383 846930886 1681692777 71876166 ');
   });
 
+  test('starts every run from the same state, also after a crash and after growing its memory', async () => {
+    const first = stdoutOf(await plain.run('state'));
+    expect(first).toMatch(/^7 0 0x/);
+    for (const before of ['state', 'recursion', 'hoard']) {
+      await plain.run(before);
+      expect(stdoutOf(await plain.run('state'))).toBe(first);
+    }
+  });
+
   test('sorts stably', async () => {
     expect(stdoutOf(await plain.run('sort', 'c1b1a1b2c2a2b3'))).toBe('a1a2b1b2b3c1c2\n');
   });
@@ -205,6 +214,10 @@ describe('a C++ host', () => {
     const { reason } = await host.run(name);
     expect(reason).toEqual({ message: containing(thrown), locations: [host.at(name)] });
     expect(reason?.message).toContain('could not be caught');
+  });
+
+  test('is not taken for hung in loops that only seem to change nothing', async () => {
+    expect(await host.run('quiet')).toMatchObject({ outcome: 'exited', exitCode: 5 });
   });
 
   test('is refused a thread', async () => {

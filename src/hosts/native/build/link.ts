@@ -30,7 +30,9 @@ const LIBRARIES = [
   'c',
   ...['process-clocks', 'signal', 'mman', 'getpid'].map((name) => `wasi-emulated-${name}`),
 ];
-const EXPORTED_DATA = ['sp_site', 'sp_fuel', 'sp_serial', 'stack_low'].map((name) => `__${name}`);
+const EXPORTED_DATA = ['sp_site', 'sp_fuel', 'sp_serial', 'stack_low', 'stack_pointer'].map(
+  (name) => `__${name}`,
+);
 
 async function supportObject({ store, options }: BuildContext): Promise<Uint8Array> {
   const macros = {
@@ -86,6 +88,8 @@ export async function link(objects: ObjectFile[], context: BuildContext): Promis
       '--allow-undefined-file=/imports',
       `--global-base=${FIRST_ADDRESS}`,
       `--max-memory=${LIMITS.nativeMemoryBytes}`,
+      // Small programs then never grow their memory, and so can be run again in it.
+      `--initial-heap=${2 ** 20}`,
       '-z',
       `stack-size=${STACK_BYTES}`,
       '--export-table',

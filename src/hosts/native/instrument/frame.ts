@@ -3,8 +3,9 @@
 
 import { LOCAL_NAME, type Instruction, type InstructionOf, type IrFunction } from './ir.ts';
 
+/** clang's own variables. A user's name has no dot or dash, and no two underscores in front. */
 const TEMPORARY =
-  /^%(ref\.tmp|agg\.tmp|__begin|__end|__range|coerce|retval|byval-temp|indirect-arg-temp|\.atomictmp|atomic-temp|cmpxchg\.bool)/;
+  /^%(ref\.tmp|agg\.tmp|byval-temp|indirect-arg-temp|\.atomictmp|atomic-temp|cmpxchg\.bool|cleanup\.dest|__(begin|end|range)\d)/;
 /** A variable of this size could overflow the stack, so it is accounted for even if it stays private. */
 const LARGE_BYTES = 256;
 

@@ -77,7 +77,11 @@ class Rewriter {
   }
 
   rewrite(): string[] {
-    const { header, body } = this.code;
+    const { body } = this.code;
+    // A C99 `inline` function has no definition of its own, and programs count on its being inlined.
+    const header = this.isUser
+      ? this.code.header.replace('available_externally', 'linkonce_odr')
+      : this.code.header;
     // Inlined, its frame would weigh on its caller's stack even when it is not called.
     this.lines.push(this.frame.hasLargeVariable ? header.replace(/ #\d+/, ' noinline$&') : header);
     const start = body.findIndex((each) => each.op !== 'label' && (each.op !== 'alloca' || each.count));
@@ -158,8 +162,7 @@ class Rewriter {
     if (head === undefined) return;
     this.emit(`call void @sp.step(ptr %sp.steps, i32 ${this.site()})`);
     const [, condition] = /^ *br (?:i1 ([^,]+),|label)/.exec(text) ?? [null, null];
-    const loop = this.code.body.slice(this.labels.get(head), position);
-    if (condition === null || !this.unit.spins.isSpin(this.frame, loop)) return;
+    if (condition === null || !this.unit.spins.isSpin(this.frame, this.labels.get(head)!, position)) return;
     const again = !condition
       ? 'true'
       : targets[0] === head

@@ -66,7 +66,7 @@ export class Places {
   }
 
   variable({ result, type, count, debug }: InstructionOf<'alloca'>, use: Location): Place | undefined {
-    if (isTemporary(result!)) return undefined;
+    if (isTemporary(result!) || result === '%retval') return undefined;
     const declared = this.sources.locate(debug ?? this.frame.declarations.get(result!)?.debug);
     const text = this.sources.textNear(declared ?? use);
     const name = count ? /(\w+)\s*(?:\[|=[^;]*alloca)/.exec(text)?.[1] : spell(result!, text);

@@ -19,8 +19,20 @@ export class SpinFinder {
     this.functions = new Map(functions.map((code) => [`@${code.name}`, code]));
   }
 
-  /** `loop` runs from the label of a loop's head to a branch back to it. */
-  isSpin(frame: Frame, loop: Instruction[]): boolean {
+  /** `head` and `end` are the positions in the body of a label, and of a branch back to it. */
+  isSpin(frame: Frame, head: number, end: number): boolean {
+    const { body } = frame.code;
+    const loop = body.slice(head, end);
+    // The loops that clang itself writes, over the elements of an array, keep their place in a phi.
+    if (/ = phi /.test(body[head + 1].text) || !this.changesNothing(frame, loop)) return false;
+    // A jump into the middle could come from code that does change something.
+    const inner = new Set(loop.slice(1).flatMap((each) => (each.op === 'label' ? each.name : [])));
+    return [...body.slice(0, head), ...body.slice(end + 1)].every(
+      (each) => each.op !== 'branch' || !each.targets.some((target) => inner.has(target)),
+    );
+  }
+
+  private changesNothing(frame: Frame, loop: Instruction[]): boolean {
     // A variable that each round sets before it reads it carries nothing into the next.
     const fresh = new Set<string>();
     const read = new Set<string>();

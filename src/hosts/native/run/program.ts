@@ -1,4 +1,4 @@
-// Runs a compiled C or C++ host. Each run is a new instance of one compiled module.
+// Runs a compiled C or C++ host.
 
 import { WASIProcExit } from '@bjorn3/browser_wasi_shim';
 import type { Host, HostProgram, Platform } from '../../../runtime/host.ts';
@@ -15,26 +15,19 @@ import { describeThrow, describeTrap } from './crashes.ts';
 import { candidatePaths } from './file-system.ts';
 import { NativeMemory } from './memory.ts';
 import { Process } from './process.ts';
+import { Sandbox, type Import } from './sandbox.ts';
 import { createSystem } from './system.ts';
 import { Threads } from './threads.ts';
 import { Watcher } from './watcher.ts';
 
-type Import = (...args: number[]) => number | void;
-
 /** After a kernel edit the host is the same, and so is its warmed-up machine code. */
-let lastCompiled: { key: string; module: WebAssembly.Module; apiNames: ApiName[] } | undefined;
+let lastCompiled: { key: string; sandbox: Sandbox } | undefined;
 
 export function nativeProgram(artifact: NativeArtifact, scenario: Scenario): HostProgram {
-  if (lastCompiled?.key !== artifact.key) {
-    const module = new WebAssembly.Module(artifact.wasm as Uint8Array<ArrayBuffer>);
-    const names = WebAssembly.Module.imports(module).map(({ name }) => name);
-    lastCompiled = {
-      key: artifact.key,
-      module,
-      apiNames: names.filter((name) => Object.hasOwn(API, name)) as ApiName[],
-    };
-  }
-  const { module, apiNames } = lastCompiled;
+  if (lastCompiled?.key !== artifact.key)
+    lastCompiled = { key: artifact.key, sandbox: new Sandbox(artifact.wasm) };
+  const { sandbox } = lastCompiled;
+  const apiNames = sandbox.importNames.filter((name) => Object.hasOwn(API, name)) as ApiName[];
   const locateSource = createSourceLocator(scenario.files);
   const readFile: Host['readFile'] = (path) => {
     for (const candidate of candidatePaths(folderOf(artifact.main), path)) {
@@ -68,8 +61,7 @@ export function nativeProgram(artifact: NativeArtifact, scenario: Scenario): Hos
     for (const name of REPLACED_FUNCTIONS) env[`__wrap_${name}`] = (...args) => replaced[name](...args);
     for (const name of apiNames) env[name] = (...args) => api.call(name, args);
 
-    const instance = new WebAssembly.Instance(module, { env, wasi_snapshot_preview1: system.wasiImport });
-    process.attach(instance);
+    process.attach(sandbox.start({ env, wasi_snapshot_preview1: system.wasiImport }));
     system.inst = { exports: process.exports };
     const watcher = new Watcher(process);
     const memory = new NativeMemory(process, watcher);

@@ -40,6 +40,8 @@ interface Watch {
   end: number;
   what: 'writes' | 'all';
   count: number;
+  /** Its stack variable has ended, as was reported. Whatever lives there next has nothing to do with it. */
+  isRetired: boolean;
 }
 
 export class Watcher {
@@ -52,8 +54,6 @@ export class Watcher {
   private writeWatches = new Int32Array();
   private readWatches = new Int32Array();
   private readonly watches = new Map<string, Watch>();
-  /** Stack variables whose end was reported. Whatever lives there next has nothing to do with their transfers. */
-  private retired: [start: number, end: number][] = [];
   private readonly runs: (Run | undefined)[] = Array.from({ length: RUNS });
   private openSlots: number[] = [];
   private readonly kept = new Map<number, number>();
@@ -75,9 +75,9 @@ export class Watcher {
     }
     if (change > 0) this.process.bytes.fill(0, SHADOW_ADDRESS + first, SHADOW_ADDRESS + last + 1);
 
-    if (change > 0) this.retired.length = 0;
     const key = `${start} ${end} ${what}`;
-    const watch = this.watches.get(key) ?? { start, end, what, count: 0 };
+    const watch = this.watches.get(key) ?? { start, end, what, count: 0, isRetired: false };
+    if (change > 0) watch.isRetired = false;
     if ((watch.count += change) > 0) this.watches.set(key, watch);
     else this.watches.delete(key);
   }
@@ -92,13 +92,13 @@ export class Watcher {
   access(address: number, size: number, kind: number, mark: number): void {
     this.process.require(address, size, mark);
     const isNear = this.isPageWatched(address, size, kind);
-    const isWatched =
-      isNear &&
-      (this.watches.size > FEW_WATCHES || this.overlapsWatch(address, size, kind)) &&
-      !this.isRetired(address, size);
+    const isMany = this.watches.size > FEW_WATCHES;
+    const isWatched = isNear && (isMany || this.overlapsWatch(address, size, kind));
     if (isWatched || (this.sharing && !this.isCallbacksOwn(address))) this.report(address, size, kind, mark);
-    if (isWatched && kind === FREE)
-      this.retired = [...this.retired.slice(1 - FEW_WATCHES), [address, address + size]];
+    if (!isWatched || isMany || kind !== FREE) return;
+    for (const watch of this.watches.values()) {
+      watch.isRetired ||= watch.start >= address && watch.end <= address + size;
+    }
   }
 
   /** For atomic and volatile accesses, which race with a transfer but are not plain accesses to a callback. */
@@ -152,14 +152,10 @@ export class Watcher {
     return isWatched;
   }
 
-  private isRetired(address: number, size: number): boolean {
-    for (const [start, end] of this.retired) if (start < address + size && address < end) return true;
-    return false;
-  }
-
   private overlapsWatch(address: number, size: number, kind: number): boolean {
-    for (const { start, end, what } of this.watches.values()) {
-      if (start < address + size && address < end && (what === 'all' || kind >= WRITE)) return true;
+    for (const { start, end, what, isRetired } of this.watches.values()) {
+      if (!isRetired && start < address + size && address < end && (what === 'all' || kind >= WRITE))
+        return true;
     }
     return false;
   }

@@ -23,6 +23,28 @@ static void CL_CALLBACK post(cl_event, cl_int, void *data)
     box.filled.notify_one();
 }
 
+struct Empty { Empty() {} ~Empty() {} };
+struct Counter { int i; };
+
+// None of these loops writes to a plain variable, and all of them end.
+static Counter quiet_loops(int n)
+{
+    Empty many[5];
+    Counter counter;
+    for (counter.i = 0; counter.i < 5; counter.i++) {}
+    for (Empty &each : many) (void)each;
+    int retval = 0;
+    while (retval < 5) retval++;
+again:
+    if (n == 0) goto change;
+back:
+    if (n < 5) goto again;
+    if (n == 5) return counter;
+change:
+    n += 5;
+    goto back;
+}
+
 int main(int, char **argv)
 {
     const std::string mode = argv[1] ? argv[1] : "";
@@ -50,6 +72,7 @@ int main(int, char **argv)
     } catch (...) {
         return 1;
     }
+    if (mode == "quiet") return quiet_loops(0).i;
     if (mode == "thread") std::thread([] {}).join(); // [thread]
     if (mode == "chrono") {
         auto start = std::chrono::steady_clock::now();

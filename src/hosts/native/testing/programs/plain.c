@@ -12,6 +12,8 @@
 
 #define IS(name) (strcmp(argv[1], name) == 0)
 
+static int runs = 7;
+
 static int descend(int depth)
 {
     int below = descend(depth + 1); /* [recursion] */
@@ -29,7 +31,7 @@ static void *work(void *nothing)
     return nothing;
 }
 
-static int by_initial(const void *a, const void *b)
+inline int by_initial(const void *a, const void *b)
 {
     return *(char *)a - *(char *)b;
 }
@@ -96,5 +98,6 @@ int main(int argc, char **argv)
     if (IS("widths")) printf("%lu %d %llu %*ld %s\n", large, large / 8, sizeof line, 3, large / large, "end");
     if (IS("rand")) for (int i = 0; i < 4; i++) printf("%d ", i == 3 ? srand(42), rand() : rand());
     if (IS("sort")) qsort(argv[2], strlen(argv[2]) / 2, 2, by_initial), puts(argv[2]);
+    if (IS("state")) printf("%d %d %p %d", runs++, block[0]++, (void *)block, line[40]++);
     return IS("exit") ? 259 : 0;
 }

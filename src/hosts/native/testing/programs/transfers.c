@@ -113,6 +113,7 @@ static void await_callback(void)
     if (IS("mutex")) while (!locked_flag()) {}
     if (IS("condition")) {
         pthread_mutex_lock(&lock);
+        clFinish(env.queue);
         while (!plain_flag) pthread_cond_wait(&changed, &lock);
         pthread_mutex_unlock(&lock);
     }
