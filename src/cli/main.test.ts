@@ -8,8 +8,10 @@ import { dirname, join, resolve } from 'node:path';
 import { applyPatch } from 'diff';
 import { build } from 'vite';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { FIX, RIGHT } from '../engine/testing/lessons.ts';
 import { runScript, scriptScenario } from '../engine/testing/run-script.ts';
-import { decodeLink } from '../scenario/link.ts';
+import { lessonFolder } from '../scenario/folder.ts';
+import { decodeLink, encodeLink } from '../scenario/link.ts';
 import { exportZip } from '../scenario/zip.ts';
 import { digestOf } from '../trace/digest.ts';
 
@@ -193,3 +195,41 @@ test('serve serves the site on loopback, and nothing beside it', async () => {
     stderr: expect.stringContaining('in use'),
   });
 });
+
+const lessonOnDisk = () =>
+  folderWith(Object.fromEntries(lessonFolder(FIX).map(({ path, content }) => [path, content])));
+
+test('grade judges every submission, whatever is wrong with the others', async () => {
+  const stuck = folderWith({ 'host.ts': `/(a*)*b/.test('${'a'.repeat(60)}');` });
+  const link = await encodeLink({ scenario: scriptScenario(RIGHT) }, 'https://example.org/');
+  const named = join(folderWith({ 'one.ts': RIGHT, 'two.ts': '' }), 'one.ts');
+  const submissions = [stuck, folderWith({ 'host.ts': RACE }), link, link.slice(0, -9), 'nowhere', named];
+  const { status, stdout } = syncpoint(['grade', lessonOnDisk(), ...submissions, '--json', '--timeout', '5']);
+  const grades = stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(grades.map(({ reason }) => reason)).toEqual([
+    'endless',
+    'host-race',
+    'passed',
+    'unreadable',
+    'unreadable',
+    'passed',
+  ]);
+  expect(grades[2]).toMatchObject({ submission: 'link 3', passed: true, verdict: 'correct' });
+  expect(status).toBe(1);
+}, 60_000);
+
+test("grade's table and CSV keep a submission's text harmless", () => {
+  const noisy = folderWith({ 'host.ts': 'console.log("\\x1b[2J")' });
+  const csv = syncpoint(['grade', '1', '=cmd()', noisy, '--csv']).stdout.split('\n');
+  expect(csv[1]).toMatch(/^'=cmd\(\),false,unreadable,/);
+  expect(csv[2]).toContain('\\u001b[2J');
+  const table = syncpoint(['grade', lessonOnDisk(), folderWith({ 'host.ts': RIGHT })]);
+  expect(table).toMatchObject({ status: 0, stdout: expect.stringMatching(/ pass .*\n\n1 of 1 passed/) });
+  expect(syncpoint(['grade', noisy, noisy])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('no lesson'),
+  });
+}, 60_000);

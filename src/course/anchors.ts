@@ -31,7 +31,8 @@ export function resolveAnchor(
   files: readonly ScenarioFile[],
   trace: Trace | null,
 ): Anchored | undefined {
-  if (anchor.kind === 'code') {
+  // Before the run, a call can still be found in the code.
+  if (anchor.kind === 'code' || (anchor.kind === 'call' && !trace)) {
     const location = linesWith(anchor.name, files)[anchor.nth - 1];
     return location && { location };
   }

@@ -23,7 +23,6 @@ const Embed = lazy(() => import('./embed/embed.tsx'));
 export function App(): ReactNode {
   const { failure } = useNavigation();
   const isOpen = useWorkspace(({ generation }) => generation > 0);
-  const isHeld = useWorkspace((workspace) => workspace.isHeld);
   if (failure) return <NothingOpened failure={failure} />;
   if (!isOpen) return null;
   if (IS_EMBEDDED) {
@@ -40,11 +39,11 @@ export function App(): ReactNode {
       <Toolbar />
       <main>
         <Welcome />
-        {!isHeld && <VerdictBar />}
         <Warnings />
-        <ScheduleBanner />
-        <VariantBar />
         <Guided>
+          <VerdictBar />
+          <ScheduleBanner />
+          <VariantBar />
           <Panes />
         </Guided>
       </main>

@@ -1,8 +1,10 @@
 // The compact view for an iframe: the verdict, and the timeline beside or in place of the code.
 
 import { ExternalLink } from 'lucide-react';
-import { useState, useSyncExternalStore, type ReactNode } from 'react';
+import { useEffect, useState, useSyncExternalStore, type ReactNode } from 'react';
+import { encodeLink } from '../../scenario/link.ts';
 import { EditorPane } from '../editor/editor-pane.tsx';
+import { notifyError } from '../notices.tsx';
 import { OutputPane } from '../output/output-pane.tsx';
 import { TimelinePane } from '../panes.tsx';
 import { Segmented } from '../timeline/segmented.tsx';
@@ -20,8 +22,21 @@ function onResize(listener: () => void): () => void {
   return () => wideFrame.removeEventListener('change', listener);
 }
 
+/** An embed keeps nothing, so the way out of it carries any edits along. */
+function useFullAddress(): string {
+  const scenario = useWorkspace((workspace) => workspace.scenario);
+  const [opened] = useState(scenario);
+  const [address, setAddress] = useState(SITE + location.hash);
+  useEffect(() => {
+    if (scenario === opened) return;
+    encodeLink({ scenario, title: useWorkspace.getState().title }, SITE).then(setAddress, notifyError);
+  }, [scenario, opened]);
+  return address;
+}
+
 export default function Embed(): ReactNode {
   const title = useWorkspace((workspace) => workspace.title);
+  const address = useFullAddress();
   const isWide = useSyncExternalStore(onResize, () => wideFrame.matches);
   const [part, setPart] = useState<keyof typeof PARTS>('timeline');
   return (
@@ -34,7 +49,7 @@ export default function Embed(): ReactNode {
         <DriverMenu />
         <a
           className="icon-button"
-          href={SITE + location.hash}
+          href={address}
           target="_blank"
           aria-label="Open in Syncpoint"
           title="Open in Syncpoint"

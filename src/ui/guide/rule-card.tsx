@@ -26,6 +26,9 @@ export default function RuleCard({ id, onClose }: { id: string; onClose: () => v
       {rule && (
         <div className="rule-card">
           <Prose markdown={rule.text} />
+          {rule.text.includes('→') && (
+            <p className="muted">A → B means that B starts after A, and sees its writes.</p>
+          )}
           <h3>{KINDS[rule.kind].source}</h3>
           <Prose markdown={rule.source.replace(/\bC: /g, 'OpenCL C: ')} />
           {lessons.length > 0 && <h3>Shown in</h3>}

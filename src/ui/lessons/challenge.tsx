@@ -59,7 +59,9 @@ export function Challenge({ lesson, section, next }: ChallengeProps): ReactNode 
         {isBusy ? <LoaderCircle className="spinning" /> : passes ? <CircleCheck /> : <CircleDashed />}
         <div>
           <p>
-            {judgement && <strong>{passes ? 'Solved. ' : 'Not yet. '}</strong>}
+            {judgement && (
+              <strong>{!passes ? 'Not yet. ' : isSolution ? 'The worked solution. ' : 'Solved. '}</strong>
+            )}
             {message} {judgement?.rule && <RuleBadge id={judgement.rule} />}{' '}
             {judgement?.location && <SourceLink location={judgement.location} />}
           </p>
