@@ -1,0 +1,13 @@
+const queue = clCreateCommandQueue(context, device, 0);
+const values = Int32Array.from({ length: 256 }, (_, i) => i + 1);
+const numbers = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, values.byteLength, values);
+const square = kernel('square');
+clSetKernelArg(square, 0, numbers);
+
+clEnqueueNDRangeKernel(queue, square, null, [256], [64]);
+const half = values.byteLength / 2;
+const first = clEnqueueReadBuffer(queue, numbers, CL_FALSE, 0, half, values);
+const second = clEnqueueReadBuffer(queue, numbers, CL_FALSE, half, half, values.subarray(128));
+clWaitForEvents([second]);
+
+console.log(`the sum is ${values.reduce((a, b) => a + b)}`);

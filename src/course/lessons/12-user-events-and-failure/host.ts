@@ -1,0 +1,12 @@
+const queue = clCreateCommandQueue(context, device, 0);
+const values = Int32Array.from({ length: 256 }, (_, i) => i + 1);
+const numbers = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, values.byteLength, values);
+const square = kernel('square');
+clSetKernelArg(square, 0, numbers);
+
+const gate = clCreateUserEvent(context);
+clEnqueueNDRangeKernel(queue, square, null, [256], [64], [gate]);
+clEnqueueReadBuffer(queue, numbers, CL_TRUE, 0, values.byteLength, values);
+clSetUserEventStatus(gate, CL_COMPLETE);
+
+console.log(`the sum is ${values.reduce((a, b) => a + b)}`);

@@ -1,0 +1,15 @@
+const queue = clCreateCommandQueue(context, device, 0);
+const values = Int32Array.from({ length: 256 }, (_, i) => i + 1);
+const numbers = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, values.byteLength, values);
+const square = kernel('square');
+clSetKernelArg(square, 0, numbers);
+const total = new Int32Array(1);
+
+clEnqueueNDRangeKernel(queue, square, null, [256], [64]);
+const fetched = clEnqueueReadBuffer(queue, numbers, CL_FALSE, 0, values.byteLength, values);
+clSetEventCallback(fetched, CL_COMPLETE, () => {
+  total[0] = values.reduce((a, b) => a + b);
+});
+clFinish(queue);
+
+console.log(`the sum is ${total[0]}`);

@@ -1,0 +1,10 @@
+#define COUNT 12
+
+kernel void reverse(global const int *input, global int *output) {
+  local int tile[COUNT];
+  size_t me = get_local_id(0);
+
+  if (me < COUNT) tile[me] = input[me];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (me < COUNT) output[me] = tile[COUNT - 1 - me];
+}

@@ -1,0 +1,17 @@
+kernel void pipeline(global const int *input, global int *output) {
+  output[get_global_id(0)] = input[get_global_id(0)];
+  if (get_global_id(0) != 0) return;
+
+  void (^square)(void) = ^{ output[get_global_id(0)] *= output[get_global_id(0)]; };
+  void (^add)(void) = ^{
+    for (int i = 0; i < 16; i++) output[16] += output[i];
+  };
+  queue_t queue = get_default_queue();
+  clk_event_t squared;
+  int status = enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(16), 0, NULL, &squared, square);
+  if (status == CLK_SUCCESS) {
+    status = enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), 1, &squared, NULL, add);
+    release_event(squared);
+  }
+  if (status != CLK_SUCCESS) printf("an enqueue failed\n");
+}
