@@ -21,7 +21,7 @@ import type { Host } from './host.ts';
 import { Lifecycle } from './lifecycle.ts';
 import type { Listener } from './listener.ts';
 import { Queues } from './queues.ts';
-import type { Simulation } from './simulation.ts';
+import { keyOf, type Simulation } from './simulation.ts';
 import { Calls } from './threads/calls.ts';
 import { Polls } from './threads/polls.ts';
 import { Waiting } from './threads/waiting.ts';
@@ -95,6 +95,11 @@ export class Runtime {
 
   get usesMemoryInPlace(): boolean {
     return this.simulation.choices.isSet(IN_PLACE);
+  }
+
+  hasOwnCopies(command: Command): boolean {
+    const { simulation } = this;
+    return command.pace === 'late' && simulation.choices.isSet(`own-copy ${keyOf(simulation, command)}`);
   }
 
   get now(): number {

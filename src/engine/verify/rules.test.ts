@@ -459,8 +459,10 @@ describe('inside a kernel', () => {
   inKernel(
     'PROG-2: work-items of one group do not wait for each other',
     `
-    if (id == 1) atomic_inc(data);
-    «PROG-2 forward-progress¦if (id == 0) while (atomic_add(data, 0) == 0);¦» //!`,
+    if (item == 0) tile[0] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (id == 1) atomic_inc(tile);
+    «PROG-2 forward-progress¦if (id == 0) while (atomic_add(tile, 0) == 0);¦» //!`,
   );
   inKernel(
     'OPEN-18: compaction by tickets',

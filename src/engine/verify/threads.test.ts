@@ -15,7 +15,7 @@ async function verdictOn(...args: string[]) {
 test.for([
   ['CB-3: callbacks that release their events and each set a user event', 'user-events', '448', 'host-race'],
   ['CB-3, RACE-2: a counter that is atomic, not volatile', 'atomic', '14', 'host-race'],
-  ['CB-3: a condition variable', 'mutex', '21', 'host-race'],
+  ['CB-3: a condition variable, whose mutex is held across clFinish', 'mutex', '21', 'host-race'],
   ["LIFE-2: a callback that releases its own reference, not the host's", 'release', '7', 'use-after-release'],
   ['LIFE-3: an array freed by its destructor', 'destructor', '0', 'use-after-release'],
   ['LIFE-3: an array freed once the destructor has said so', 'deletion', '0', 'use-after-release'],

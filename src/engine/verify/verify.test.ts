@@ -68,6 +68,20 @@ describe('witnesses', () => {
     ]);
   });
 
+  test('OPEN-8: of two kernels on disjoint bytes of one buffer, one can lose its update', async () => {
+    const { errors } = await check(
+      `clEnqueueNDRangeKernel(any, bound('fill', buf), [0], [4]);
+      clEnqueueNDRangeKernel(any, bound('fill', buf), [4], [4]); clFinish(any);
+      clEnqueueReadBuffer(q, buf, CL_TRUE, 0, 32, out); console.log(out[0], out[4]);`,
+    );
+    expect(errors).toMatchObject([
+      {
+        kind: 'shared-buffer',
+        witness: { effect: 'the program prints "7 0" where another legal run prints "7 7"' },
+      },
+    ]);
+  });
+
   test('a line that prints a time is no evidence of harm', async () => {
     const { errors } = await check(
       `clEnqueueNDRangeKernel(any, bound('fill', buf), null, [8]);

@@ -154,7 +154,8 @@ function* candidates(finding: VerifiedFinding, { result }: Simulated): Generator
     scheduled('eager', { ...foundIn.schedule?.choices, ...choices }, foundIn.schedule?.stepped);
   for (const key of keys) {
     const others = keys.filter((other) => other !== key).map((other) => [`pace ${other}`, AT_ONCE]);
-    yield vary({ [`pace ${key}`]: LATE, ...Object.fromEntries(others) });
+    const overtaken = { [`pace ${key}`]: LATE, ...Object.fromEntries(others) };
+    yield vary(finding.kind === 'shared-buffer' ? { ...overtaken, [`own-copy ${key}`]: 1 } : overtaken);
     yield vary({ [`pace ${key}`]: AT_ONCE });
     yield vary({ [`group-order ${key}`]: 1, [`residency ${key}`]: 1 });
     yield vary({ [`item-order ${key}`]: 1 });

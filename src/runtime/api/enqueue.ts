@@ -11,7 +11,7 @@ import { ClMemory } from '../objects/memory.ts';
 import type { TracedClObject } from '../objects/object.ts';
 import type { Api } from './api.ts';
 import { checkSameContext, items } from './checks.ts';
-import { launchInPlace } from './in-place.ts';
+import { giveOwnCopies, launchInPlace } from './placement.ts';
 
 const NOTHING: readonly TracedClObject[] = [];
 
@@ -82,6 +82,7 @@ export class Enqueue {
       kind === 'kernel' && runtime.usesMemoryInPlace
         ? launchInPlace(runtime, uses, () => runtime.enqueue(queue.queue, request))
         : runtime.enqueue(queue.queue, request);
+    if (runtime.hasOwnCopies(command)) giveOwnCopies(runtime, uses, command);
     for (const used of uses) if (used instanceof ClMemory) used.root.usedBy(command);
     if (blocking && command.status < 0) {
       throw new ClError(

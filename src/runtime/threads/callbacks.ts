@@ -107,10 +107,10 @@ export class Callbacks {
     if (!scheduled) command!.observe(scheduleIfReached);
   }
 
-  /** Runs those whose time has come. Returns whether there were any. */
-  runDue(blocked: boolean): boolean {
+  /** Runs those whose time has come, and returns whether there were any. A held mutex defers them until `stuck`. */
+  runDue(stuck: boolean): boolean {
     if (this.due.first === undefined || this.calls.inCallback) return false;
-    if (!blocked && this.host.holdsLock?.()) return false;
+    if (!stuck && this.host.holdsLock?.()) return false;
     for (let next = this.due.shift(); next; next = this.due.shift()) this.run(next);
     return true;
   }

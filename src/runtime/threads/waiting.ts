@@ -132,17 +132,18 @@ export class Waiting {
   /** Makes one thing happen for a host that cannot go on. Returns false if nothing can. */
   private step(awaited: readonly Command[]): boolean {
     const { clock, director } = this.simulation;
-    if (this.callbacks.runDue(true)) return true;
+    if (this.callbacks.runDue(false)) return true;
     if (clock.nextTime < Infinity) {
       clock.fireNext();
       return true;
     }
     if (director) {
-      director.hostBlocked(awaited);
+      if (!this.callbacks.runDue(true)) director.hostBlocked(awaited);
       return true;
     }
     return (
       this.lifecycle.demand(awaited, State.complete) ||
+      this.callbacks.runDue(true) ||
       this.callbacks.force(this.calls.site) ||
       this.lifecycle.releaseOne()
     );

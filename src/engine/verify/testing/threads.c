@@ -100,6 +100,7 @@ static int mutex(void)
 {
     read_then(3, add_under_lock);
     pthread_mutex_lock(&lock);
+    clFinish(queue);
     while (total < (broken ? 14 : 21))
         pthread_cond_wait(&changed, &lock);
     pthread_mutex_unlock(&lock);
