@@ -58,6 +58,7 @@ export class Group extends GroupState implements WorkGroup {
     number: number,
   ) {
     super(host, number);
+    this.watcher = host.options.watchGroup?.(host.options.command, number, this.size);
     this.table = host.itemTable(this.shape);
     this.ready = [{ from: 0, to: this.size, stop: 0, key: 0 }];
     const { localCells, localEnd } = host.views;
@@ -117,6 +118,8 @@ export class Group extends GroupState implements WorkGroup {
 
   private arrive(from: number, to: number, index: number, key: number): void {
     const stop = this.launch.kernel.stops[index];
+    if (this.watcher && (stop.kind === 'end' || 'subGroup' in stop))
+      for (let position = from; position < to; position++) this.watcher.arrived(this.itemOf(position), stop);
     if (stop.kind === 'end') return;
     if (stop.kind === 'yield') return void this.ready.unshift({ from, to, stop: index, key });
     if (stop.kind === 'park') return this.park(from, to, index, stop);

@@ -2,6 +2,7 @@
 //
 // The machine has no clock and no queues. The runtime decides which group runs when, and turns steps into time.
 
+import type { Meeting, Stop } from '../compiler/kernel.ts';
 import type { KernelInfo } from '../compiler/program.ts';
 import type { Location } from '../trace/location.ts';
 import type { Ranges } from '../trace/ranges.ts';
@@ -112,6 +113,18 @@ export interface LaunchOptions {
   /** Park each work-item before every atomic whose order can matter, so that the runtime chooses (OPEN-18). */
   stepAtomics: boolean;
   services: DeviceServices;
+  watchGroup?: WatchGroup;
+}
+
+/** Asked as each group starts, in a replay that looks inside a launch. */
+export type WatchGroup = (command: number, group: number, size: number) => GroupWatcher | undefined;
+
+/** Work-items go by their linear local ids. */
+export interface GroupWatcher {
+  /** At a meeting, or at its end. */
+  arrived(item: number, stop: Stop): void;
+  /** `items` go on, or the whole group if null. `company` is the range of those who should have come. */
+  met(meeting: Stop & Meeting, items: number[] | null, company: [number, number]): void;
 }
 
 export interface Launch {

@@ -29,6 +29,7 @@ export function spacesOf(flags: number): number {
 export function hold(group: GroupState, stop: number, key: number, items: number[] | null): void {
   const meeting = meetingAt(group, stop);
   const spaces = spacesOf(key & FENCE_FLAG_BITS);
+  group.watcher?.met(meeting, items, companyOf(group, items?.[0] ?? 0, stop));
   if (meeting.kind === 'barrier' && !meeting.subGroup) return passBarrier(group, meeting, spaces);
   const members = items ?? [...Array(group.size).keys()];
   if (meeting.kind === 'barrier') group.launch.ordering?.subGroupBarrier(group, members, spaces);

@@ -8,7 +8,7 @@ import type { Location } from '../trace/location.ts';
 import type { FaultDetail, WorkItemId } from './fault.ts';
 import type { FaultLog } from './fault-log.ts';
 import type { Heap } from './heap.ts';
-import type { Invocation, KernelArgument, LaunchOptions, NDRange, Triple } from './machine.ts';
+import type { GroupWatcher, Invocation, KernelArgument, LaunchOptions, NDRange, Triple } from './machine.ts';
 import type { Ordering } from './ordering.ts';
 import type { StoredPointers } from './stored-pointers.ts';
 import type { Views } from './views.ts';
@@ -63,7 +63,7 @@ export interface LaunchState {
 /** A group's first time stands for "before everything", so that a finished async copy can be dated to it. */
 const FIRST_TICK = 2;
 
-export function groupIdOf({ groupCounts: [across, down] }: LaunchState, group: number): Triple {
+function groupIdOf({ groupCounts: [across, down] }: LaunchState, group: number): Triple {
   return [group % across, Math.floor(group / across) % down, Math.floor(group / (across * down))];
 }
 
@@ -111,6 +111,7 @@ export class GroupState {
   copyCount = 0;
   /** Steps charged for work that the machine did itself, so that a loop of faults meets the limit in time. */
   penalty = 0;
+  watcher: GroupWatcher | undefined;
 
   constructor(
     readonly launch: LaunchState,

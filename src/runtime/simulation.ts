@@ -1,4 +1,4 @@
-import type { DeviceMemory } from '../machine/machine.ts';
+import type { DeviceMemory, WatchGroup } from '../machine/machine.ts';
 import { commandKey } from '../trace/query/keys.ts';
 import type { Recorder } from '../trace/recorder.ts';
 import type { OutputChunk } from '../trace/result.ts';
@@ -19,6 +19,7 @@ export interface Simulation {
   devices: readonly DeviceModel[];
   memory: DeviceMemory;
   listener: Listener;
+  watchGroup?: WatchGroup;
   /** Present for as long as a person's moves decide what happens. */
   director?: Director;
   print(stream: OutputChunk['stream'], text: string): void;

@@ -9,7 +9,7 @@ import * as z from 'zod/mini';
 import { LIMITS } from '../spec/limits.ts';
 import { checkPaths } from './paths.ts';
 import { ScenarioError, type Scenario, type ScenarioFile } from './scenario.ts';
-import { parseSettings } from './settings.ts';
+import { parseSettings, settingsSchema } from './settings.ts';
 
 const VERSION = 1;
 
@@ -20,6 +20,20 @@ const viewSchema = z.object({
   window: z.tuple([fraction, fraction]).check(z.refine(([from, to]) => from < to)),
   /** The sections of lanes that are toggled from their default. */
   collapsed: z.array(z.string()),
+  /** The open view. The timeline stands in for one that this release does not have. */
+  tab: z.optional(z.string()),
+  criticalPath: z.optional(z.boolean()),
+  /** The key of the command to which the selection's order is explained. */
+  pinned: z.optional(z.string()),
+  /** The work-group that the kernel view opens. */
+  group: z.optional(z.int().check(z.gte(0))),
+  /** The other run of a comparison: the settings that differ, and for another version its text files. */
+  against: z.optional(
+    z.object({
+      settings: settingsSchema,
+      texts: z.optional(z.array(z.object({ path: z.string(), content: z.string() }))),
+    }),
+  ),
 });
 
 export type View = z.infer<typeof viewSchema>;

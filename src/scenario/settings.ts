@@ -22,7 +22,7 @@ export const scheduleSchema = z.strictObject(
   "must be an object with 'stepped' and 'choices'",
 );
 
-const settingsSchema = z.partial(
+export const settingsSchema = z.partial(
   z.strictObject(
     {
       driver: z.enum(DRIVER_NAMES, `must be one of ${DRIVER_NAMES.join(', ')}`),

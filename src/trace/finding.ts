@@ -46,3 +46,16 @@ export interface Finding {
   label?: string;
   hostTime?: number;
 }
+
+const RACES: ReadonlySet<FindingKind> = new Set([
+  'command-race',
+  'shared-buffer',
+  'host-race',
+  'mapped-access',
+  'child-race',
+]);
+
+/** Whether it is an error between two commands, or between one and the host. */
+export function isRace({ severity, kind, commands, hostTime }: Finding): boolean {
+  return severity === 'error' && RACES.has(kind) && commands.length >= (hostTime === undefined ? 2 : 1);
+}

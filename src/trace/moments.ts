@@ -4,10 +4,26 @@
 // does, so two commands that happened not to overlap in this run can still be unordered.
 
 import { NONE } from './table.ts';
-import { COMMAND_KINDS, ENQUEUE_FLAGS, type Trace } from './trace.ts';
+import { COMMAND_KINDS, DEPENDENCY_KINDS, ENQUEUE_FLAGS, type DependencyKind, type Trace } from './trace.ts';
 
 /** A point in the life of a command, a work-group or a thread. */
 export type Moment = number;
+
+/** The promise that makes an edge. `life` leads from one moment of a command to a later one. */
+export type EdgeKind =
+  | DependencyKind
+  | (typeof ENQUEUE_FLAGS)[number]
+  | 'life'
+  | 'enqueue'
+  | 'set'
+  | 'children'
+  | 'host-wait'
+  | 'registered'
+  | 'callback'
+  | 'program-order'
+  | 'handoff';
+
+type EdgeVisitor = (from: Moment, to: Moment, kind: EdgeKind) => void;
 
 /** How much to take on trust. The default is what today's specification promises. */
 export interface Reading {
@@ -79,7 +95,7 @@ export class Moments {
     return call !== NONE && this.trace.calls.callback[call] === NONE;
   }
 
-  forEachEdge(reading: Reading, edge: (from: Moment, to: Moment) => void): void {
+  forEachEdge(reading: Reading, edge: EdgeVisitor): void {
     this.commandEdges(edge);
     this.threadEdges(edge);
     const { waits, commands } = this.trace;
@@ -89,58 +105,63 @@ export class Moments {
       if (waits.polled[row] && !reading.pollsSynchronize) continue;
       if (reading.stagedWrites && commands.kind[command] === WRITE && commands.call[command] === call)
         continue;
-      edge(completionOf(command), this.returnOf(call));
+      edge(completionOf(command), this.returnOf(call), 'host-wait');
     }
   }
 
-  private commandEdges(edge: (from: Moment, to: Moment) => void): void {
+  private commandEdges(edge: EdgeVisitor): void {
     const { commands, dependencies } = this.trace;
     for (let row = 0; row < commands.length; row++) {
       const parent = commands.parent[row];
       const isUserEvent = commands.queue[row] === NONE;
-      edge(startOf(row), endOf(row));
-      edge(endOf(row), completionOf(row));
+      edge(startOf(row), endOf(row), 'life');
+      edge(endOf(row), completionOf(row), 'life');
       if (parent === NONE) {
         // SYNC-1 and USER-2.
         const call = isUserEvent ? commands.promised[row] : commands.call[row];
-        if (call !== NONE) edge(this.entryOf(call), startOf(row));
+        if (call !== NONE) edge(this.entryOf(call), startOf(row), isUserEvent ? 'set' : 'enqueue');
         continue;
       }
       // DEV-7 to DEV-10.
       const flag = commands.enqueueFlag[row];
-      if (flag === WAIT_KERNEL) edge(endOf(parent), startOf(row));
-      else if (flag === WAIT_WORK_GROUP) edge(this.groupEnd(parent, commands.workGroup[row]), startOf(row));
-      else edge(startOf(parent), startOf(row));
-      if (!isUserEvent) edge(completionOf(row), completionOf(parent));
+      if (flag === WAIT_KERNEL) edge(endOf(parent), startOf(row), 'WAIT_KERNEL');
+      else if (flag === WAIT_WORK_GROUP)
+        edge(this.groupEnd(parent, commands.workGroup[row]), startOf(row), 'WAIT_WORK_GROUP');
+      else edge(startOf(parent), startOf(row), 'NO_WAIT');
+      if (!isUserEvent) edge(completionOf(row), completionOf(parent), 'children');
     }
     for (const [command, groups] of this.groupEnds) {
       for (const moment of groups.values()) {
-        edge(startOf(command), moment);
-        edge(moment, endOf(command));
+        edge(startOf(command), moment, 'life');
+        edge(moment, endOf(command), 'life');
       }
     }
     for (let row = 0; row < dependencies.length; row++) {
-      edge(completionOf(dependencies.prerequisite[row]), startOf(dependencies.command[row]));
+      edge(
+        completionOf(dependencies.prerequisite[row]),
+        startOf(dependencies.command[row]),
+        DEPENDENCY_KINDS[dependencies.kind[row]],
+      );
     }
   }
 
-  private threadEdges(edge: (from: Moment, to: Moment) => void): void {
+  private threadEdges(edge: EdgeVisitor): void {
     const { calls, callbacks, handoffs } = this.trace;
     const latest = new Int32Array(callbacks.length + 1).fill(NONE);
     for (let row = 0; row < callbacks.length; row++) {
       const start = (latest[row + 1] = this.callbackStart(row));
       const command = callbacks.command[row];
       // AMB-11 and CB-2.
-      edge(this.entryOf(callbacks.call[row]), start);
-      if (command !== NONE && callbacks.status[row] <= 0) edge(completionOf(command), start);
+      edge(this.entryOf(callbacks.call[row]), start, 'registered');
+      if (command !== NONE && callbacks.status[row] <= 0) edge(completionOf(command), start, 'callback');
     }
     for (let row = 0; row < calls.length; row++) {
       const thread = calls.callback[row] + 1;
-      if (latest[thread] !== NONE) edge(latest[thread], this.entryOf(row));
-      edge(this.entryOf(row), (latest[thread] = this.returnOf(row)));
+      if (latest[thread] !== NONE) edge(latest[thread], this.entryOf(row), 'program-order');
+      edge(this.entryOf(row), (latest[thread] = this.returnOf(row)), 'program-order');
     }
     for (let row = 0; row < handoffs.length; row++) {
-      edge(this.entryOf(handoffs.release[row]), this.returnOf(handoffs.acquire[row]));
+      edge(this.entryOf(handoffs.release[row]), this.returnOf(handoffs.acquire[row]), 'handoff');
     }
   }
 }

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useSyncExternalStore, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, useSyncExternalStore, type ReactNode } from 'react';
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
 import { PaneBoundary } from './controls/pane-boundary.tsx';
 import { useIsDriving } from './driver/driving.ts';
@@ -9,8 +9,10 @@ import { OutputPane } from './output/output-pane.tsx';
 import { PanelSwitch, PlaybackPanel, useOpenPanel } from './playback/panels.tsx';
 import { Transport } from './playback/transport.tsx';
 import { NoTimeline } from './run/no-timeline.tsx';
+import { withStorage } from './storage.ts';
 import { useStore } from './store.ts';
-import { Timeline } from './timeline/timeline.tsx';
+import { usePresentation } from './views/presentation.ts';
+import { Views } from './views/views.tsx';
 import { IS_EMBEDDED } from './workspace/site.ts';
 
 const narrowScreen = matchMedia('(max-width: 820px)');
@@ -24,6 +26,17 @@ export function Panes(): ReactNode {
   const isNarrow = useSyncExternalStore(onScreenChange, () => narrowScreen.matches);
   const panel = useOpenPanel();
   const driver = useIsDriving() && <PlaybackPanel name="driver" />;
+  const presentation = usePresentation();
+  const hasSelection = useStore(({ selection }) => presentation.isOn && selection !== null);
+  if (presentation.isOn && !isNarrow) {
+    return (
+      <div className="presented-panes">
+        {presentation.showsCode && <EditorPane />}
+        <TimelinePane />
+        {driver || (panel ? <PlaybackPanel name={panel} /> : hasSelection && <InspectorPane />)}
+      </div>
+    );
+  }
   if (isNarrow) {
     return (
       <div className="stacked-panes">
@@ -66,7 +79,13 @@ interface SplitProps {
   children: [ReactNode, ReactNode];
 }
 
-function Split({ name, size, orientation, children: [first, second] }: SplitProps): ReactNode {
+function Split({ name, size: usual, orientation, children: [first, second] }: SplitProps): ReactNode {
+  // A size is remembered for each content of the panes, which the usual size tells apart.
+  const key = `syncpoint-split ${name} ${usual}`;
+  const size = useMemo(
+    () => `${Number(withStorage((storage) => storage.getItem(key))) || parseFloat(usual)}%`,
+    [key, usual],
+  );
   const minSize = orientation === 'horizontal' ? 160 : 72;
   const panel = usePanelRef();
   const applied = useRef(size);
@@ -75,8 +94,14 @@ function Split({ name, size, orientation, children: [first, second] }: SplitProp
     if (applied.current !== size) panel.current?.resize((applied.current = size));
   }, [size, panel]);
   return (
-    <Group className="split" orientation={orientation}>
-      <Panel panelRef={panel} defaultSize={size} minSize={minSize}>
+    <Group
+      className="split"
+      orientation={orientation}
+      onLayoutChanged={(layout, { isUserInteraction }) => {
+        if (isUserInteraction) withStorage((storage) => storage.setItem(key, String(layout[`${name}-pane`])));
+      }}
+    >
+      <Panel id={`${name}-pane`} panelRef={panel} defaultSize={size} minSize={minSize}>
         {first}
       </Panel>
       <Separator className="splitter" aria-label={`Resize the ${name}`} />
@@ -93,7 +118,7 @@ export function TimelinePane(): ReactNode {
       {hasTrace ? (
         <div className={`pane ${stale ? 'stale' : ''}`}>
           <PaneBoundary name="timeline">
-            <Timeline />
+            <Views />
             <Transport>{!IS_EMBEDDED && <PanelSwitch />}</Transport>
           </PaneBoundary>
         </div>

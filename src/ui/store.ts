@@ -4,7 +4,7 @@ import { create } from 'zustand';
 import { DEFAULT_VIEW, type View } from '../scenario/link.ts';
 import type { Finding } from '../trace/finding.ts';
 import type { Location } from '../trace/location.ts';
-import type { OutputChunk, RunResult } from '../trace/result.ts';
+import type { Outcome, OutputChunk, RunResult } from '../trace/result.ts';
 import type { Trace } from '../trace/trace.ts';
 
 export type { View };
@@ -52,6 +52,11 @@ export const useStore = create<ViewState>(() => ({
   pointed: null,
   revealed: null,
 }));
+
+/** Undefined while the run is under way, or waits for the user's next move. */
+export function outcomeOf({ result }: ViewState): Outcome | undefined {
+  return result?.drive?.decision ? undefined : result?.outcome;
+}
 
 export function select(selection: string | null): void {
   useStore.setState({ selection, selectedFinding: null });

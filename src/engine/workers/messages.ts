@@ -2,6 +2,7 @@
 
 import type { NativeBuild } from '../../hosts/native/artifact.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
+import type { ArrivalsRequest } from '../../trace/arrivals.ts';
 import type { RunSnapshot } from '../../trace/result.ts';
 import type { Progress } from '../progress.ts';
 import type { Verification } from '../verify/verification.ts';
@@ -21,6 +22,11 @@ export interface CheckRequest extends RunRequest {
 /** Replays a run, for a log of its writes that holds this time. */
 export interface MemoryRequest extends RunRequest {
   around: number;
+}
+
+/** Replays a run, to see a work-group's items come to its barriers. */
+export interface GroupRequest extends RunRequest {
+  watched: ArrivalsRequest;
 }
 
 /** In place of a request: asks a busy worker to give up at its next pause. */

@@ -1,6 +1,7 @@
 // Serves runs, searches and replays alike, so that the page downloads the engine once. Any one worker is given only one kind.
 
 import { sharedSandbox } from '../../hosts/script/sandbox.ts';
+import type { Arrivals } from '../../trace/arrivals.ts';
 import type { MemoryLog } from '../../trace/playback/memory-log.ts';
 import type { RunResult } from '../../trace/result.ts';
 import type { Exam, ExamAnswers, ExamRequest } from '../examiner.ts';
@@ -8,7 +9,7 @@ import type { Advice } from '../fixes/advice.ts';
 import { prepare } from '../prepare.ts';
 import { run } from '../run.ts';
 import type { SimulateOptions } from '../simulate.ts';
-import type { CheckRequest, MemoryRequest, RunRequest } from './messages.ts';
+import type { CheckRequest, GroupRequest, MemoryRequest, RunRequest } from './messages.ts';
 import { buffersOf, notify, serve } from './serve.ts';
 
 const PROGRESS_MS = 100;
@@ -20,13 +21,19 @@ const SNAPSHOT_SHARE = 0.05;
 sharedSandbox().catch(() => {});
 
 serve<
-  ExamRequest | RunRequest | CheckRequest | MemoryRequest,
-  ExamAnswers[Exam] | RunResult | MemoryLog | Advice | undefined
+  ExamRequest | RunRequest | CheckRequest | MemoryRequest | GroupRequest,
+  ExamAnswers[Exam] | RunResult | MemoryLog | Arrivals | null | Advice | undefined
 >(
   async (request, interrupted) => {
     if ('exam' in request) return (await import('./exam-job.ts')).examJob(request, interrupted);
     if ('wantsAdvice' in request) return (await import('./check-job.ts')).checkJob(request, interrupted);
     const prepared = await prepare(request.scenario, () => request.native!);
+    if ('watched' in request) {
+      const { recordArrivals } = await import('../playback/record-arrivals.ts');
+      notify({ kind: 'started' });
+      const options = { onProgress: progressReporter(false) };
+      return recordArrivals(prepared.program!, request.scenario.settings, request.watched, options);
+    }
     const replay = 'around' in request && (await import('../playback/record-memory.ts'));
     notify({ kind: 'started' });
     if (!replay) return run(prepared, { onProgress: progressReporter(true) });

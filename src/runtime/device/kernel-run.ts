@@ -59,6 +59,7 @@ export class KernelRun {
         stepAtomics: stepped,
         maxGroupSize: model.maxGroupSize,
         services,
+        watchGroup: simulation.watchGroup,
       },
     );
   }

@@ -7,6 +7,7 @@ import { NEVER, NONE } from '../table.ts';
 import { ENQUEUE_FLAGS, FLUSH_CAUSES, type DependencyKind, type Trace } from '../trace.ts';
 import type { Subject } from './keys.ts';
 import { commandPhrase, kindOf, queueName } from './names.ts';
+import { promiseOfWait } from './promises.ts';
 import { childrenOf, lastToComplete, prerequisitesOf, rowsHolding } from './relatives.ts';
 import { counted } from './units.ts';
 
@@ -67,9 +68,10 @@ function blockedStretches(trace: Trace, call: number): Stretch[] {
   if (blocked[call] === NEVER) return [];
   const span = { state: 'blocked', start: blocked[call], end: end[call] } as const;
   const awaited = waitedCommand[call];
-  if (awaited === NONE) return [{ ...span, text: 'The host waits' }];
+  if (awaited === NONE) return [{ ...span, text: 'The host waits', rule: 'SYNC-2' }];
   const cause = commandSubject(awaited);
-  if (waitedQueue[call] === NONE) return [{ ...span, text: 'The host waits for', cause }];
+  if (waitedQueue[call] === NONE)
+    return [{ ...span, text: 'The host waits for', cause, rule: promiseOfWait(trace, call).rule }];
   const text = `The host waits for all of '${queueName(trace, waitedQueue[call])}', up to`;
   return [{ ...span, text, cause, rule: 'FIN-1' }];
 }
@@ -84,7 +86,8 @@ const REASONS: Record<State, (trace: Trace, row: number, start: number, end: num
 
 function whyUnflushed(trace: Trace, row: number): Reason {
   const { flush, queue, parent } = trace.commands;
-  if (parent[row] !== NONE) return { text: 'On its way from', cause: commandSubject(parent[row]) };
+  if (parent[row] !== NONE)
+    return { text: 'On its way from', cause: commandSubject(parent[row]), rule: 'OPEN-19' };
   if (flush[row] === NONE) {
     return { text: `Nothing has flushed '${queueName(trace, queue[row])}' since`, rule: 'FLUSH-4' };
   }
@@ -122,7 +125,7 @@ function whyUnready(trace: Trace, row: number, start: number): Reason {
     };
   }
   if (last && lastCompleted > start) return { ...WAITS[last.kind], cause: commandSubject(last.command) };
-  return { text: 'On its way to the device' };
+  return { text: 'On its way to the device', rule: 'OPEN-2' };
 }
 
 function whyUnstarted(trace: Trace, row: number, start: number, end: number): Reason {
@@ -132,6 +135,7 @@ function whyUnstarted(trace: Trace, row: number, start: number, end: number): Re
   return {
     text: `The ${isKernel ? 'compute units are' : 'copy engine is'} busy with`,
     cause: commandSubject(rival),
+    rule: 'OPEN-3',
   };
 }
 
@@ -170,7 +174,8 @@ function whereRunning(trace: Trace, row: number): Reason {
 
 function whyIncomplete(trace: Trace, row: number): Reason {
   const children = childrenOf(trace, row);
-  if (children.length === 0) return { text: 'Its work is done; the driver has yet to report it' };
+  if (children.length === 0)
+    return { text: 'Its work is done; the driver has yet to report it', rule: 'OPEN-2' };
   const cause = commandSubject(lastToComplete(trace, children));
   const whom =
     children.length === 1 ? 'its child,' : `${counted(children.length, 'child', 'children')}, up to`;

@@ -19,8 +19,7 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   ariaLabel: 'Source code. Press Ctrl+M to let Tab leave the editor.',
   automaticLayout: true,
   fontFamily: token('--font-code'),
-  fontSize: parseInt(token('--text-sm')),
-  lineHeight: 19,
+  lineHeight: 1.6,
   padding: { top: 8, bottom: 8 },
   lineNumbersMinChars: 4,
   lineDecorationsWidth: 14,
@@ -53,7 +52,7 @@ export default function CodeEditor(): ReactNode {
 
 /** Returns the way to unmount it. */
 function mountEditor(container: HTMLElement): () => void {
-  const editor = monaco.editor.create(container, OPTIONS);
+  const editor = monaco.editor.create(container, { ...OPTIONS, fontSize: parseInt(token('--text-sm')) });
   const [revealedLine, hoveredLine, changedLines, playheadLine] = [0, 1, 2, 3].map(() =>
     editor.createDecorationsCollection(),
   );

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { finalState } from '../../trace/query/describe.ts';
 import { copiedEarly } from '../../trace/query/life.ts';
 import { kindOf, queueName, stringAt } from '../../trace/query/names.ts';
+import { PROMISES } from '../../trace/query/promises.ts';
 import {
   childrenOf,
   dependentsOf,
@@ -11,17 +12,11 @@ import {
 } from '../../trace/query/relatives.ts';
 import { formatCount, formatTime } from '../../trace/query/units.ts';
 import { NEVER, NONE } from '../../trace/table.ts';
-import { ENQUEUE_FLAGS, FLUSH_CAUSES, type DependencyKind, type Trace } from '../../trace/trace.ts';
-import { useStore } from '../store.ts';
+import { ENQUEUE_FLAGS, FLUSH_CAUSES, type Trace } from '../../trace/trace.ts';
+import { setView, useStore } from '../store.ts';
+import { Chain } from './chain.tsx';
 import { Ordering } from './ordering.tsx';
 import { CallLink, CommandLink, Fact, Life, Some, type DetailsProps } from './parts.tsx';
-
-const DEPENDENCY_NAMES: Record<DependencyKind, string> = {
-  'wait-list': 'wait list',
-  'queue-order': 'queue order',
-  barrier: 'barrier',
-  'earlier-command': 'empty list',
-};
 
 export function CommandDetails({ trace, row }: DetailsProps): ReactNode {
   const { commands } = trace;
@@ -32,6 +27,7 @@ export function CommandDetails({ trace, row }: DetailsProps): ReactNode {
   const children = childrenOf(trace, row);
   return (
     <>
+      <Chain trace={trace} row={row} />
       <p className="inspector-lead">
         <span>
           {kindOf(trace, row).replace('-', ' ')}
@@ -81,6 +77,13 @@ export function CommandDetails({ trace, row }: DetailsProps): ReactNode {
           {commands.refused[row] > 0 &&
             `${formatCount(commands.refused[row])} of its ${formatCount(commands.refused[row] + children.length)} enqueues`}
         </Fact>
+        <Fact name="Inside">
+          {kindOf(trace, row) === 'kernel' && commands.started[row] !== NEVER && (
+            <button className="subject-link" onClick={() => setView({ tab: 'kernel' })}>
+              work-groups, barriers and children
+            </button>
+          )}
+        </Fact>
         <Fact name="Made by">
           {call !== NONE && parent === NONE && <CallLink trace={trace} row={call} />}
         </Fact>
@@ -100,8 +103,7 @@ function dependencyLinks(trace: Trace, dependencies: Dependency[]): ReactNode {
     <Some items={dependencies}>
       {({ command, kind }) => (
         <>
-          <CommandLink trace={trace} row={command} />{' '}
-          <span className="muted">({DEPENDENCY_NAMES[kind]})</span>
+          <CommandLink trace={trace} row={command} /> <span className="muted">({PROMISES[kind].label})</span>
         </>
       )}
     </Some>

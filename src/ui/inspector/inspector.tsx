@@ -6,6 +6,7 @@ import { SourceLink } from '../controls/source-link.tsx';
 import { select, useStore } from '../store.ts';
 import { useSelected } from '../timeline/selection.ts';
 import { CallbackDetails, CallDetails } from './call-details.tsx';
+import { PinButton } from './chain.tsx';
 import { CommandDetails } from './command-details.tsx';
 import { RunSummary } from './run-summary.tsx';
 import './inspector.css';
@@ -23,6 +24,7 @@ function InspectorOf({ trace }: { trace: Trace }): ReactNode {
       <div className="pane-bar">
         <h2 aria-live="polite">{selected ? subjectName(trace, selected) : 'This run'}</h2>
         {location && <SourceLink location={location} />}
+        {selected?.table === 'commands' && <PinButton trace={trace} row={selected.row} />}
         {selected && (
           <button
             className="icon-button"

@@ -1,9 +1,9 @@
 import { useDeferredValue, useMemo, type ReactNode } from 'react';
-
 import { summarize } from '../../trace/query/summary.ts';
 import { counted, formatCount, formatTime } from '../../trace/query/units.ts';
 import { NEVER } from '../../trace/table.ts';
 import type { Trace } from '../../trace/trace.ts';
+import { CriticalPath } from './critical-path.tsx';
 import { CallLink, CommandLink, Fact, Some } from './parts.tsx';
 
 export function RunSummary({ trace: latest }: { trace: Trace }): ReactNode {
@@ -16,9 +16,6 @@ export function RunSummary({ trace: latest }: { trace: Trace }): ReactNode {
     { name: 'Host blocked', time: summary.blocked, style: 'blocked' },
     { name: 'Kernels', time: summary.computing, style: 'kernel' },
     { name: 'Transfers', time: summary.copying, style: 'transfer' },
-    ...(summary.computing > 0 && summary.copying > 0
-      ? [{ name: 'Both at once', time: summary.overlapping, style: 'both' }]
-      : []),
   ];
   return (
     <>
@@ -47,6 +44,12 @@ export function RunSummary({ trace: latest }: { trace: Trace }): ReactNode {
             )}
           </Fact>
         ))}
+        <Fact name="Overlap">
+          {summary.computing > 0 &&
+            summary.copying > 0 &&
+            `${Math.round((100 * summary.overlapping) / summary.copying)}% of the copying is hidden behind kernels`}
+        </Fact>
+        {hostCommands > 0 && <CriticalPath trace={trace} />}
         <Fact name={longestWaits.length > 1 ? 'Longest waits' : 'Wait'}>
           {longestWaits.length > 0 &&
             longestWaits.map((row) => (

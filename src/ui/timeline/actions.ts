@@ -7,13 +7,21 @@ import { childrenOf, dependentsOf, lastToComplete, prerequisitesOf } from '../..
 import { NONE } from '../../trace/table.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { setView, useStore } from '../store.ts';
-import { axisOf, type AxisKind } from './model/axis.ts';
+import { axisOf, type Axis } from './model/axis.ts';
 import { spanOf } from './model/layout.ts';
 import { convertWindow, frameWindow, panWindow, WHOLE_RUN, zoomWindow } from './model/viewport.ts';
 import { selectSubject } from './selection.ts';
 
-export function zoomBy(factor: number, pivot?: number): void {
-  setView({ window: zoomWindow(useStore.getState().view.window, factor, pivot) });
+/** The position under the pointer, while that is over a plot. */
+let pointed: number | undefined;
+
+export function pointAt(position: number | undefined): void {
+  pointed = position;
+}
+
+/** About the pointer, or else the middle. */
+export function zoomBy(factor: number): void {
+  setView({ window: zoomWindow(useStore.getState().view.window, factor, pointed) });
 }
 
 export function panBy(widths: number): void {
@@ -24,9 +32,8 @@ export function showWholeRun(): void {
   setView({ window: WHOLE_RUN });
 }
 
-export function switchAxis(trace: Trace, axis: AxisKind): void {
-  const { view } = useStore.getState();
-  setView({ axis, window: convertWindow(view.window, axisOf(trace, view.axis), axisOf(trace, axis)) });
+export function switchAxis(old: Axis, next: Axis): void {
+  setView({ axis: next.kind, window: convertWindow(useStore.getState().view.window, old, next) });
 }
 
 export function toggleLane(id: string): void {
@@ -37,11 +44,11 @@ export function toggleLane(id: string): void {
 }
 
 /** With nothing selected, the whole run. */
-export function frameSelection(trace: Trace): void {
+export function frameSelection(trace: Trace, axis = axisOf(trace, useStore.getState().view.axis)): void {
   const { view } = useStore.getState();
   const subject = selectedIn(trace);
   if (!subject) return showWholeRun();
-  setView({ window: frameWindow(axisOf(trace, view.axis), view.window, ...spanOf(trace, subject)) });
+  setView({ window: frameWindow(axis, view.window, ...spanOf(trace, subject)) });
 }
 
 /** The next or previous row of the selection's table. */

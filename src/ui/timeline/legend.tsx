@@ -1,6 +1,6 @@
 // Names each mark that this run shows.
 
-import { memo, useLayoutEffect, useMemo, useRef, type ReactNode } from 'react';
+import { useLayoutEffect, useMemo, useRef, type ReactNode } from 'react';
 import type { Trace } from '../../trace/trace.ts';
 import { useStore } from '../store.ts';
 import { canvasSurface } from './draw/canvas-surface.ts';
@@ -8,9 +8,20 @@ import { legendEntries, SWATCH, type LegendEntry } from './draw/legend-entries.t
 import type { Lanes } from './model/lanes.ts';
 import { usePalette } from './use-canvas.ts';
 
-export const Legend = memo(function Legend({ trace, lanes }: { trace: Trace; lanes: Lanes }): ReactNode {
+interface LegendProps {
+  trace: Trace;
+  lanes: Lanes;
+  hasCriticalPath: boolean;
+  /** Goes at its right end. */
+  children: ReactNode;
+}
+
+export function Legend({ trace, lanes, hasCriticalPath, children }: LegendProps): ReactNode {
   const findings = useStore((state) => state.findings);
-  const entries = useMemo(() => legendEntries({ trace, lanes, findings }), [trace, lanes, findings]);
+  const entries = useMemo(
+    () => legendEntries({ trace, lanes, findings, hasCriticalPath }),
+    [trace, lanes, findings, hasCriticalPath],
+  );
   return (
     <ul className="legend" aria-label="Legend">
       {entries.map((entry) => (
@@ -19,9 +30,10 @@ export const Legend = memo(function Legend({ trace, lanes }: { trace: Trace; lan
           {entry.name}
         </li>
       ))}
+      <li className="legend-end">{children}</li>
     </ul>
   );
-});
+}
 
 export function Swatch({ draw }: Pick<LegendEntry, 'draw'>): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null);

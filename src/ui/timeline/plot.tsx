@@ -12,33 +12,41 @@ import {
 } from 'react';
 import type { Subject } from '../../trace/query/keys.ts';
 import { subjectLocation } from '../../trace/query/names.ts';
-import type { RunResult } from '../../trace/result.ts';
+import type { Outcome } from '../../trace/result.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { PlayheadLine } from '../playback/playhead-line.tsx';
 import { hoverLine, setView, useStore } from '../store.ts';
-import { frameSelection, selectNeighbour } from './actions.ts';
+import { useExportable } from '../views/exportable.ts';
+import { frameSelection, pointAt, selectNeighbour } from './actions.ts';
 import { canvasSurface } from './draw/canvas-surface.ts';
 import { drawTimeline } from './draw/draw-timeline.ts';
+import { legendEntries } from './draw/legend-entries.ts';
+import type { Pen } from './draw/marks.ts';
+import type { Scene } from './draw/scene.ts';
 import { LaneTitles } from './lane-titles.tsx';
-import { axisOf } from './model/axis.ts';
+import type { Axis } from './model/axis.ts';
 import type { Lanes } from './model/lanes.ts';
 import { Layout, RULER_HEIGHT, spanOf } from './model/layout.ts';
 import { metricsOf } from './model/metrics.ts';
 import { pick, type Hit, type Target } from './model/pick.ts';
 import type { Shading } from './model/shading.ts';
 import { centreWindow, Viewport } from './model/viewport.ts';
-import { selectSubject, usePointed } from './selection.ts';
+import { usePointed } from './selection.ts';
 import { Tooltip } from './tooltip.tsx';
-import { usePalette, useSize } from './use-canvas.ts';
+import { usePalette, useScale, useSize } from './use-canvas.ts';
 import { useZoom } from './use-zoom.ts';
 
-interface PlotProps {
-  trace: Trace;
+interface PlotProps extends Pick<
+  Scene,
+  'trace' | 'findings' | 'selected' | 'pinned' | 'shading' | 'criticalPath' | 'difference'
+> {
+  /** For an export, where there are several plots. */
+  title?: string;
   lanes: Lanes;
-  selected: Subject | null;
-  shading: Shading | null;
-  /** Told the position under the pointer. */
-  onPoint: (position: number | undefined) => void;
+  axis: Axis;
+  /** Undefined while the run is under way. */
+  outcome: Outcome | undefined;
+  onPick: (subject: Subject | undefined, event: MouseEvent) => void;
 }
 
 interface Hover {
@@ -48,66 +56,78 @@ interface Hover {
   clientY: number;
 }
 
-export function Plot({ trace, lanes, selected, shading, onPoint }: PlotProps): ReactNode {
+export function Plot({ title, lanes, axis, outcome, onPick, ...shown }: PlotProps): ReactNode {
+  const { trace, findings, selected, pinned, shading, criticalPath, difference } = shown;
   const scroller = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const area = useRef<HTMLDivElement>(null);
   const targets = useRef<Target[]>([]);
   const size = useSize(scroller);
   const palette = usePalette();
-  const { axis, window, collapsed } = useStore((state) => state.view);
-  const findings = useStore((state) => state.findings);
-  const selectedFinding = useStore((state) => state.selectedFinding);
-  const tailLabel = useStore((state) => describeTail(state.result?.drive?.decision ? null : state.result));
+  const { window, collapsed } = useStore((state) => state.view);
+  const selectedFinding = useStore((state) => (state.trace === trace ? state.selectedFinding : null));
+  const tailLabel = describeTail(outcome);
   const [scrollTop, setScrollTop] = useState(0);
   const [lastHover, setHover] = useState<Hover | null>(null);
 
   const hover = lastHover?.trace === trace ? lastHover : null;
   const pointed = usePointed(trace);
   const hovered = hover?.hit.subject ?? pointed;
-  const { scale, width, gutter, plotLeft, plotWidth } = metricsOf(size.width);
+  const { scale, width, gutter, plotLeft, plotWidth } = metricsOf(size.width, useScale(size.width));
   const layout = useMemo(
     () => new Layout(trace, lanes, collapsed, selected),
     [trace, lanes, collapsed, selected],
   );
   const viewport = useMemo(
-    () => new Viewport(axisOf(trace, axis), window, plotLeft, plotWidth),
-    [trace, axis, window, plotLeft, plotWidth],
+    () => new Viewport(axis, window, plotLeft, plotWidth),
+    [axis, window, plotLeft, plotWidth],
   );
   useZoom(area, scroller, (plotLeft - gutter) * scale, plotWidth * scale);
 
-  useLayoutEffect(() => {
-    if (size.width === 0) return;
-    const surface = canvasSurface(canvas.current!, size, palette.fontFamily, scale);
-    const geometry = {
+  const scene = useMemo(
+    () => ({
+      trace,
+      findings,
+      selectedFinding,
+      selected,
+      pinned,
+      shading,
+      criticalPath,
+      difference,
+      tailLabel,
       layout,
       viewport,
       gutter,
       width,
-      height: size.height / scale,
-      scrollTop: scrollTop / scale,
-    };
-    targets.current = drawTimeline(
-      { surface, palette },
-      { ...geometry, trace, findings, selectedFinding, selected, hovered, shading, tailLabel },
-    );
-  }, [
-    size,
-    palette,
-    scale,
-    layout,
-    viewport,
-    gutter,
-    width,
-    scrollTop,
-    trace,
-    findings,
-    selectedFinding,
-    selected,
-    hovered,
-    shading,
-    tailLabel,
-  ]);
+    }),
+    [
+      trace,
+      findings,
+      selectedFinding,
+      selected,
+      pinned,
+      shading,
+      criticalPath,
+      difference,
+      tailLabel,
+      layout,
+      viewport,
+      gutter,
+      width,
+    ],
+  );
+  useLayoutEffect(() => {
+    if (size.width === 0) return;
+    const surface = canvasSurface(canvas.current!, size, palette.fontFamily, scale);
+    const onScreen = { hovered, height: size.height / scale, scrollTop: scrollTop / scale };
+    targets.current = drawTimeline({ surface, palette }, { ...scene, ...onScreen });
+  }, [scene, size, palette, scale, scrollTop, hovered]);
+  useExportable(scroller, () => {
+    const whole = { ...scene, hovered: null, height: layout.height, scrollTop: 0 };
+    const entries = legendEntries({ trace, lanes, findings, hasCriticalPath: Boolean(criticalPath?.length) });
+    const figure = { ...whole, draw: (pen: Pen) => void drawTimeline(pen, whole) };
+    return { title, figure, legend: entries };
+  });
 
   useNewSelection(() => {
     if (!selected) return;
@@ -146,7 +166,7 @@ export function Plot({ trace, lanes, selected, shading, onPoint }: PlotProps): R
       onScroll={(event) => setScrollTop(event.currentTarget.scrollTop)}
       onKeyDown={(event) => {
         if (event.key === 'ArrowLeft' || event.key === 'ArrowRight')
-          selectNeighbour(trace, event.key === 'ArrowLeft' ? -1 : 1);
+          selectNeighbour(useStore.getState().trace!, event.key === 'ArrowLeft' ? -1 : 1);
       }}
     >
       <div className="plot-content" style={{ height: layout.height * scale }}>
@@ -160,19 +180,19 @@ export function Plot({ trace, lanes, selected, shading, onPoint }: PlotProps): R
           onPointerMove={(event) => {
             const hit = event.buttons === 0 && event.pointerType !== 'touch' ? hitOf(event) : null;
             showHover(hit && { hit, trace, clientX: event.clientX, clientY: event.clientY });
-            onPoint(viewport.position(pointOf(event)[0]));
+            pointAt(viewport.position(pointOf(event)[0]));
           }}
           onPointerLeave={() => {
             showHover(null);
-            onPoint(undefined);
+            pointAt(undefined);
           }}
           onPointerDown={() => scroller.current!.focus({ preventScroll: true, focusVisible: false })}
           onWheelCapture={() => showHover(null)}
-          onClick={(event) => selectSubject(trace, hitOf(event)?.subject)}
-          onDoubleClick={() => frameSelection(trace)}
+          onClick={(event) => onPick(hitOf(event)?.subject, event)}
+          onDoubleClick={() => frameSelection(useStore.getState().trace!, axis)}
         />
       </div>
-      {hover && <Tooltip {...hover} shading={shading} />}
+      {hover && <Tooltip {...hover} findings={findings} shading={shading} />}
     </div>
   );
 }
@@ -193,7 +213,7 @@ function useNewSelection(effect: () => void): void {
   }, [count]);
 }
 
-function describeTail(result: RunResult | null): string {
-  if (result?.outcome === 'hung') return 'hangs';
-  return result?.outcome === 'exited' ? 'never' : result ? 'cut short' : 'not yet';
+function describeTail(outcome: Outcome | undefined): string {
+  if (outcome === 'hung') return 'hangs';
+  return outcome === 'exited' ? 'never' : outcome ? 'cut short' : 'not yet';
 }

@@ -1,11 +1,13 @@
 // Perfetto's keys.
 
 import type { ReactNode } from 'react';
+import { create } from 'zustand';
 import type { Trace } from '../../trace/trace.ts';
 import { Dialog } from '../controls/dialog.tsx';
 import { useKeys } from '../controls/use-keys.ts';
 import { PLAYBACK_KEYS } from '../playback/player.ts';
-import { select } from '../store.ts';
+import { select, setView, useStore } from '../store.ts';
+import { togglePresentation } from '../views/presentation.ts';
 import {
   frameSelection,
   panBy,
@@ -15,39 +17,52 @@ import {
   showWholeRun,
   zoomBy,
 } from './actions.ts';
+import type { Axis } from './model/axis.ts';
 
-export interface ShortcutContext {
+interface ShortcutContext {
   trace: Trace;
-  /** The position under the pointer, while that is over the plot. */
-  pivot: number | undefined;
-  showHelp: () => void;
-  focusSearch: () => void;
+  /** If it is not the trace's own. */
+  axis?: Axis;
+  focusSearch?: () => void;
+}
+
+const useHelp = create<{ isOpen: boolean }>(() => ({ isOpen: false }));
+
+export function showShortcuts(): void {
+  useHelp.setState({ isOpen: true });
 }
 
 const ZOOM_STEP = 1.4;
 const PAN_STEP = 0.12;
 
 const SHORTCUTS: Record<string, { meaning: string; run: (context: ShortcutContext) => void }> = {
-  w: { meaning: 'Zoom in', run: ({ pivot }) => zoomBy(ZOOM_STEP, pivot) },
-  s: { meaning: 'Zoom out', run: ({ pivot }) => zoomBy(1 / ZOOM_STEP, pivot) },
+  w: { meaning: 'Zoom in', run: () => zoomBy(ZOOM_STEP) },
+  s: { meaning: 'Zoom out', run: () => zoomBy(1 / ZOOM_STEP) },
   a: { meaning: 'Pan left', run: () => panBy(-PAN_STEP) },
   d: { meaning: 'Pan right', run: () => panBy(PAN_STEP) },
-  f: { meaning: 'Zoom to the selection', run: ({ trace }) => frameSelection(trace) },
+  f: { meaning: 'Zoom to the selection', run: ({ trace, axis }) => frameSelection(trace, axis) },
   0: { meaning: 'Show the whole run', run: showWholeRun },
   '[': { meaning: 'Select what it waited for', run: ({ trace }) => selectCause(trace) },
   ']': { meaning: 'Select what waited for it', run: ({ trace }) => selectEffect(trace) },
   ',': { meaning: 'Select the previous one', run: ({ trace }) => selectNeighbour(trace, -1) },
   '.': { meaning: 'Select the next one', run: ({ trace }) => selectNeighbour(trace, 1) },
+  c: {
+    meaning: 'Show the critical path',
+    run: () => setView({ criticalPath: !useStore.getState().view.criticalPath }),
+  },
+  p: { meaning: 'Presentation mode', run: togglePresentation },
   escape: { meaning: 'Select nothing', run: () => select(null) },
-  '/': { meaning: 'Search', run: ({ focusSearch }) => focusSearch() },
-  '?': { meaning: 'Show these keys', run: ({ showHelp }) => showHelp() },
+  '/': { meaning: 'Search', run: ({ focusSearch }) => focusSearch?.() },
+  '?': { meaning: 'Show these keys', run: showShortcuts },
 };
 
-export function useShortcuts(context: () => ShortcutContext): void {
-  useKeys(SHORTCUTS, ({ run }) => run(context()));
+/** Each view holds one. */
+export function Shortcuts(context: ShortcutContext): ReactNode {
+  useKeys(SHORTCUTS, ({ run }) => run(context));
+  return useHelp().isOpen && <ShortcutsDialog onClose={() => useHelp.setState({ isOpen: false })} />;
 }
 
-export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode {
+function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode {
   return (
     <Dialog
       title="Timeline keys"

@@ -1,14 +1,15 @@
 import type { ReactNode } from 'react';
+import type { Finding } from '../../trace/finding.ts';
 import { describeTiming } from '../../trace/query/describe.ts';
 import type { Subject } from '../../trace/query/keys.ts';
 import { subjectLocation, subjectName } from '../../trace/query/names.ts';
 import type { Trace } from '../../trace/trace.ts';
-import { useStore } from '../store.ts';
 import type { Hit } from './model/pick.ts';
 import { SHADE_MEANINGS, type Shading } from './model/shading.ts';
 
 interface TooltipProps {
   trace: Trace;
+  findings: readonly Finding[];
   hit: Hit;
   shading: Shading | null;
   clientX: number;
@@ -19,6 +20,7 @@ const OFFSET = 14;
 
 export function Tooltip({
   trace,
+  findings,
   hit: { note, subject },
   shading,
   clientX,
@@ -34,21 +36,17 @@ export function Tooltip({
       <p>
         {note} {subject && <strong>{subjectName(trace, subject)}</strong>}
       </p>
-      {subject && <About trace={trace} subject={subject} shading={shading} />}
+      {subject && <About trace={trace} findings={findings} subject={subject} shading={shading} />}
     </div>
   );
 }
 
 function About({
   trace,
+  findings,
   subject,
   shading,
-}: {
-  trace: Trace;
-  subject: Subject;
-  shading: Shading | null;
-}): ReactNode {
-  const findings = useStore((state) => state.findings);
+}: Pick<TooltipProps, 'trace' | 'findings' | 'shading'> & { subject: Subject }): ReactNode {
   const location = subjectLocation(trace, subject);
   const isCommand = subject.table === 'commands';
   const shade = subject.table !== 'callbacks' && shading?.(subject.row, subject.table);

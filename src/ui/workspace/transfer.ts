@@ -49,15 +49,22 @@ function joinOpenScenario({ files }: Scenario): void {
   addFiles(files);
 }
 
+/** Named after what is open. */
+export function download(file: Blob, extension: string): void {
+  const anchor = document.createElement('a');
+  anchor.href = URL.createObjectURL(file);
+  anchor.download = `${useWorkspace.getState().title}.${extension}`;
+  anchor.click();
+  setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
+}
+
 export async function downloadZip(): Promise<void> {
   try {
-    const { title, scenario } = useWorkspace.getState();
     const { exportZip } = await import('../../scenario/zip.ts');
-    const anchor = document.createElement('a');
-    anchor.href = URL.createObjectURL(new Blob([await exportZip(scenario)], { type: 'application/zip' }));
-    anchor.download = `${title}.zip`;
-    anchor.click();
-    setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
+    download(
+      new Blob([await exportZip(useWorkspace.getState().scenario)], { type: 'application/zip' }),
+      'zip',
+    );
   } catch (error) {
     notifyError(error);
   }

@@ -23,6 +23,8 @@ export interface Opened {
 export interface Workspace extends Opened {
   /** Counts what has been opened. Editor models and the last good timeline belong to one generation. */
   generation: number;
+  /** The scenario before any change, to compare with. */
+  opened: Scenario;
   /** Null while the example's notes are on show. */
   activePath: string | null;
   /** Its lesson asks for a prediction, and nothing runs until there is one. */
@@ -46,7 +48,13 @@ export function open(opened: Opened): void {
   const activePath = first.find((path) => files.some((file) => file.path === path))!;
   const isHeld = !IS_EMBEDDED && awaitsPrediction(opened.scenario);
   useWorkspace.setState(
-    ({ generation }) => ({ ...opened, generation: generation + 1, activePath, isHeld }),
+    ({ generation }) => ({
+      ...opened,
+      generation: generation + 1,
+      opened: opened.scenario,
+      activePath,
+      isHeld,
+    }),
     true,
   );
 }

@@ -79,9 +79,9 @@ class CanvasSurface implements Surface {
     });
   }
 
-  scroll(distance: number, draw: () => void): void {
+  move(x: number, y: number, draw: () => void): void {
     this.restoring(() => {
-      this.context.translate(0, -this.snap(distance));
+      this.context.translate(this.snap(x), this.snap(y));
       draw();
     });
   }

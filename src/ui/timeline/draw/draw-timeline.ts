@@ -1,7 +1,7 @@
 // Draws a whole scene, from the back to the front: ruler, lanes, what crosses them, and last the labels.
 
 import { unreachable } from '../../../spec/unreachable.ts';
-import { NEVER } from '../../../trace/table.ts';
+import { NEVER, NONE } from '../../../trace/table.ts';
 import { middleOf, RULER_HEIGHT, TITLE_HEIGHT, type PlacedLane, type PlacedTrack } from '../model/layout.ts';
 import type { Target } from '../model/pick.ts';
 import { drawActivity } from './activity.ts';
@@ -15,7 +15,9 @@ import {
   drawWalls,
 } from './commands.ts';
 import { drawGroups, drawTransfers } from './device.ts';
+import { elide } from './figure.ts';
 import { drawFindings } from './findings.ts';
+import { drawCriticalPath, drawDifference } from './guides.ts';
 import { drawCallbacks, drawCalls } from './host.ts';
 import { Labels } from './labels.ts';
 import { drawDensity, drawLevel } from './levels.ts';
@@ -53,10 +55,12 @@ export function drawTimeline(pen: Pen, scene: Scene): Target[] {
   );
 
   const body = { x: 0, y: RULER_HEIGHT, width, height: height - RULER_HEIGHT };
-  surface.clip(body, () => surface.scroll(scrollTop, () => lanes.forEach((lane) => drawTitle(frame, lane))));
+  surface.clip(body, () =>
+    surface.move(0, -scrollTop, () => lanes.forEach((lane) => drawTitle(frame, lane))),
+  );
   let targets: Target[] = [];
   surface.clip({ ...body, x: gutter }, () =>
-    surface.scroll(scrollTop, () => (targets = drawLanes(frame, lanes))),
+    surface.move(0, -scrollTop, () => (targets = drawLanes(frame, lanes))),
   );
   return targets;
 }
@@ -125,18 +129,14 @@ function drawFitted(
   colour: string,
 ): void {
   const fits = (text: string): boolean => x + surface.measure(text, font) <= gutter - 3;
-  let text = texts.find(fits);
-  const letters = [...texts[texts.length - 1]].slice(0, 40);
-  while (text === undefined) {
-    letters.pop();
-    const elided = `${letters.join('')}…`;
-    if (letters.length === 0 || fits(elided)) text = elided;
-  }
+  const text =
+    texts.find(fits) ??
+    elide(texts[texts.length - 1], gutter - 3 - x, font, (each) => surface.measure(each, font));
   surface.text(text, x, y, font, colour);
 }
 
 function drawLanes(frame: Frame, lanes: PlacedLane[]): Target[] {
-  const { trace, viewport, palette, selected, hovered, selectedFinding } = frame;
+  const { trace, viewport, palette, selected, hovered, selectedFinding, pinned = NONE } = frame;
   const commands = lanes.flatMap((placed) => {
     if (placed.collapsed)
       drawActivity(frame, trace, viewport, placed.lane, { top: middleOf(placed) - 4, height: 8 });
@@ -148,6 +148,9 @@ function drawLanes(frame: Frame, lanes: PlacedLane[]): Target[] {
   }
   for (const placed of lanes) if (placed.lane.walls) drawWalls(frame, placed.lane.walls, placed);
   drawWaitLists(frame, commands);
+  if (frame.criticalPath) drawCriticalPath(frame, frame.criticalPath);
+  if (frame.difference !== undefined) drawDifference(frame, frame.difference);
+  if (selected && pinned !== NONE) drawOutline(frame, { table: 'commands', row: pinned }, palette.accent, 2);
   if (hovered && !isSelected(frame, hovered.table, hovered.row))
     drawOutline(frame, hovered, palette.muted, 1);
   for (const row of selectedFinding?.commands.slice(0, 50) ?? [])

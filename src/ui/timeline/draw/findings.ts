@@ -1,6 +1,6 @@
 // A race is a zigzag between its two sides. Any other finding is a badge on each of its commands.
 
-import type { Finding } from '../../../trace/finding.ts';
+import { isRace, type Finding } from '../../../trace/finding.ts';
 import { stateTimes } from '../../../trace/query/life.ts';
 import { NEVER } from '../../../trace/table.ts';
 import { middleOf } from '../model/layout.ts';
@@ -18,17 +18,6 @@ interface Side {
 const MOST_FINDINGS = 24;
 const MOST_BADGES = 4;
 const INSET = 5;
-const RACES: ReadonlySet<Finding['kind']> = new Set([
-  'command-race',
-  'shared-buffer',
-  'host-race',
-  'mapped-access',
-  'child-race',
-]);
-
-export function isRace({ severity, kind, commands, hostTime }: Finding): boolean {
-  return severity === 'error' && RACES.has(kind) && commands.length >= (hostTime === undefined ? 2 : 1);
-}
 
 export function drawFindings(frame: Frame): void {
   const { findings, selectedFinding } = frame;

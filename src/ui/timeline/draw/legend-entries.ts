@@ -1,6 +1,6 @@
 // Every mark with its name, and whether a given run shows it.
 
-import type { Finding } from '../../../trace/finding.ts';
+import { isRace, type Finding } from '../../../trace/finding.ts';
 import { copiedEarly, type State } from '../../../trace/query/life.ts';
 import { NEVER, NONE } from '../../../trace/table.ts';
 import {
@@ -12,14 +12,13 @@ import {
   type Trace,
 } from '../../../trace/trace.ts';
 import type { Lanes } from '../model/lanes.ts';
-
-import { isRace } from './findings.ts';
 import * as marks from './marks.ts';
 
 interface Run {
   trace: Trace;
   lanes: Lanes;
   findings: readonly Finding[];
+  hasCriticalPath: boolean;
 }
 
 export interface LegendEntry {
@@ -117,6 +116,12 @@ const ENTRIES: LegendEntry[] = [
     draw: (pen) => marks.cross(pen, X, Y),
     appears: ({ trace: { commands } }) =>
       commands.status.some((status, row) => status < 0 && commands.completed[row] !== NEVER),
+  },
+  {
+    name: 'critical path',
+    meaning: 'Under what the length of this run hung on',
+    draw: (pen) => marks.criticalLine(pen, `M0 ${Y}H${SWATCH.width}`),
+    appears: ({ hasCriticalPath }) => hasCriticalPath,
   },
   {
     name: 'race',

@@ -162,3 +162,7 @@ export function badge({ surface, palette }: Pen, x: number, y: number, isError: 
 function circle(x: number, y: number, radius: number): string {
   return `M${x - radius} ${y}a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;
 }
+
+export function criticalLine({ surface, palette }: Pen, data: string): void {
+  surface.path(data, { stroke: palette.note, thickness: 3, opacity: 0.85 });
+}

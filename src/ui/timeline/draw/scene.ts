@@ -1,4 +1,5 @@
 import type { Finding } from '../../../trace/finding.ts';
+import type { Leg } from '../../../trace/query/critical-path.ts';
 import type { Subject } from '../../../trace/query/keys.ts';
 import { kindOf } from '../../../trace/query/names.ts';
 import type { Trace } from '../../../trace/trace.ts';
@@ -24,6 +25,11 @@ export interface Scene {
   selected: Subject | null;
   hovered: Subject | null;
   shading: Shading | null;
+  /** The command to which the selection's order is explained. */
+  pinned?: number;
+  criticalPath?: Leg[];
+  /** The time at which this run parts from another. */
+  difference?: number;
   /** What the tail of the axis means in this run: "never", or "not yet". */
   tailLabel: string;
 }

@@ -29,6 +29,6 @@ export interface Surface {
   text(text: string, x: number, y: number, font: Font, colour: string): void;
   measure(text: string, font: Font): number;
   clip(box: Box, draw: () => void): void;
-  /** Draws with everything moved up by `distance`. */
-  scroll(distance: number, draw: () => void): void;
+  /** Draws with the origin moved. */
+  move(x: number, y: number, draw: () => void): void;
 }

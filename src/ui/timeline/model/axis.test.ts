@@ -18,15 +18,15 @@ const LONG_KERNEL = 'clEnqueueNDRangeKernel(a, blur, null, [4096], [64]); clFlus
 
 test('a flush that is a sliver of simulated time is legible in steps', async () => {
   const { trace } = await runOf(LONG_KERNEL);
-  expect(widthOf(new Axis(trace, 'time'), trace, 'clFlush')).toBeLessThan(0.02);
-  expect(widthOf(new Axis(trace, 'steps'), trace, 'clFlush') * PLOT_WIDTH).toBeGreaterThan(LABEL_WIDTH);
+  expect(widthOf(new Axis([trace], 'time'), trace, 'clFlush')).toBeLessThan(0.02);
+  expect(widthOf(new Axis([trace], 'steps'), trace, 'clFlush') * PLOT_WIDTH).toBeGreaterThan(LABEL_WIDTH);
 });
 
 test('a long loop leaves room for the one command after it, and keeps its own order', async () => {
   const { trace } = await runOf(`
     for (let i = 0; i < 3000; i++) clEnqueueWriteBuffer(a, other, CL_TRUE, 0, 4, data);
     ${LONG_KERNEL}`);
-  const axis = new Axis(trace, 'steps');
+  const axis = new Axis([trace], 'steps');
   const positions = [...trace.commands.completed].map((time) => axis.position(time));
 
   expect(widthOf(axis, trace, 'blur')).toBeGreaterThan(0.08);
@@ -38,15 +38,15 @@ test('only a run with something unfinished has a tail', async () => {
   const hung = (await runOf('clWaitForEvents([clCreateUserEvent(context)]);')).trace;
   const exited = (await runOf(LONG_KERNEL)).trace;
   for (const kind of ['time', 'steps'] as const) {
-    expect(new Axis(hung, kind).position(hung.end)).toBeLessThanOrEqual(0.8);
-    expect(new Axis(hung, kind).position(NEVER)).toBe(1);
-    expect(new Axis(exited, kind).position(exited.end)).toBe(1);
+    expect(new Axis([hung], kind).position(hung.end)).toBeLessThanOrEqual(0.8);
+    expect(new Axis([hung], kind).position(NEVER)).toBe(1);
+    expect(new Axis([exited], kind).position(exited.end)).toBe(1);
   }
 });
 
 test('switching the axis keeps the span of time', async () => {
   const { trace } = await runOf(LONG_KERNEL);
-  const [steps, time] = [new Axis(trace, 'steps'), new Axis(trace, 'time')];
+  const [steps, time] = [new Axis([trace], 'steps'), new Axis([trace], 'time')];
   const [from, to] = convertWindow([0.25, 0.5], time, steps);
   expect(steps.time(from)).toBeCloseTo(trace.end / 4);
   expect(steps.time(to)).toBeCloseTo(trace.end / 2);

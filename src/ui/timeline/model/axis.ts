@@ -28,15 +28,17 @@ export class Axis {
   private readonly positions: Float64Array;
 
   constructor(
-    trace: Trace,
+    traces: Trace[],
     readonly kind: AxisKind,
   ) {
-    const last = Math.max(trace.end, 1);
+    const last = Math.max(...traces.map(({ end }) => end), 1);
     const { times, offsets } =
       kind === 'steps'
-        ? spaceSteps(trace, last)
+        ? spaceSteps(traces, last)
         : { times: Float64Array.of(0, last), offsets: Float64Array.of(0, 1) };
-    const unfinished = trace.commands.completed.includes(NEVER) || trace.calls.end.includes(NEVER);
+    const unfinished = traces.some(
+      ({ commands, calls }) => commands.completed.includes(NEVER) || calls.end.includes(NEVER),
+    );
     const asked = kind === 'steps' ? offsets[offsets.length - 1] / NOMINAL_WIDTH : 1;
     this.end = unfinished ? Math.max(1 - TAIL.most, Math.min(1 - TAIL.least, asked)) : 1;
     this.times = times;
@@ -88,10 +90,12 @@ function interpolate(domain: Float64Array, range: Float64Array, value: number): 
   return range[next - 1] + share * (range[next] - range[next - 1]);
 }
 
-const axes = new WeakMap<Trace, Partial<Record<AxisKind, Axis>>>();
+const axes = new WeakMap<Trace, WeakMap<Trace, Partial<Record<AxisKind, Axis>>>>();
 
-export function axisOf(trace: Trace, kind: AxisKind): Axis {
-  const known = axes.get(trace) ?? {};
-  axes.set(trace, known);
-  return (known[kind] ??= new Axis(trace, kind));
+/** With `other`, one axis for both runs: a time has the same position in each. */
+export function axisOf(trace: Trace, kind: AxisKind, other = trace): Axis {
+  if (!axes.has(trace)) axes.set(trace, new WeakMap());
+  const known = axes.get(trace)!.get(other) ?? {};
+  axes.get(trace)!.set(other, known);
+  return (known[kind] ??= new Axis([...new Set([trace, other])], kind));
 }

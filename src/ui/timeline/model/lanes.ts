@@ -63,7 +63,8 @@ const ROWS = { labelled: 10, thin: 32 };
 const EVENT_TRACKS = 3;
 const EVENTS_A_TRACK = 3;
 
-export function buildLanes(trace: Trace): Lanes {
+/** `brief` leaves out the lanes that only repeat or sum up the queues', unless those are too crowded to read. */
+export function buildLanes(trace: Trace, { brief = false } = {}): Lanes {
   const { commands, queues, flushes } = trace;
   const commandsOfQueue = groupRows(commands.length, queues.length + 1, (row) => commands.queue[row] - NONE);
   const flushesOfQueue = groupRows(flushes.length, queues.length, (row) => flushes.queue[row]);
@@ -76,12 +77,14 @@ export function buildLanes(trace: Trace): Lanes {
         : hostQueueLane(trace, queue, rows, flushesOfQueue[queue]);
     });
 
+  const hostQueues = queueLanes(false);
+  const isCrowded = hostQueues.some(({ tracks }) => tracks.some(({ kind }) => kind === 'density'));
   const lanes = [
     ...hostLanes(trace),
-    ...queueLanes(false),
-    eventLane(trace, commandsOfQueue[0]),
-    pendingLane(trace),
-    ...deviceLanes(trace),
+    ...hostQueues,
+    ...(brief && commandsOfQueue[0].length === 0 ? [] : [eventLane(trace, commandsOfQueue[0])]),
+    ...(brief && !isCrowded ? [] : [pendingLane(trace)]),
+    ...(brief ? [] : deviceLanes(trace)),
     ...queueLanes(true),
   ].filter((lane) => lane.tracks.length > 0);
   return { lanes: withDistinctIds(lanes), ...locateCommands(trace, lanes) };

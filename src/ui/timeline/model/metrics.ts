@@ -16,8 +16,11 @@ const NARROW = 520;
 /** Room for the marks at the run's first and last moments. */
 const INSET = 10;
 
-export function metricsOf(paneWidth: number): Metrics {
-  const scale = Math.max(1, Math.min(MOST_SCALE, Math.floor((paneWidth / NATURAL_WIDTH) * 8) / 8));
+export function scaleOf(paneWidth: number, least = 1): number {
+  return Math.max(least, Math.min(MOST_SCALE, Math.floor((paneWidth / NATURAL_WIDTH) * 8) / 8));
+}
+
+export function metricsOf(paneWidth: number, scale = scaleOf(paneWidth)): Metrics {
   const width = paneWidth / scale;
   const gutter = width < NARROW ? 88 : 124;
   return {

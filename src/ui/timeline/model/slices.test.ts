@@ -10,7 +10,7 @@ const SEEDED = { seed: 1, numRuns: 200 };
 const WIDTH = 300;
 
 function viewportOver(end: number, from = 0, to = 1) {
-  return new Viewport(new Axis(new Recorder().snapshot(end), 'time'), fitWindow(from, to), 0, WIDTH);
+  return new Viewport(new Axis([new Recorder().snapshot(end)], 'time'), fitWindow(from, to), 0, WIDTH);
 }
 
 test('packing keeps every row, overlaps none, and needs only as many tracks as are ever open at once', () => {

@@ -39,8 +39,9 @@ interface Requests {
   widths: number[];
 }
 
-export function spaceSteps(trace: Trace, end: number): { times: Float64Array; offsets: Float64Array } {
-  const requests = gatherRequests(trace, end);
+export function spaceSteps(traces: Trace[], end: number): { times: Float64Array; offsets: Float64Array } {
+  const requests: Requests = { starts: [], ends: [], widths: [] };
+  for (const trace of traces) gatherRequests(trace, Math.max(trace.end, 1), requests);
   const times = distinct(Float64Array.from([0, end].concat(requests.starts, requests.ends)).sort());
   const gaps = widestRequests(times, requests);
   const offsets = new Float64Array(times.length);
@@ -49,9 +50,8 @@ export function spaceSteps(trace: Trace, end: number): { times: Float64Array; of
   return { times, offsets };
 }
 
-function gatherRequests(trace: Trace, runEnd: number): Requests {
+function gatherRequests(trace: Trace, runEnd: number, requests: Requests): void {
   const { calls, commands, callbacks } = trace;
-  const requests: Requests = { starts: [], ends: [], widths: [] };
   const ask = (start: number, end: number, width: number): void => {
     // What never ends has the tail to itself.
     if (start >= end || end > runEnd) return;
@@ -105,7 +105,6 @@ function gatherRequests(trace: Trace, runEnd: number): Requests {
     );
     lastMet.set(group, barriers.time[row]);
   }
-  return requests;
 }
 
 /** `share` is the part of its full width that each of `rows` may ask for. */

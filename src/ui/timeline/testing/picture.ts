@@ -44,7 +44,7 @@ export function picture({ trace, findings }: RunResult, options: Options = {}) {
       draw();
       clip = outer;
     },
-    scroll: (_, draw) => draw(),
+    move: (_x, _y, draw) => draw(),
   };
   const shading = selected?.table === 'commands' ? shadingOf(trace, selected.row) : null;
   const geometry = { layout, viewport, gutter, width, height: layout.height, scrollTop: 0 };

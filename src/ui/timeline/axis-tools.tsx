@@ -1,0 +1,41 @@
+// The controls of any view that shows the shared window.
+
+import { Maximize, ZoomIn, ZoomOut } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useStore } from '../store.ts';
+import { Tool } from '../views/view-tools.tsx';
+import { showWholeRun, switchAxis, zoomBy } from './actions.ts';
+import type { Axis, AxisKind } from './model/axis.ts';
+import { Segmented } from './segmented.tsx';
+
+const AXES = { steps: 'Steps', time: 'Time' } as const;
+
+export function AxisSwitch({ axisFor }: { axisFor: (kind: AxisKind) => Axis }): ReactNode {
+  const axis = useStore((state) => state.view.axis);
+  return (
+    <Segmented
+      label="Axis"
+      options={AXES}
+      value={axis}
+      onChange={(next) => switchAxis(axisFor(axis), axisFor(next))}
+    />
+  );
+}
+
+export function ZoomTools({ disabled, children }: { disabled?: boolean; children?: ReactNode }): ReactNode {
+  const isWhole = useStore(({ view }) => view.window[1] - view.window[0] >= 1);
+  return (
+    <div className="timeline-tools">
+      <Tool label="Zoom out" disabled={disabled || isWhole} onClick={() => zoomBy(1 / 2)}>
+        <ZoomOut />
+      </Tool>
+      <Tool label="Zoom in" disabled={disabled} onClick={() => zoomBy(2)}>
+        <ZoomIn />
+      </Tool>
+      <Tool label="Show the whole run" disabled={disabled || isWhole} onClick={showWholeRun}>
+        <Maximize />
+      </Tool>
+      {children}
+    </div>
+  );
+}

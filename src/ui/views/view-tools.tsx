@@ -1,0 +1,14 @@
+import { createContext, use, type ComponentProps, type ReactNode } from 'react';
+import { createPortal } from 'react-dom';
+
+export const ToolSlot = createContext<HTMLElement | null>(null);
+
+/** Puts a view's own controls beside the tabs, which stay mounted and so keep the focus. */
+export function ViewTools({ children }: { children: ReactNode }): ReactNode {
+  const slot = use(ToolSlot);
+  return slot && createPortal(children, slot);
+}
+
+export function Tool({ label, ...button }: { label: string } & ComponentProps<'button'>): ReactNode {
+  return <button className="icon-button" aria-label={label} title={label} {...button} />;
+}
