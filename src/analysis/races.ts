@@ -1,7 +1,7 @@
 // Races on the bytes really touched: between commands, between the host and commands, and within a family of kernels.
 
 import type { Finding } from '../trace/finding.ts';
-import { startOf } from '../trace/moments.ts';
+import { endOf, startOf } from '../trace/moments.ts';
 import { kindOf } from '../trace/query/names.ts';
 import { NONE } from '../trace/table.ts';
 import { forEachConflict } from './conflicts.ts';
@@ -78,7 +78,9 @@ export class Races {
         leaveUncovered(`the order of atomics between kernels at ${place(b.location!)} (OPEN-18)`);
       return true;
     }
-    if (!sameFamily || !(this.setsEventFor(a, b) || this.setsEventFor(b, a))) return false;
+    if (!sameFamily) return false;
+    if (this.precedesSetterFor(a, b) || this.precedesSetterFor(b, a)) return true;
+    if (!this.setsEventFor(a, b) && !this.setsEventFor(b, a)) return false;
     leaveUncovered(
       `which of a kernel's accesses come before its set_user_event_status, at ${place(a.location!)}`,
     );
@@ -92,6 +94,16 @@ export class Races {
         (setter.group < 0 || setter.group === group) &&
         order.precedes(startOf(event), startOf(waiter.command)),
     );
+  }
+
+  /** `earlier` is over before some kernel starts that sets an event for `waiter`. */
+  private precedesSetterFor(earlier: CommandUse, waiter: CommandUse): boolean {
+    const { order } = this.judgement.readings.strict;
+    for (const [setter, sets] of this.judgement.deviceEventsSetBy) {
+      const opens = sets.some(({ event }) => order.precedes(startOf(event), startOf(waiter.command)));
+      if (opens && order.precedes(endOf(earlier.command), startOf(setter))) return true;
+    }
+    return false;
   }
 
   private changesPendingSource(host: Use & { by: 'host' }, use: CommandUse): boolean {

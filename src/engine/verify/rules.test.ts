@@ -531,6 +531,20 @@ describe('device-side enqueue', () => {
     { prints: '1,0,0,0' },
   );
   inKernel(
+    'DEV-14, AMB-18: a child that sets a user event passes on what it waited for',
+    `
+    if (id > 0) return;
+    clk_event_t gate = create_user_event(), first;
+    ENQUEUE(NO_WAIT, one, 0, NULL, &first, ^{ data[0] = 1; }); //!
+    ENQUEUE(NO_WAIT, one, 1, &gate, NULL, ^{ data[1] = data[0]; });
+    ENQUEUE(NO_WAIT, one, «DEV-6 child-race¦0, NULL¦1, &first», NULL, ^{
+      set_user_event_status(gate, CL_COMPLETE);
+      release_event(gate);
+    });
+    release_event(first);`,
+    { prints: '1,1,0,0' },
+  );
+  inKernel(
     'DEV-16, DEV-18, DEV-19: captures are copies, local memory is fresh, and the offset comes first',
     `
     if (id > 0) return;

@@ -14,7 +14,7 @@ import { plain, Trials } from './trials.ts';
 import type { Search, Verification } from './verification.ts';
 import { Witnesses } from './witness.ts';
 
-/** About five seconds' worth, in the units of `Simulated.work`. */
+/** A few thousand runs of a small program, in the units of `Simulated.work`. */
 export const DEFAULT_BUDGET = 1_500_000;
 /** Shares of the budget. */
 const EXPLORING = 0.7;
