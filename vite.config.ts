@@ -38,9 +38,25 @@ const chosenMonacoFeatures: Plugin = {
   },
 };
 
+/** The page starts the worker, which fetches QuickJS. Naming both here lets all three download at once. */
+const prefetchEngine: Plugin = {
+  name: 'prefetch-engine',
+  transformIndexHtml: (_, { bundle = {} }) =>
+    Object.keys(bundle)
+      .filter((file) => /\/(run-worker-.*\.js|emscripten-module-.*\.wasm)$/.test(file))
+      .map((file) => ({ tag: 'link', attrs: { rel: 'prefetch', href: `./${file}` }, injectTo: 'head' })),
+};
+
 export default defineConfig({
   base: './',
-  plugins: [react(), contentSecurityPolicy, chosenMonacoFeatures, nativeToolchain(), offline()],
+  plugins: [
+    react(),
+    contentSecurityPolicy,
+    chosenMonacoFeatures,
+    prefetchEngine,
+    nativeToolchain(),
+    offline(),
+  ],
   worker: { format: 'es', plugins: () => [nativeToolchain()] },
   // The same functions, on the browser's own decoders.
   resolve: { alias: { '@exodus/bytes/encoding-lite.js': '@exodus/bytes/encoding-browser.js' } },
