@@ -55,7 +55,7 @@ for (const example of CASES) {
   page.setDefaultTimeout(180_000);
   await page.goto(`${site.url}#example=${example}`);
   await page.locator('.monaco-editor').waitFor();
-  await page.locator('[aria-label=Verdict][aria-busy=false]').waitFor();
+  await page.locator('[data-search=done]').waitFor();
   for (const panel of ['Queues', 'Memory']) {
     const opened = performance.now();
     await page.getByRole('button', { name: panel, exact: true }).click();

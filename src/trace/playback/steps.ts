@@ -29,7 +29,7 @@ export type StepKind = (typeof STEP_KINDS)[number];
 
 const ORDER = Object.fromEntries(STEP_KINDS.map((kind, order) => [kind, order])) as Record<StepKind, number>;
 const FIRST_HOST_RANK = 2 ** 30;
-const SCHEMA = { time: Float64Array, kind: Uint8Array, row: Int32Array } as const;
+const SCHEMA = { time: Float64Array, rank: Float64Array, kind: Uint8Array, row: Int32Array } as const;
 
 export interface Step {
   kind: StepKind;
@@ -57,24 +57,23 @@ export class Steps {
   readonly length: number;
   private readonly table: Table<typeof SCHEMA>;
   /** The rows of `table`, in order. */
-  private readonly order: Int32Array;
+  private readonly order: number[] = [];
   /** Finding a key takes a pass over the trace, which a scrub is spared. */
   private lastNamed = { key: '', index: NONE };
 
   constructor(private readonly trace: Trace) {
-    const { time, kind, row, length } = (this.table = collect(trace));
-    const rank = (entry: number): number => rankOf(trace, STEP_KINDS[kind[entry]], row[entry]);
+    this.table = collect(trace);
+    const { time, rank, length } = this.table;
     this.length = length;
     // A plain array's sort makes use of the long runs that are in order already.
-    this.order = Int32Array.from(
-      Array.from({ length }, (_, entry) => entry).sort((a, b) => time[a] - time[b] || rank(a) - rank(b)),
-    );
+    for (let entry = 0; entry < length; entry++) this.order.push(entry);
+    this.order.sort((a, b) => (time[a] < time[b] || (time[a] === time[b] && rank[a] < rank[b]) ? -1 : 1));
   }
 
   at(index: number): Step {
     const entry = this.order[index];
-    const [kind, row] = [STEP_KINDS[this.table.kind[entry]], this.table.row[entry]];
-    return { kind, row, time: this.table.time[entry], rank: rankOf(this.trace, kind, row) };
+    const { kind, row, time, rank } = this.table;
+    return { kind: STEP_KINDS[kind[entry]], row: row[entry], time: time[entry], rank: rank[entry] };
   }
 
   /** The last step that has happened by then. */
@@ -190,6 +189,7 @@ function collect(trace: Trace): Table<typeof SCHEMA> {
     if (time === NEVER) return;
     const entry = steps.add();
     steps.columns.time[entry] = time;
+    steps.columns.rank[entry] = rankOf(trace, kind, row);
     steps.columns.kind[entry] = ORDER[kind];
     steps.columns.row[entry] = row;
   };
@@ -226,5 +226,5 @@ function collect(trace: Trace): Table<typeof SCHEMA> {
     if (row === prints.length - 1 || stretchOf(row) !== stretchOf(row + 1)) add('print', row);
   if (trace.hostEnd < trace.end) add('exit', NONE);
   add('end', NONE);
-  return steps.snapshot();
+  return { ...steps.columns, length: steps.length };
 }

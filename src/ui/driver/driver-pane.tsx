@@ -315,7 +315,7 @@ function Groups({ command, groups, chosen, make }: Decision['kernels'][number] &
   if (groups <= GROUP_BUTTONS) {
     return (
       <div className="driver-groups">
-        <span className="muted">Run work-group</span>
+        <span className="muted">Work-group</span>
         {Array.from({ length: groups }, (_, number) => (
           <button
             key={number}

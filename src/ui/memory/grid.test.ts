@@ -23,6 +23,13 @@ test('every element has a cell of its own, and a click there finds it', () => {
   fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
+test('a million elements in one row or one column still fit a canvas', () => {
+  for (const width of [1, 2 ** 20]) {
+    const { columns, rows } = new Grid(2 ** 20, { width }, 2);
+    expect(Math.max(columns, rows)).toBeLessThanOrEqual(8192);
+  }
+});
+
 test('values read as their type gives them', () => {
   const bytesOf = (array: ArrayBufferView) => new Uint8Array(array.buffer);
   const floats = bytesOf(Float32Array.of(0.1, -2));

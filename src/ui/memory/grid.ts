@@ -3,6 +3,9 @@
 import type { Format } from '../../trace/playback/memory-log.ts';
 import { NONE } from '../../trace/table.ts';
 
+/** A longer row or column is wrapped: a canvas has a limit too. */
+const LONGEST = 4096;
+
 export class Grid {
   /** In cells, with the gaps. */
   readonly columns: number;
@@ -19,8 +22,11 @@ export class Grid {
     { width, height }: Pick<Format, 'width' | 'height'>,
     aspect: number,
   ) {
-    this.width = Math.max(1, Math.min(count, width ?? 2 ** Math.round(Math.log2(count * aspect) / 2)));
-    this.height = Math.min(height ?? Infinity, Math.ceil(count / this.width));
+    this.width = Math.max(
+      1,
+      Math.min(count, LONGEST, width ?? 2 ** Math.round(Math.log2(count * aspect) / 2)),
+    );
+    this.height = Math.min(LONGEST, height ?? Infinity, Math.ceil(count / this.width));
     const slices = Math.ceil(count / (this.width * this.height));
     const down = Math.max(
       1,

@@ -129,7 +129,7 @@ function BlockView({ recorded, isCurrent, block, names, children }: BlockProps):
   const [chosenFormat, setFormat] = useState<Format>();
   const [chosenMode, setMode] = useState<Mode>();
   const [chosenCopy, setCopy] = useState<string>();
-  const [{ cursor, isSelected }, setCursor] = useState({ cursor: 0, isSelected: false });
+  const [chosenCursor, setCursor] = useState({ cursor: 0, isSelected: false });
 
   const pairings = useMemo(() => pairingsOf(log, block), [log, block]);
   const format = useMemo(
@@ -138,6 +138,8 @@ function BlockView({ recorded, isCurrent, block, names, children }: BlockProps):
   );
   const size = elementBytes(format);
   const count = Math.ceil(log.blocks[block].size / size);
+  const { cursor, isSelected } =
+    chosenCursor.cursor < count ? chosenCursor : { cursor: 0, isSelected: false };
   const mode = chosenMode ?? defaultMode(format, count);
   const most = Math.min(PAGE_ELEMENTS, Math.floor(PAGE_BYTES / size));
   const row = format.width && format.width <= most ? format.width : PAGE_OF_VALUES;

@@ -3,6 +3,7 @@
 import { Pause, Play, SkipBack, SkipForward, StepBack, StepForward } from 'lucide-react';
 import { useMemo, type ComponentProps, type ReactNode } from 'react';
 import { captionOf } from '../../trace/playback/caption.ts';
+import { stepAtEnd } from '../../trace/playback/steps.ts';
 import { formatCount, formatTime } from '../../trace/query/units.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { useKeys } from '../controls/use-keys.ts';
@@ -28,7 +29,7 @@ function TransportOf({ trace, children }: { trace: Trace; children: ReactNode })
   const last = useStore((state) => (playhead && state.trace ? lastIndex(state) : UNCOUNTED));
   const index = playhead?.index ?? last;
   const caption = useMemo(
-    () => playhead && captionOf({ trace, output, outcome }, playhead),
+    () => captionOf({ trace, output, outcome }, playhead ?? stepAtEnd(trace)),
     [trace, output, outcome, playhead],
   );
   useKeys(PLAYBACK_KEYS, ({ run }) => run());
@@ -69,7 +70,8 @@ function TransportOf({ trace, children }: { trace: Trace; children: ReactNode })
       {children}
       <p className="transport-caption">
         <span role="status" aria-label="This step" aria-live={playing ? 'off' : 'polite'}>
-          {caption ?? <span className="muted">Play, step or drag to go through the run.</span>}
+          {caption}
+          {!playhead && <span className="muted"> Play, step or drag to go through it.</span>}
         </span>
         {playhead && (
           <span className="muted">
