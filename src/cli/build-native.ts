@@ -5,6 +5,7 @@ import type { NativeBuild } from '../hosts/native/artifact.ts';
 import { buildNativeHost } from '../hosts/native/build/build.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { diskCache } from './disk-cache.ts';
+import { noteCompiling, noteProgress } from './watchdog.ts';
 
 /**
  * How long a WebAssembly function runs before V8 optimizes it. Kernels want that soon. For clang, which runs only
@@ -21,9 +22,13 @@ export async function buildOnDisk(scenario: Scenario, cacheFolder: string): Prom
   try {
     return await buildNativeHost(scenario, {
       cache: diskCache(cacheFolder),
-      progress: () => tuneFor('clang'),
+      progress() {
+        tuneFor('clang');
+        noteCompiling();
+      },
     });
   } finally {
     tuneFor('kernels');
+    noteProgress();
   }
 }

@@ -3,8 +3,8 @@
 // `fail` abandons one statement or declaration, and `attempt` resumes after it. Whatever depends on the abandoned
 // part is abandoned in silence, so one mistake gives one message. `stop` ends the whole build.
 
+import { BUILD_LIMITS } from '../spec/limits.ts';
 import { distance } from 'fastest-levenshtein';
-import { BUILD_LIMITS } from './limits.ts';
 import type { Diagnostic } from './program.ts';
 import { locate, type Token } from './token.ts';
 

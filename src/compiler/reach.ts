@@ -1,8 +1,8 @@
 // Follows calls from the kernels: finds what each can reach and do, and refuses recursion and missing definitions.
 
+import { BUILD_LIMITS } from '../spec/limits.ts';
 import type { FunctionFacts, Linkage } from './check/checker.ts';
 import type { Diagnostics } from './diagnostics.ts';
-import { BUILD_LIMITS } from './limits.ts';
 import type { Effects, EntryPoint, LinkedProgram } from './program.ts';
 import type { FunctionDefinition, Variable } from './tree.ts';
 import { alignUp, sizeOf } from './types.ts';

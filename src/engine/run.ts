@@ -10,7 +10,7 @@ import { simulate, type SimulateOptions } from './simulate.ts';
 /** `settings` may pick another driver, device or seed. The program's arguments and input stay as prepared. */
 export function run(
   prepared: Prepared,
-  { onProgress, cache = new ProgramCache() }: SimulateOptions = {},
+  { onProgress, onStart, cache = new ProgramCache() }: SimulateOptions = {},
   settings: Settings = prepared.scenario.settings,
 ): RunResult {
   const { program, findings } = prepared;
@@ -19,7 +19,7 @@ export function run(
     const reason = { message: 'the host program did not build', locations };
     return { outcome: 'build-failed', exitCode: null, reason, findings, output: [], trace: emptyTrace() };
   }
-  const { result, sawUnflushed } = simulate(program, settings, { onProgress, cache });
+  const { result, sawUnflushed } = simulate(program, settings, { onProgress, onStart, cache });
   const flushes =
     sawUnflushed && !result.findings.some(isMissingFlush) ? neededFlushes(program, settings, { cache }) : [];
   return { ...result, findings: [...flushes, ...result.findings, ...findings] };

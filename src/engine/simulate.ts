@@ -41,6 +41,8 @@ export interface Probe {
 
 export interface SimulateOptions {
   onProgress?: (live: LiveRun) => void;
+  /** For one who may have to end the run from outside, and still show how far it came. */
+  onStart?: (snapshot: () => RunSnapshot) => void;
   /** Kernel builds, kept from one run of a scenario to the next. */
   cache?: ProgramCache;
   probe?: Probe;
@@ -65,6 +67,7 @@ export function simulate(program: HostProgram, settings: Settings, options: Simu
   const output = new Output();
   const choices = new Choices(settings.schedule, driver.shuffles ? settings.seed : undefined);
   const snapshot = (): RunSnapshot => ({ trace: trace.snapshot(clock.now), output: output.chunks() });
+  options.onStart?.(snapshot);
   let work = 0;
   let nextBeat = HEARTBEAT_WORK;
   const heartbeat = (amount: number): void => {

@@ -1,4 +1,5 @@
-// Every size past which Syncpoint refuses a run. Each is counted, never timed, so a link is refused everywhere or nowhere.
+// Every size past which Syncpoint refuses a run, as docs/limits.md lists them.
+// All but the last three are counted, not timed, so a link is refused everywhere or nowhere.
 
 export const LIMITS = {
   /** Host commands, children and user events together. */
@@ -7,6 +8,8 @@ export const LIMITS = {
   deviceMemoryBytes: 512 * 2 ** 20,
   /** Separate rows in one rectangle or image transfer. */
   transferRows: 2 ** 22,
+  /** What one device's transfers move in all. */
+  transferBytes: 64 * 2 ** 30,
   outputBytes: 16 * 2 ** 20,
   /** Loop steps and work-items of one launch, and of all together. */
   kernelSteps: 2_000_000_000,
@@ -40,6 +43,37 @@ export const LIMITS = {
   linkCharacters: 1_000_000,
   /** What a link may unpack to. */
   linkBytes: 16 * 2 ** 20,
+  /** For work that nothing counts, such as a built-in function of a script or of libc. */
+  silentSeconds: 20,
+  /** For one source of a C or C++ host, or for linking it. */
+  clangSeconds: 60,
+  /** For one run or search. The page has a Stop button instead. */
+  commandLineSeconds: 600,
+} as const;
+
+/** The sizes past which a kernel's build fails. */
+export const BUILD_LIMITS = {
+  /** Characters of the source and its includes, and those that `#` and `##` make. */
+  characters: 16_000_000,
+  /** Tokens read from files and macros, each time that they are read. A string counts one for each character. */
+  tokens: 2_000_000,
+  includeDepth: 64,
+  /** Members of a struct, or overloads of a function. */
+  parts: 1024,
+  /** Specifiers, or attributes, of one declaration. */
+  specifiers: 64,
+  /** Values captured by blocks, characters of formats and local variables of callees, each time that they are used. */
+  copies: 2_000_000,
+  /** Brackets, statements, macro arguments, types or calls inside one another. */
+  nesting: 128,
+  /** Block literals inside one another. */
+  blockNesting: 32,
+  /** Operators or `else if` branches in one chain. */
+  chain: 512,
+  /** Of one variable, and of all `global` and `constant` variables together. */
+  variableBytes: 64 * 2 ** 20,
+  /** Of errors, and of warnings. */
+  diagnostics: 20,
 } as const;
 
 /** Ends a run as `over-limit`. The message names the limit. */

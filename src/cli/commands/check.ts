@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { NO_ADVICE } from '../../engine/fixes/advice.ts';
-import { complete, type Search, type Verification } from '../../engine/verify/verification.ts';
+import type { Search, Verification } from '../../engine/verify/verification.ts';
 import { encodeLink } from '../../scenario/link.ts';
 import { ScenarioError, type Scenario } from '../../scenario/scenario.ts';
 import { adviceReport } from '../advice-report.ts';
@@ -11,6 +11,7 @@ import { SCENARIO_HELP, withScenarioOptions, type ScenarioOptions } from '../sce
 import { baseOption } from '../site.ts';
 import { printable, writeJsonLine } from '../terminal.ts';
 import { verdictReport, type Checked } from '../verdict-report.ts';
+import { noteProgress, withWatchdog } from '../watchdog.ts';
 
 interface CheckOptions extends ScenarioOptions {
   json?: boolean;
@@ -37,19 +38,18 @@ async function checkOne(source: string, options: CheckOptions): Promise<number> 
   const name = source.length > 200 ? `${source.slice(0, 60)}…` : source;
   try {
     const scenario = await loadScenario(source, options);
-    const [{ prepareLocally, withWatchdog }, { check }, { advise }] = await Promise.all([
+    const [{ prepareLocally }, { check }, { advise }] = await Promise.all([
       import('../local-engine.ts'),
       import('../../engine/verify/check.ts'),
       import('../../engine/fixes/advise.ts'),
     ]);
-    const prepared = await prepareLocally(scenario);
-    const finish = async <Result>(search: Search<Result>): Promise<Result> =>
-      withWatchdog(() => complete(search));
-    const verification = await finish(check(prepared));
+    const workshop = { prepare: prepareLocally, finish, onProgress: noteProgress };
+    const prepared = await withWatchdog(() => prepareLocally(scenario));
+    const verification = await withWatchdog(() => finish(check(prepared, { onProgress: noteProgress })));
     const checked = await withLinks(name, scenario, verification, options.base);
     if (!options.json) process.stdout.write(verdictReport(checked, scenario.files));
     const advice = options.advice
-      ? await advise(prepared, verification, { prepare: prepareLocally, finish })
+      ? await withWatchdog(() => advise(prepared, verification, workshop))
       : NO_ADVICE;
     if (options.json) writeJsonLine(checkJson(checked, advice));
     else process.stdout.write(adviceReport(advice, scenario.files));
@@ -59,6 +59,14 @@ async function checkOne(source: string, options: CheckOptions): Promise<number> 
     process.stderr.write(printable(`syncpoint: ${name}: ${error.message}\n`));
     if (options.json) writeJsonLine({ scenario: name, error: error.message });
     return EXIT.couldNotRun;
+  }
+}
+
+async function finish<Result>(search: Search<Result>): Promise<Result> {
+  for (;;) {
+    const step = search.next();
+    if (step.done) return step.value;
+    noteProgress();
   }
 }
 

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { writeFile } from 'node:fs/promises';
-import { exitStatusOf } from '../exit.ts';
 import { runJson } from '../json.ts';
-import { loadScenario, withPipedInput } from '../load-scenario.ts';
+import { loadScenario } from '../load-scenario.ts';
 import { Report } from '../report.ts';
 import { SCENARIO_HELP, withScenarioOptions, type ScenarioOptions } from '../scenario-options.ts';
 import { writeJsonLine, writeProgramOutput } from '../terminal.ts';
@@ -24,13 +23,11 @@ export function addRunCommand(program: Command): void {
 }
 
 async function runScenario(source: string, args: string[], options: RunOptions): Promise<void> {
-  const [scenario, { prepareLocally, withWatchdog }, { run }] = await Promise.all([
+  const [scenario, { watchedRun }] = await Promise.all([
     loadScenario(source, options, args),
-    import('../local-engine.ts'),
-    import('../../engine/run.ts'),
+    import('../watched-run.ts'),
   ]);
-  const prepared = await prepareLocally(withPipedInput(scenario));
-  const result = withWatchdog(() => run(prepared, {}, scenario.settings));
+  const { result, status } = await watchedRun(scenario);
 
   if (options.json) {
     writeJsonLine(runJson(result));
@@ -50,5 +47,5 @@ async function runScenario(source: string, args: string[], options: RunOptions):
     const { traceEventJson } = await import('../../trace/export/trace-event.ts');
     await writeFile(options.trace, traceEventJson(result.trace));
   }
-  process.exitCode = exitStatusOf(prepared, result);
+  process.exitCode = status;
 }

@@ -1,10 +1,10 @@
 // What every part of the checker shares: the scopes, the function being checked, and what the unit has declared.
 
+import { BUILD_LIMITS } from '../../spec/limits.ts';
 import { ENUMERATORS } from '../../spec/builtins/constants.ts';
 import type { Scalar } from '../arithmetic.ts';
 import type { Builtin } from '../builtins/resolve.ts';
 import { attempt, lineOf, type Diagnostics } from '../diagnostics.ts';
-import { BUILD_LIMITS } from '../limits.ts';
 import type { BuildOptions } from '../options.ts';
 import type {
   BlockLiteralSyntax,

@@ -1,7 +1,7 @@
 // Declarations of functions: one object for each function, however often and in whichever unit it is declared.
 
+import { BUILD_LIMITS } from '../../spec/limits.ts';
 import { lineOf } from '../diagnostics.ts';
-import { BUILD_LIMITS } from '../limits.ts';
 import type { Attribute, Declarator, Specifiers } from '../parse/syntax.ts';
 import type { Token } from '../token.ts';
 import { sameType, typeName, type FunctionType } from '../types.ts';

@@ -1,6 +1,6 @@
 // Builds arrays, pointers and structs within the limits of size and depth, and lays structs out as clang does.
 
-import { BUILD_LIMITS } from '../limits.ts';
+import { BUILD_LIMITS } from '../../spec/limits.ts';
 import type { Attribute } from '../parse/syntax.ts';
 import type { Token } from '../token.ts';
 import { alignUp, sizeOf, type ArrayType, type Member, type StructType, type Type } from '../types.ts';

@@ -1,7 +1,7 @@
 // The values and bytes of what is initialized before any kernel runs (C99 6.6, 6.7.8).
 
+import { BUILD_LIMITS } from '../../spec/limits.ts';
 import { calculate, COMPARISONS, convertScalar, negateOrInvert, type Scalar } from '../arithmetic.ts';
-import { BUILD_LIMITS } from '../limits.ts';
 import type { Token } from '../token.ts';
 import type { Expression, Initializer, Place, StaticData, Variable } from '../tree.ts';
 import { elementOf, FLOAT, isNumeric, lanesOf, sizeOf, UINT, type ScalarType, type Type } from '../types.ts';

@@ -1,8 +1,8 @@
 // Structs, unions and enums (C99 6.7.2.1 to 6.7.2.3).
 
+import { BUILD_LIMITS } from '../../spec/limits.ts';
 import { convertScalar } from '../arithmetic.ts';
 import { ABANDONED, lineOf } from '../diagnostics.ts';
-import { BUILD_LIMITS } from '../limits.ts';
 import type { Attribute, Declarator, EnumSyntax, Specifiers, StructSyntax } from '../parse/syntax.ts';
 import type { Token } from '../token.ts';
 import {

@@ -1,7 +1,7 @@
 // Declarations of variables: where each may live (OpenCL C, "Usage for Declaration Scopes and Variable Types").
 
+import { BUILD_LIMITS } from '../../spec/limits.ts';
 import { lineOf } from '../diagnostics.ts';
-import { BUILD_LIMITS } from '../limits.ts';
 import type { Declarator, InitializerSyntax, Specifiers } from '../parse/syntax.ts';
 import { NO_HALF_ARITHMETIC } from '../refusals.ts';
 import type { Token } from '../token.ts';

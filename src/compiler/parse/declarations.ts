@@ -1,7 +1,7 @@
 // Declarations (C99 6.7), with the qualifiers, attributes and block declarators of OpenCL C.
 
+import { BUILD_LIMITS } from '../../spec/limits.ts';
 import { didYouMean } from '../diagnostics.ts';
-import { BUILD_LIMITS } from '../limits.ts';
 import { NO_PIPES } from '../refusals.ts';
 import type { Token } from '../token.ts';
 import {

@@ -1,7 +1,7 @@
 // What every part of the grammar shares: the position, the names that are types, and recovery from an error.
 
+import { BUILD_LIMITS } from '../../spec/limits.ts';
 import { attempt, lineOf, type Diagnostics } from '../diagnostics.ts';
-import { BUILD_LIMITS } from '../limits.ts';
 import type { Version } from '../../spec/builtins/family.ts';
 import { predefinedTypes } from '../predefined-types.ts';
 import { tokenAt, type Token } from '../token.ts';

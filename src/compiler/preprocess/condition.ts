@@ -1,8 +1,8 @@
 // The value of an `#if` line whose macros are replaced (C99 6.10.1). Every integer has 64 bits.
 
+import { BUILD_LIMITS } from '../../spec/limits.ts';
 import { calculate, COMPARISONS, convertScalar, isCompareOperator, negateOrInvert } from '../arithmetic.ts';
 import type { Diagnostics } from '../diagnostics.ts';
-import { BUILD_LIMITS } from '../limits.ts';
 import { readCharacter, readNumber } from '../literals.ts';
 import { parseCondition } from '../parse/parse.ts';
 import type { ExpressionSyntax } from '../parse/syntax.ts';

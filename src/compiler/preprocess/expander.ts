@@ -4,8 +4,8 @@
 // and its name, if read then, is painted for good. Every token read is charged to one budget, which is what stops a
 // macro bomb.
 
+import { BUILD_LIMITS } from '../../spec/limits.ts';
 import { attempt, plural, type Diagnostics } from '../diagnostics.ts';
-import { BUILD_LIMITS } from '../limits.ts';
 import { spell, tokenAt, type Token } from '../token.ts';
 import { lex } from './lexer.ts';
 import type { Macro } from './macro.ts';

@@ -2,9 +2,9 @@
 //
 // `#line` changes `__LINE__` and `__FILE__` only: a location always names the real place in the user's files.
 
+import { BUILD_LIMITS } from '../../spec/limits.ts';
 import { predefinedMacro } from '../../spec/builtins/macros.ts';
 import { attempt, didYouMean, lineOf, type Diagnostics } from '../diagnostics.ts';
-import { BUILD_LIMITS } from '../limits.ts';
 import type { BuildOptions } from '../options.ts';
 import type { ProgramSource, ReadInclude } from '../program.ts';
 import { spell, tokenAt, type SourceFile, type Token } from '../token.ts';

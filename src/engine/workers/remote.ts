@@ -1,9 +1,7 @@
 // The page's side of one worker. A worker hears no messages during a run, so the only way to cut one short is to end it.
 
+import { LIMITS } from '../../spec/limits.ts';
 import { INTERRUPT, type Answer, type Notice } from './messages.ts';
-
-/** Counted in ticks of a timer, not by the clock, so that a computer's sleep is not taken for silence. */
-const SILENT_SECONDS = 20;
 
 export class Remote<Request, Value> {
   isAlive = true;
@@ -15,7 +13,9 @@ export class Remote<Request, Value> {
     answer: Promise<unknown>;
   };
   private watchdog?: ReturnType<typeof setInterval>;
+  /** Counted in ticks of a timer, not by the clock, so that a computer's sleep is not taken for silence. */
   private silence = 0;
+  private isCompiling = false;
 
   constructor(moduleUrl: string) {
     // A worker made from a blob inherits the page's Content-Security-Policy. One loaded by its URL would escape it.
@@ -70,14 +70,19 @@ export class Remote<Request, Value> {
     if (message.kind === 'done') return this.finish(message);
     // Whatever went wrong may have left the worker's state broken, or a download failed for good.
     if (message.kind === 'failed') return this.end(message.message);
-    if (message.kind === 'started') this.watchdog ??= setInterval(() => this.checkSilence(), 1000);
+    this.isCompiling = message.kind === 'progress' && message.progress.phase === 'compiling';
+    if (message.kind === 'started' || this.isCompiling)
+      this.watchdog ??= setInterval(() => this.checkSilence(), 1000);
     this.job?.listen(message);
   }
 
   private checkSilence(): void {
-    if (++this.silence < SILENT_SECONDS) return;
+    const seconds = this.isCompiling ? LIMITS.clangSeconds : LIMITS.silentSeconds;
+    if (++this.silence < seconds) return;
+    if (this.isCompiling)
+      return this.end(`clang was stopped at its limit of ${seconds} seconds for one source.`);
     this.end(
-      `The run made no progress for ${SILENT_SECONDS} seconds and was stopped. ` +
+      `The run made no progress for ${seconds} seconds and was stopped. ` +
         'It may have run out of memory, or be stuck in one very long call of a built-in function.',
     );
   }

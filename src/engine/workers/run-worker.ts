@@ -27,6 +27,11 @@ serve<
   async (request, interrupted) => {
     if ('exam' in request) return (await import('./exam-job.ts')).examJob(request, interrupted);
     if ('wantsAdvice' in request) return (await import('./check-job.ts')).checkJob(request, interrupted);
+    if (!request.native) {
+      await sharedSandbox();
+      // Parsing a script can get stuck too.
+      notify({ kind: 'started' });
+    }
     const prepared = await prepare(request.scenario, () => request.native!);
     if ('watched' in request) {
       const { recordArrivals } = await import('../playback/record-arrivals.ts');

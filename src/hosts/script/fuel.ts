@@ -9,6 +9,8 @@ export const STEPS_PER_TICK = 2_000;
 
 /** What leaving QuickJS costs in real time, in steps. These count towards the limit and take no simulated time. */
 export const CALL_STEPS = 800;
+/** Less than it costs, so that a million commands fit with the calls that set their arguments. */
+export const API_CALL_STEPS = 200;
 export const ACCESS_STEPS = 20;
 
 /** Past the limit, every turn of every loop ticks for this long, to find the outermost one that is still turning. */

@@ -10,7 +10,7 @@ import type { SourceLocator } from '../locate-source.ts';
 import { findFile, readTextFile } from '../scenario-files.ts';
 import { WrongArgument } from './arguments.ts';
 import { locateStack, type Bundle } from './build/bundle.ts';
-import { ACCESS_STEPS, CALL_STEPS, Fuel, outOfFuel, STEPS_PER_TICK } from './fuel.ts';
+import { ACCESS_STEPS, API_CALL_STEPS, CALL_STEPS, Fuel, outOfFuel, STEPS_PER_TICK } from './fuel.ts';
 import { SCRIPT_FUNCTIONS, type CallContext, type ScriptFunction } from './functions.ts';
 import { WATCH, type Crash, type Reply, type Special } from './guest/protocol.ts';
 import { ScriptMemory } from './memory.ts';
@@ -192,7 +192,7 @@ class ScriptRun implements CallContext {
   private call(callee: ScriptFunction, site: number, strings: string): Reply {
     const { sandbox, bundle } = this.script;
     this.checkMemory();
-    this.fuel.charge(CALL_STEPS);
+    this.fuel.charge(API_CALL_STEPS);
     const values = decodeArguments(
       sandbox.vm.data,
       sandbox.wire,

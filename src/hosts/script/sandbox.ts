@@ -100,6 +100,11 @@ export class Sandbox {
     this.blank = vm.snapshot();
   }
 
+  /** Between runs, this means that the last one was ended from outside, and has left the C stack unbalanced. */
+  get isRunning(): boolean {
+    return this.handlers !== undefined;
+  }
+
   /** Compiles modules into a state from which runs can start. Throws GuestException. */
   compile(modules: readonly { code: string; name: string }[]): Snapshot {
     const { vm } = this;
@@ -133,5 +138,5 @@ let current: Promise<Sandbox> | undefined;
 export async function sharedSandbox(): Promise<Sandbox> {
   const open = async (): Promise<Sandbox> => new Sandbox(await QuickJS.load());
   const sandbox = await (current ??= open());
-  return sandbox.vm.bytes.length > REUSED_UP_TO_BYTES ? (current = open()) : sandbox;
+  return sandbox.isRunning || sandbox.vm.bytes.length > REUSED_UP_TO_BYTES ? (current = open()) : sandbox;
 }

@@ -1,3 +1,4 @@
+import { LimitExceeded, LIMITS } from '../../spec/limits.ts';
 import type { Command, Transfer } from '../command.ts';
 import type { DeviceModel } from '../devices.ts';
 import type { Lifecycle } from '../lifecycle.ts';
@@ -8,6 +9,7 @@ import { Backlog } from './backlog.ts';
 export class CopyEngines {
   private readonly waiting = new Backlog<Command>();
   private readonly busy: boolean[];
+  private moved = 0;
 
   constructor(
     private readonly simulation: Simulation,
@@ -27,6 +29,10 @@ export class CopyEngines {
   private run(command: Command, engine: number): void {
     const { simulation, model } = this;
     const transfer = command.work as Transfer;
+    if ((this.moved += transfer.bytes) > LIMITS.transferBytes)
+      throw new LimitExceeded(
+        `the transfers passed the limit of ${LIMITS.transferBytes / 2 ** 30} GiB in all`,
+      );
     const bytesPerNs = transfer.crossesBus ? model.hostBytesPerNs : model.deviceBytesPerNs;
     this.busy[engine] = true;
     simulation.trace.commands.columns.engine[command.row] = engine;

@@ -53,6 +53,8 @@ function parsing<Result>(work: () => Result, locate: (offset: number) => Locatio
     return work();
   } catch (error) {
     const { message, pos = 0 } = error as Error & { pos?: number };
+    if (/call stack size|stack space|too much recursion/.test(message))
+      throw new ScriptError('brackets, statements or operators nest too deeply; split them up', locate(pos));
     throw new ScriptError(
       `syntax error: ${message.replace(/ \(\d+:\d+\)$/, '').replace(/^\w(?=[a-z])/, (first) => first.toLowerCase())}`,
       locate(pos),
