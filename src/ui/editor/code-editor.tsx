@@ -93,7 +93,7 @@ function mountEditor(container: HTMLElement): () => void {
     const state = useStore.getState();
     const playhead = state.stale ? null : playheadOf(state);
     const location = playhead && lineAt(state.trace!, playhead);
-    const style = { className: 'playhead-source', linesDecorationsClassName: 'playhead-arrow' };
+    const style = { className: 'playhead-source', firstLineDecorationClassName: 'playhead-arrow' };
     playheadLine.set(lines([location], style));
     if (scrolls && location && location.file === shown?.path && !editor.hasTextFocus())
       editor.revealLineInCenterIfOutsideViewport(location.line);

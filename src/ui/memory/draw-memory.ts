@@ -38,7 +38,7 @@ const PATTERNS: Record<ShownMark, { path: string; colour: keyof Palette; width: 
   stale: { path: 'M-2 2L2-2M0 8L8 0M6 10L10 6', colour: 'fault', width: 1.75 },
   undefined: { path: 'M2.5 2.5l3 3m0-3l-3 3', colour: 'muted', width: 1 },
   racing: { path: 'M-4 5.5L0 2.5L4 5.5L8 2.5L12 5.5', colour: 'text', width: 0.75 },
-  unwritten: { path: 'M4 4h.01', colour: 'text', width: 2 },
+  unwritten: { path: 'M4 4h.01', colour: 'text', width: 1.5 },
 };
 
 function pixel(red: number, green: number, blue: number): number {
