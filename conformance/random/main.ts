@@ -14,27 +14,34 @@ const [first, count] = [Number(values.first), Number(values.count)];
 const pocl = buildTool(new URL('pocl.c', import.meta.url), '-lOpenCL');
 const POCL = [pocl, ...[WORK_ITEMS, GROUP_SIZE, BUFFER_BYTES].map(String)];
 
-function judge(source: string): [outcome: 'same' | 'different' | 'unjudged', detail?: string] {
+const UNOPTIMIZED = ['env', 'POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable', ...POCL];
+
+/** Null if there is none. */
+function difference(source: string, command: string[]): string | null {
   try {
-    const lines = differingLines(source, runHere(source), outputOf(POCL, source));
-    return lines.length === 0 ? ['same'] : ['different', `checksums differ on lines ${lines.join(', ')}`];
+    const lines = differingLines(source, runHere(source), outputOf(command, source));
+    return lines.length === 0 ? null : `checksums differ on lines ${lines.join(', ')}`;
   } catch (error) {
-    const { signal } = error as { signal?: string };
-    return signal ? ['unjudged', `PoCL ends with ${signal}`] : ['different', String(error).slice(0, 400)];
+    return String(error).slice(0, 400);
   }
 }
 
-const counts = { same: 0, different: 0, unjudged: 0 };
+const counts = { same: 0, unoptimized: 0, different: 0 };
 for (let seed = first; seed < first + count; seed++) {
   const source = randomKernel(seed);
-  const [outcome, detail] = judge(source);
-  counts[outcome]++;
-  if (outcome === 'same') continue;
+  const problem = difference(source, POCL);
+  if (problem === null) {
+    counts.same++;
+    continue;
+  }
+  // PoCL's optimizer now and then crashes, or changes a result.
+  const settled = difference(source, UNOPTIMIZED) === null;
+  counts[settled ? 'unoptimized' : 'different']++;
   const path = join(CACHE, 'conformance', `seed-${seed}.cl`);
   writeFileSync(path, source);
-  console.log(`${path}: ${detail}`);
+  console.log(`${path}: ${settled ? 'only with optimization, ' : ''}${problem}`);
 }
 console.log(
-  `${count} kernels: ${counts.same} as on PoCL, ${counts.different} different, ${counts.unjudged} crash PoCL`,
+  `${count} kernels: ${counts.same} as on PoCL, ${counts.unoptimized} only as on PoCL without optimization, ${counts.different} different`,
 );
 process.exitCode = counts.different > 0 ? 1 : 0;
