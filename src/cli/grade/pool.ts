@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import type { Judgement } from '../../engine/judge/judgement.ts';
+import { findHost } from '../../scenario/host-files.ts';
 import { ScenarioError, type Lesson } from '../../scenario/scenario.ts';
 import type { FromWorker } from './messages.ts';
 
@@ -13,7 +14,9 @@ import type { FromWorker } from './messages.ts';
 const WORKER = join(dirname(fileURLToPath(import.meta.url)), 'grade-worker.js');
 const MAX_THREADS = 8;
 /** Counted limits stop nearly every endless program. The clock is for one that is stuck in a built-in function. */
-const PATIENCE = { leastSeconds: 10, timesTheSolution: 10 };
+const TIMES_THE_SOLUTION = 10;
+/** The solution's build may have come from the cache, and a submission's must be compiled. */
+const LEAST_SECONDS = { script: 10, native: 120 };
 
 interface Thread {
   worker: Worker;
@@ -59,6 +62,6 @@ async function startThread(lesson: Lesson): Promise<Thread> {
     await worker.terminate();
     throw new ScenarioError(message.message);
   }
-  const scaled = Math.ceil((PATIENCE.timesTheSolution * message.milliseconds) / 1000);
-  return { worker, seconds: Math.max(PATIENCE.leastSeconds, scaled) };
+  const scaled = Math.ceil((TIMES_THE_SOLUTION * message.milliseconds) / 1000);
+  return { worker, seconds: Math.max(LEAST_SECONDS[findHost(lesson.start).kind], scaled) };
 }

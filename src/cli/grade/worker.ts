@@ -22,14 +22,16 @@ async function judgeSource(judge: Judge, source: string): Promise<Judgement> {
   }
 }
 
-try {
+async function serve(): Promise<void> {
   const start = performance.now();
   const judge = await Judge.of(workerData as Lesson, workshop);
   parentPort!.on('message', async (source: string) =>
     send({ kind: 'judged', judgement: await judgeSource(judge, source) }),
   );
   send({ kind: 'ready', milliseconds: performance.now() - start });
-} catch (error) {
+}
+
+serve().catch((error: unknown) => {
   if (!(error instanceof ScenarioError)) throw error;
   send({ kind: 'bad-lesson', message: error.message });
-}
+});

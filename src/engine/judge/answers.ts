@@ -4,6 +4,8 @@ import type { RunResult } from '../../trace/result.ts';
 import { behaviourOf, plain } from '../verify/trials.ts';
 import type { Behaviour } from '../verify/verification.ts';
 
+const QUOTED_CHARACTERS = 80;
+
 export type Answer = Omit<Behaviour, 'replay'>;
 
 export function answerOf(result: RunResult): Answer {
@@ -26,7 +28,9 @@ export function departure(given: Answer, right: Answer, ignored?: ReadonlySet<nu
     if (expected === undefined)
       return `prints ${quote(printed)} after the answer (use console.error or stderr for notes)`;
     if (printed === undefined) return `does not print ${quote(expected)}`;
-    return `prints ${quote(printed)} where the right answer is ${quote(expected)}`;
+    const at = printed.split('').findIndex((character, index) => character !== expected[index]);
+    const from = at < 0 ? printed.length : at;
+    return `prints ${quote(printed, from)} where the right answer is ${quote(expected, from)}`;
   }
   return given.exitCode === right.exitCode ? undefined : `exits with status ${given.exitCode}`;
 }
@@ -36,6 +40,9 @@ export function linesOf({ stdout }: Answer): string[] {
   return text ? text.split('\n').map((line) => line.trimEnd()) : [];
 }
 
-export function quote(line: string): string {
-  return `"${line.length > 80 ? `${line.slice(0, 80)}…` : line}"`;
+/** Of a long line, the part around `position`. */
+export function quote(line: string, position = 0): string {
+  const start = position < QUOTED_CHARACTERS ? 0 : position - QUOTED_CHARACTERS / 2;
+  const end = start + QUOTED_CHARACTERS;
+  return `"${start > 0 ? '…' : ''}${line.slice(start, end)}${end < line.length ? '…' : ''}"`;
 }

@@ -29,10 +29,18 @@ describe('fix it', async () => {
         read('compute'),
       ),
     ],
+    [
+      'a loop until the result arrives',
+      host('const old = values[0]; while (values[0] === old) {', LAUNCH, read('compute'), '}'),
+    ],
     ['notes on stderr', `${RIGHT}console.error('hello');`],
-  ])('an answer with %s passes', async (_, script) => {
-    expect(await judged(script)).toMatchObject({ reason: 'passed', verdict: 'correct' });
-  });
+  ])(
+    'an answer with %s passes',
+    async (_, script) => {
+      expect(await judged(script)).toMatchObject({ reason: 'passed', verdict: 'correct' });
+    },
+    30_000,
+  );
 
   test('a host of another name, and a fixed file saved on Windows, make no difference', async () => {
     const files = { 'ada.ts': RIGHT, 'kernel.cl': `\uFEFF${KERNEL.replaceAll('\n', '\r\n')}` };

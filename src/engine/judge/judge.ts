@@ -52,8 +52,12 @@ export class Judge {
   static async of(lesson: Lesson, workshop: Workshop): Promise<Judge> {
     const { files } = solutionOf(lesson);
     const inputs = lesson.goal.challenge === 'break' ? [] : (lesson.goal.inputs ?? []);
-    const subjectOf = async (program: ScenarioFile[], input: GoalInput): Promise<Subject> =>
-      new Subject(await workshop.prepare(onInput(lesson, program, input)), workshop);
+    const subjectOf = async (
+      program: ScenarioFile[],
+      input: GoalInput,
+      maxBeats?: number,
+    ): Promise<Subject> =>
+      new Subject(await workshop.prepare(onInput(lesson, program, input)), workshop, maxBeats);
     const expected: Expected[] = [];
     for (const input of [{}, ...inputs]) {
       const verification = await (await subjectOf(files, input)).verify();
@@ -66,13 +70,14 @@ export class Judge {
         varying: new Set(others.flatMap((other) => differingLines(other, answer))),
       });
     }
-    const solution = await subjectOf(files, {});
-    const [seen, start] = [solution.observe(), (await subjectOf(lesson.start.files, {})).observe()];
+    const seen = (await subjectOf(files, {})).observe();
+    const start = (await subjectOf(lesson.start.files, {})).observe();
+    const maxBeats = Math.max(LEASH.beats, LEASH.times * Math.max(seen.beats, start.beats));
     return new Judge(lesson, workshop, {
       expected,
-      work: workOf(solution, seen, start, fixedFiles(lesson)),
+      work: workOf(await subjectOf(files, {}, maxBeats), seen, start, fixedFiles(lesson)),
       time: seen.result.trace.end,
-      maxBeats: Math.max(LEASH.beats, LEASH.times * Math.max(seen.beats, start.beats)),
+      maxBeats,
     });
   }
 

@@ -7,7 +7,7 @@ import { NONE } from '../../trace/table.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { answerOf, differingLines, linesOf, quote } from './answers.ts';
 import { Refusal } from './judgement.ts';
-import type { Launch, Observed, Subject } from './subject.ts';
+import { Endless, type Launch, type Observed, type Subject } from './subject.ts';
 
 /** One of the lesson's fixed kernels, or all kernels together. */
 interface Duty {
@@ -106,7 +106,13 @@ function workItemsOf(launches: Launch[]): number {
 
 function linesFrom(subject: Subject, seen: Observed, kernel: Duty['kernel']): number[] {
   const handles = new Set(launchesOf(seen.launches, kernel).map(({ handle }) => handle));
-  return differingLines(answerOf(subject.observe(undefined, handles).result), answerOf(seen.result));
+  try {
+    return differingLines(answerOf(subject.observe(undefined, handles).result), answerOf(seen.result));
+  } catch (error) {
+    // A loop that repeats a kernel until it converges never ends once the kernel is empty.
+    if (error instanceof Endless) return [...linesOf(answerOf(seen.result)).keys()];
+    throw error;
+  }
 }
 
 function callersOf({ calls, sites }: Trace): Set<string | undefined> {

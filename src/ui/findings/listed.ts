@@ -3,7 +3,7 @@
 import { create } from 'zustand';
 import { identityOf, type Repair, type Replay, type Witness } from '../../engine/client.ts';
 import type { Finding } from '../../trace/finding.ts';
-import { isUnsolved } from '../lessons/attempt.ts';
+import { openChallenge } from '../lessons/attempt.ts';
 import { useStore } from '../store.ts';
 import { useSearch } from '../verdict/search.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
@@ -26,8 +26,7 @@ function list(): Listed[] {
   const verified = new Map(verification?.findings.map((finding) => [identityOf(finding), finding]));
   const own = new Set(result.findings.map(identityOf));
   // A repair would solve a lesson's challenge in one click, and a witness one that asks for a schedule.
-  const { scenario } = useWorkspace.getState();
-  const challenge = isUnsolved(scenario) ? scenario.lesson!.goal.challenge : undefined;
+  const challenge = openChallenge(useWorkspace.getState().scenario);
   const entryOf = (finding: Finding): Listed => {
     const identity = identityOf(finding);
     const { witness, foundIn } = verified.get(identity) ?? {};

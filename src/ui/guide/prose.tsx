@@ -21,7 +21,16 @@ function prepareLinks(): (tree: Root) => void {
   return (tree) => {
     const linkOf = (id: string): LinkNode | false =>
       RULES.has(id) && { type: 'link', url: `rule:${id}`, children: [] };
-    findAndReplace(tree, [RULE_ID, linkOf], { ignore: ['link', 'linkReference'] });
+    // A badge stands apart without its brackets, which could be left alone at the end of a line.
+    const bracketed = new RegExp(`\\((${RULE_ID.source})\\)`, 'g');
+    findAndReplace(
+      tree,
+      [
+        [bracketed, (_, id: string) => linkOf(id)],
+        [RULE_ID, linkOf],
+      ],
+      { ignore: ['link', 'linkReference'] },
+    );
     visit(tree, 'link', (link, _, parent) => {
       link.data = { hProperties: { name: link.url } };
       // A table cannot stand in a paragraph.

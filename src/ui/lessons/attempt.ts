@@ -1,6 +1,6 @@
 // Where the open scenario stands to its lesson.
 
-import type { Scenario, ScenarioFile } from '../../scenario/scenario.ts';
+import type { Goal, Scenario, ScenarioFile } from '../../scenario/scenario.ts';
 import { progressOf, titleOf } from './progress.ts';
 
 /** Whether the student has yet to change a file or play the driver. */
@@ -18,9 +18,9 @@ export function awaitsPrediction(scenario: Scenario): boolean {
   return /^## +predict/im.test(lesson.text) && isUntouched(scenario);
 }
 
-/** While a challenge is open, the page does not offer to solve it. */
-export function isUnsolved({ lesson }: Scenario): boolean {
-  if (!lesson || lesson.writing) return false;
+/** The kind of challenge that the student has yet to solve. The page does not offer to solve it for them. */
+export function openChallenge({ lesson }: Scenario): Goal['challenge'] | undefined {
+  if (!lesson || lesson.writing) return undefined;
   const { isSolved, sawSolution } = progressOf(titleOf(lesson));
-  return !isSolved && !sawSolution;
+  return isSolved || sawSolution ? undefined : lesson.goal.challenge;
 }

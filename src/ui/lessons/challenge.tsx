@@ -1,5 +1,5 @@
 import { ArrowRight, CircleCheck, CircleDashed, Gamepad2, LoaderCircle } from 'lucide-react';
-import { useEffect, type ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import type { CourseLesson } from '../../course/lessons.ts';
 import type { Section } from '../../course/text.ts';
 import { fixedFiles } from '../../scenario/lesson.ts';
@@ -41,6 +41,14 @@ export function Challenge({ lesson, section, next }: ChallengeProps): ReactNode 
     if (passes && !isBusy && !isSolution) recordProgress(titleOf(lesson), { isSolved: true });
   }, [passes, isBusy, isSolution, lesson]);
 
+  const status = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    // Only where the text scrolls by itself. Moving the whole page would take the editor from under a typing hand.
+    const { scrollHeight, clientHeight } = status.current!.closest('article')!;
+    if (passes && !isSolution && scrollHeight > clientHeight)
+      status.current!.scrollIntoView({ block: 'nearest' });
+  }, [passes, isSolution]);
+
   const heading = `Challenge: ${CHALLENGE_NAMES[challenge].toLowerCase()}`;
   const message = answer?.kind === 'failed' ? answer.message : (judgement?.message ?? termsOf(lesson));
   return (
@@ -51,6 +59,7 @@ export function Challenge({ lesson, section, next }: ChallengeProps): ReactNode 
         </button>
       )}
       <div
+        ref={status}
         className={`judgement ${passes ? 'ok' : ''}`}
         role="status"
         aria-label="Challenge"

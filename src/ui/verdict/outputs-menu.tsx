@@ -3,7 +3,9 @@ import type { ReactNode } from 'react';
 import type { Behaviour } from '../../engine/client.ts';
 import type { RunResult } from '../../trace/result.ts';
 import { Menu, MenuGroup, MenuItem } from '../controls/menu.tsx';
+import { openChallenge } from '../lessons/attempt.ts';
 import { useStore } from '../store.ts';
+import { useWorkspace } from '../workspace/workspace.ts';
 import { describeReplay, replay } from './replay.ts';
 import { useSearch } from './search.ts';
 
@@ -12,7 +14,8 @@ const LABEL_LENGTH = 70;
 /** The distinct outputs that the search saw. Choosing one replays its schedule. */
 export function OutputsMenu(): ReactNode {
   const behaviours = useSearch(({ verification }) => verification?.behaviours);
-  if (!behaviours || behaviours.length < 2) return null;
+  const isToBreak = useWorkspace(({ scenario }) => openChallenge(scenario) === 'break');
+  if (isToBreak || !behaviours || behaviours.length < 2) return null;
   return (
     <Menu
       align="end"

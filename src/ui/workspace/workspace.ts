@@ -43,8 +43,15 @@ export interface PlaceState {
 export const useWorkspace = create<Workspace>(() => ({ generation: 0 }) as Workspace);
 
 export function open(opened: Opened): void {
-  const { files, settings } = opened.scenario;
-  const first = [opened.example?.changed[0]?.file, settings.main, ...mainCandidates(files), files[0].path];
+  const { files, settings, lesson } = opened.scenario;
+  const toChange = lesson?.solution.length === 1 ? lesson.solution[0].path : undefined;
+  const first = [
+    opened.example?.changed[0]?.file,
+    toChange,
+    settings.main,
+    ...mainCandidates(files),
+    files[0].path,
+  ];
   const activePath = first.find((path) => files.some((file) => file.path === path))!;
   const isHeld = !IS_EMBEDDED && awaitsPrediction(opened.scenario);
   useWorkspace.setState(
