@@ -1,37 +1,37 @@
 // Brings a fresh clone to the point where it can start or, with --tests, run every test.
-// Plain JavaScript on Node's own modules, because it runs before anything is installed.
 
-import { execSync } from 'node:child_process';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { findBrowser, isOnPath } from './find-programs.mjs';
+import { installDependencies, run } from './install.mjs';
 
-const CPP_BINDINGS = '/usr/include/CL/opencl.hpp';
+const isRoot = process.getuid?.() === 0;
+const hasCppBindings = Boolean(process.env.OPENCL_HPP) || existsSync('/usr/include/CL/opencl.hpp');
 
-function run(command) {
-  console.log(`> ${command}`);
-  execSync(command, { stdio: 'inherit' });
+function requireNode() {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  if (major > 20 || (major === 20 && minor >= 19)) return;
+  console.error(`Syncpoint needs Node 20.19 or later, and this is ${process.version}.`);
+  process.exit(1);
 }
 
-function installDependencies() {
-  const installed = statSync('node_modules/.package-lock.json', { throwIfNoEntry: false });
-  // npm writes its two lock files a moment apart.
-  if (!installed || installed.mtimeMs + 5000 < statSync('package-lock.json').mtimeMs)
-    run('npm install --include=dev');
+function installFromApt(packages) {
+  if (packages.length === 0 || !isOnPath('apt-get')) return;
+  const aptGet = `${isRoot ? '' : 'sudo '}env DEBIAN_FRONTEND=noninteractive apt-get -qq`;
+  // One broken source fails the update, although the others may have the packages.
+  run(`${aptGet} update; ${aptGet} install --yes --no-install-recommends ${packages.join(' ')}`);
 }
 
-function installTestTools() {
-  const missing = [!findBrowser() && 'chromium', !existsSync(CPP_BINDINGS) && 'opencl-clhpp-headers'].filter(
-    Boolean,
-  );
-  // Ubuntu's chromium is a snap, which Playwright cannot drive.
-  const fromApt = existsSync('/etc/lsb-release') ? missing.filter((name) => name !== 'chromium') : missing;
-  if (fromApt.length > 0 && isOnPath('apt-get')) {
-    const aptGet = `${process.getuid() === 0 ? '' : 'sudo '}env DEBIAN_FRONTEND=noninteractive apt-get -qq`;
-    run(`${aptGet} update`);
-    run(`${aptGet} install --yes --no-install-recommends ${fromApt.join(' ')}`);
-  }
-  if (!findBrowser()) run('npx playwright install --with-deps chromium');
-}
-
+requireNode();
 installDependencies();
-if (process.argv.includes('--tests')) installTestTools();
+const bindings = hasCppBindings ? [] : ['opencl-clhpp-headers'];
+if (process.argv.includes('--tests')) {
+  // Ubuntu's chromium is a snap, which Playwright cannot drive.
+  installFromApt(findBrowser() || existsSync('/etc/lsb-release') ? bindings : [...bindings, 'chromium']);
+  if (!findBrowser()) run('npx playwright install --with-deps chromium');
+} else if (isRoot) {
+  try {
+    installFromApt(bindings);
+  } catch {
+    // The site works without them, and the build says what is missing.
+  }
+}

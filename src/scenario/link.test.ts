@@ -1,18 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodeLink, encodeLink, isLink } from './link.ts';
 import { ScenarioError } from './scenario.ts';
-import { anyScenario, scenarioOf, SEEDED } from './testing/scenarios.ts';
+import { anyScenario, packLink, scenarioOf, SEEDED } from './testing/scenarios.ts';
 
 const scenario = scenarioOf({ 'host.ts': 'console.log(clGetPlatformIDs());\n' });
 const files = [{ path: 'host.ts', text: '' }];
 
-function pack(payload, version = 1) {
-  const data = gzipSync(Buffer.isBuffer(payload) ? payload : JSON.stringify(payload)).toString('base64url');
-  return `#v${version}.${data.length}.${data}`;
-}
+const pack = (payload, version = 1) => packLink(JSON.stringify(payload), version);
 
 test('a link gives back any scenario exactly, with its selection, view and digest', async () => {
   const view = { axis: 'time', window: [0.25, 0.5], collapsed: ['events'] };
@@ -66,7 +62,7 @@ test('an unknown field is skipped, but an unknown setting or version is refused'
 });
 
 test('a link that unpacks past the limit, or leads out of its scenario, is refused', async () => {
-  await expect(decodeLink(pack(Buffer.alloc(64 * 2 ** 20, ' ')))).rejects.toThrow(
+  await expect(decodeLink(packLink(Buffer.alloc(64 * 2 ** 20, ' ')))).rejects.toThrow(
     /unpacks to more than.*16 MB/,
   );
   await expect(decodeLink(pack({ files: [{ path: '../x', text: '' }], settings: {} }))).rejects.toThrow(

@@ -1,3 +1,4 @@
+import { gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { bytesOf, contentOf } from '../content.ts';
 import type { RawFile } from '../files.ts';
@@ -20,6 +21,15 @@ export function rawFiles(files: Contents): RawFile[] {
     size: bytesOf(content).length,
     read: () => bytesOf(content),
   }));
+}
+
+export function packLink(json: string | Uint8Array, version = 1) {
+  const data = gzipSync(json).toString('base64url');
+  return `#v${version}.${data.length}.${data}`;
+}
+
+export function unpackLink(link: string) {
+  return gunzipSync(Buffer.from(link.split('.').at(-1)!, 'base64url')).toString();
 }
 
 const anyContent = fc
