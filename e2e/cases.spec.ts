@@ -5,11 +5,11 @@ import { expect, test } from './playground.ts';
 test('Clover 2014: 23,328 commands pile up on the faulty driver alone', async ({ page, playground }) => {
   await playground.open('./#example=clover-2014');
   await expect(playground.verdict).toHaveClass(/ok/);
-  await expect(page.locator('.inspector-pane')).toContainText('up to 2 pending');
+  await expect(page.locator('.inspector-pane')).toContainText('up to 2 at once');
   const checksum = await playground.output.innerText();
 
   await playground.chooseVariant('Clover, 2014');
-  await expect(page.locator('.inspector-pane')).toContainText('up to 23,328 pending');
+  await expect(page.locator('.inspector-pane')).toContainText('up to 23,328 at once');
   await expect(playground.verdict).toContainText('The driver is at fault');
   await expect(playground.output).toHaveText(checksum);
 

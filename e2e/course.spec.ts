@@ -1,19 +1,14 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import sirv from 'sirv';
 import { BREAK, RIGHT, SPEED } from '../src/engine/testing/lessons.ts';
 import { encodeLink } from '../src/scenario/link.ts';
+import { expectAccessible } from './accessibility.ts';
 import { expect, Playground, test } from './playground.ts';
 
 const linkToLesson = (lesson) => encodeLink({ scenario: { ...lesson.start, lesson } }, './');
 const challengeOf = (page) => page.getByRole('status', { name: 'Challenge' });
-
-async function seriousViolations(page, selector: string) {
-  const { violations } = await new AxeBuilder({ page }).include(selector).setLegacyMode().analyze();
-  return violations.filter(({ impact }) => impact === 'serious' || impact === 'critical').map(({ id }) => id);
-}
 
 test('a newcomer is led to lesson 1, predicts, fixes it and finds it done in the gallery', async ({
   page,
@@ -31,7 +26,7 @@ test('a newcomer is led to lesson 1, predicts, fixes it and finds it done in the
   await expect(page.locator('.inspector-pane')).toContainText('clEnqueueNDRangeKernel');
   await playground.button('Show a hint').click();
   await expect(lesson.getByRole('heading', { name: /^Hint/ })).toHaveCount(1);
-  expect(await seriousViolations(page, '.guide')).toEqual([]);
+  await expectAccessible(page, '.guide');
 
   await playground.findings.first().getByRole('button', { name: 'XFER-4' }).click();
   await expect(page.getByRole('dialog')).toContainText('Reading, Writing and Copying Buffer Objects');
@@ -50,7 +45,7 @@ test('a newcomer is led to lesson 1, predicts, fixes it and finds it done in the
   await playground.button('Course').click();
   await page.getByRole('searchbox', { name: 'Search the course' }).fill('returning is not running');
   await expect(page.getByRole('dialog').getByRole('link').first()).toContainText('done');
-  expect(await seriousViolations(page, '.dialog')).toEqual([]);
+  await expectAccessible(page, '.dialog');
 });
 
 test('a student breaks a program by playing the driver', async ({ page, playground }) => {

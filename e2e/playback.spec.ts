@@ -1,18 +1,13 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { spawnSync } from 'node:child_process';
+import { expectAccessible } from './accessibility.ts';
 import { expect, test } from './playground.ts';
 
 const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
 const caption = (page: Page) => page.getByRole('status', { name: 'This step' });
 const side = (page: Page, name: string) => region(page, 'Memory').getByRole('group', { name, exact: true });
 
-async function expectAccessible(page: Page) {
-  const ours = '.transport, section:has(> .panel-bar)';
-  const { violations } = await new AxeBuilder({ page }).include(ours).setLegacyMode().analyze();
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-}
+const PLAYBACK = '.transport, section:has(> .panel-bar)';
 
 test('the line, the queues and the output follow the playhead, and a link keeps it', async ({
   page,
@@ -40,7 +35,7 @@ test('the line, the queues and the output follow the playhead, and a link keeps 
   ];
   await expect(marked.first()).toBeVisible();
   expect(Math.abs((await marked.first().boundingBox())!.y - (await read.boundingBox())!.y)).toBeLessThan(5);
-  await expectAccessible(page);
+  await expectAccessible(page, PLAYBACK);
 
   const link = await playground.share();
   expect(link.playhead).toBe('started host.ts:12#0');
@@ -85,7 +80,7 @@ test('memory shows the stale tail of Mesa bug 103586, and who wrote each side', 
   await expect(side(page, 'Device').getByRole('status')).toContainText('[0] = 1.');
   await playground.button('Values').click();
   await expect(side(page, 'Device').getByRole('cell').nth(3)).toHaveText('10');
-  await expectAccessible(page);
+  await expectAccessible(page, PLAYBACK);
 
   await playground.button('Go to the start').click();
   await expect(side(page, 'Device')).toContainText('It has not been created yet.');
@@ -118,7 +113,7 @@ test('a user’s schedule gives its own output, in the page, in its link and on 
   await expect(caption(page)).toContainText("Work-group 7 of kernel 'square'");
   await playground.button('Memory').click();
   await expect(side(page, 'Device')).toContainText('448 not written by a kernel');
-  await expectAccessible(page);
+  await expectAccessible(page, PLAYBACK);
 
   await choose('Run read numbers');
   await expect(playground.output).toHaveText('');

@@ -110,7 +110,8 @@ export async function decodeLink(url: string): Promise<Link> {
   const data = dataOf(url.slice(url.indexOf('#') + 1));
   try {
     const { files, settings, lesson, ...extras } = payloadSchema.parse(await unpack(data));
-    checkPaths(files.map(({ path }) => path));
+    for (const list of [files, extras.view?.against?.texts])
+      if (list) checkPaths(list.map(({ path }) => path));
     const scenario: Scenario = {
       files: unpackFiles(files),
       settings: parseSettings(settings, 'This link may come from a newer Syncpoint'),

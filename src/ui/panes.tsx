@@ -1,6 +1,7 @@
-import { useEffect, useMemo, useRef, useSyncExternalStore, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, type ReactNode } from 'react';
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
 import { PaneBoundary } from './controls/pane-boundary.tsx';
+import { useMedia } from './controls/use-media.ts';
 import { useIsDriving } from './driver/driving.ts';
 import { EditorPane } from './editor/editor-pane.tsx';
 import { FindingsList } from './findings/findings-list.tsx';
@@ -15,17 +16,11 @@ import { usePresentation } from './views/presentation.ts';
 import { Views } from './views/views.tsx';
 import { IS_EMBEDDED } from './workspace/site.ts';
 
-const narrowScreen = matchMedia('(max-width: 820px)');
-
-function onScreenChange(listener: () => void): () => void {
-  narrowScreen.addEventListener('change', listener);
-  return () => narrowScreen.removeEventListener('change', listener);
-}
-
 export function Panes(): ReactNode {
-  const isNarrow = useSyncExternalStore(onScreenChange, () => narrowScreen.matches);
+  const isNarrow = useMedia('(max-width: 820px)');
   const panel = useOpenPanel();
   const driver = useIsDriving() && <PlaybackPanel name="driver" />;
+  const wantsHeight = useStore(({ view }) => view.tab !== undefined);
   const presentation = usePresentation();
   const hasSelection = useStore(({ selection }) => presentation.isOn && selection !== null);
   if (presentation.isOn && !isNarrow) {
@@ -51,12 +46,16 @@ export function Panes(): ReactNode {
     );
   }
   return (
-    <Split name="code" orientation="horizontal" size="43%">
+    <Split name="code" orientation="horizontal" size="42%">
       <Split name="editor" orientation="vertical" size="80%">
         <EditorPane />
         <OutputPane />
       </Split>
-      <Split name="timeline" orientation="vertical" size={panel || driver ? '56%' : '66%'}>
+      <Split
+        name="timeline"
+        orientation="vertical"
+        size={panel || driver ? '56%' : wantsHeight ? '77%' : '68%'}
+      >
         <TimelinePane />
         {panel && !driver ? (
           <PlaybackPanel name={panel} />

@@ -61,7 +61,9 @@ export function eventGraph(trace: Trace, findings: readonly Finding[]): EventGra
   };
 
   const isImplied = impliedEdges(moments, anchors);
+  const coveredIn = coveredWaits(trace);
   moments.forEachEdge({}, (from, to, kind) => {
+    if (kind === 'host-wait' && coveredIn[moments.commandAt(from)] === moments.callAt(to)) return;
     if (anchors[from] === anchors[to] || kind === 'life') return;
     if (FROM_HOST.has(kind) && isImplied(from, to)) return;
     if (kind === 'program-order' && moments.callAt(anchors[to]) === NONE) return;
@@ -119,6 +121,19 @@ function impliedEdges(moments: Moments, anchors: Int32Array): (from: Moment, to:
       implied[to] = 1;
   });
   return (from, to) => implied[to] === 1 && hostBefore[to] === anchors[from];
+}
+
+/** By command: a clFinish that also waits for one of its dependents, and so needs no edge from it. */
+function coveredWaits({ commands, calls, waits, dependencies }: Trace): Int32Array {
+  const [finish, covered] = [0, 1].map(() => new Int32Array(commands.length).fill(NONE));
+  for (let row = waits.length - 1; row >= 0; row--)
+    if (calls.waitedQueue[waits.call[row]] !== NONE) finish[waits.command[row]] = waits.call[row];
+  for (let row = 0; row < dependencies.length; row++) {
+    const prerequisite = dependencies.prerequisite[row];
+    if (finish[prerequisite] === finish[dependencies.command[row]])
+      covered[prerequisite] = finish[prerequisite];
+  }
+  return covered;
 }
 
 function collapse(

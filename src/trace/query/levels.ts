@@ -1,7 +1,7 @@
 // Quantities that rise and fall during a run, such as the number of pending commands.
 
 import { bisectLeft, bisectRight } from 'd3-array';
-import { NEVER } from '../table.ts';
+import { NEVER, NONE } from '../table.ts';
 import type { Trace } from '../trace.ts';
 
 const BLOCK = 32;
@@ -88,6 +88,16 @@ export function rowsWhere(length: number, test: (row: number) => boolean): Int32
   let count = 0;
   for (let row = 0; row < length; row++) if (test(row)) rows[count++] = row;
   return rows.slice(0, count);
+}
+
+/** The rows of each group, in order. A row whose group is NONE is left out. */
+export function groupRows(length: number, groups: number, groupOf: (row: number) => number): Int32Array[] {
+  const [keys, counts] = [new Int32Array(length), new Int32Array(groups)];
+  for (let row = 0; row < length; row++) if ((keys[row] = groupOf(row)) !== NONE) counts[keys[row]]++;
+  const grouped = Array.from(counts, (count) => new Int32Array(count));
+  for (let row = length - 1; row >= 0; row--)
+    if (keys[row] !== NONE) grouped[keys[row]][--counts[keys[row]]] = row;
+  return grouped;
 }
 
 function sortedTimes(rows: ArrayLike<number>, column: Float64Array): Float64Array {

@@ -13,6 +13,7 @@ export interface NodeState extends Progress {
   shade: string | undefined;
 }
 
+const LABEL_GAP = 5;
 const curve = line().curve(curveBasis).digits(1);
 
 export function drawGraph(pen: Pen, trace: Trace, { nodes, edges }: PlacedGraph, states: NodeState[]): void {
@@ -42,12 +43,17 @@ export function drawEdge(
 }
 
 function drawEdgeLabel({ surface, palette }: Pen, { edge, label, lines }: PlacedEdge): void {
+  const fonts = [edge.race ? FONTS.title : FONTS.label, FONTS.small];
+  const inks = edge.race ? [palette.error, palette.error] : [palette.text, palette.muted];
+  const widths = lines.map((text, index) => surface.measure(text, fonts[index]));
+  const isStacked = label.height > LINE_HEIGHT;
+  const left = label.x + (label.width - widths[0] - LABEL_GAP - widths[1]) / 2;
   surface.rect(label.x, label.y, label.width, label.height, palette.surface);
   lines.forEach((text, index) => {
-    const font = index > 0 ? FONTS.small : edge.race ? FONTS.title : FONTS.label;
-    const colour = edge.race ? palette.error : index > 0 ? palette.muted : palette.text;
-    const x = label.x + (label.width - surface.measure(text, font)) / 2;
-    surface.text(text, x, label.y + (index + 0.5) * LINE_HEIGHT, font, colour);
+    const x = isStacked
+      ? label.x + (label.width - widths[index]) / 2
+      : left + index * (widths[0] + LABEL_GAP);
+    surface.text(text, x, label.y + (isStacked ? index + 0.5 : 0.5) * LINE_HEIGHT, fonts[index], inks[index]);
   });
 }
 

@@ -44,8 +44,7 @@ export function placeGraph(
   measure: Measure,
 ): PlacedGraph {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
-  const ranksep = direction === 'TB' ? 28 : 30;
-  graph.setGraph({ rankdir: direction, ranksep, nodesep: 22, edgesep: 14, marginx: 14, marginy: 16 });
+  graph.setGraph({ rankdir: direction, ranksep: 28, nodesep: 22, edgesep: 14, marginx: 14, marginy: 16 });
   const sized = (texts: string[]): { lines: string[]; width: number; height: number } => {
     const fontOf = (index: number): (typeof FONTS)[keyof typeof FONTS] =>
       index === 0 ? FONTS.title : FONTS.small;
@@ -71,8 +70,13 @@ export function placeGraph(
     .slice(0, MOST_EDGES)
     .map((edge, index) => {
       const { lines, width, height } = sized(edgeLines(edge));
+      // A label is long across the edges, so that the ranks stay close.
+      const oneLine = { width: measure(lines.join('  '), FONTS.title), height: LINE_HEIGHT };
       const name = { v: String(edge.from), w: String(edge.to), name: String(index) };
-      graph.setEdge(name, { width: width + 4, height, labelpos: 'c' });
+      graph.setEdge(name, {
+        ...(direction === 'TB' ? oneLine : { width: width + 4, height }),
+        labelpos: 'c',
+      });
       return { edge, lines, name };
     });
   layout(graph);

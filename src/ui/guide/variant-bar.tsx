@@ -26,18 +26,20 @@ export function VariantBar(): ReactNode {
           </button>
         ))}
       </div>
-      <p
-        className="look-for"
-        title={isChanged ? 'This describes the variant before your changes.' : undefined}
-      >
-        {isChanged ? <PencilLine aria-label="Before your changes" /> : <Eye aria-label="Look for" />}
-        {example.variant.lookFor}
-      </p>
-      {example.study && studying !== example.id && (
-        <button className="button" onClick={() => setCourse({ studying: example.id })}>
-          <Search /> Investigate
-        </button>
-      )}
+      <div className="variant-notes">
+        <p
+          className="look-for"
+          title={isChanged ? 'This describes the variant before your changes.' : undefined}
+        >
+          {isChanged ? <PencilLine aria-label="Before your changes" /> : <Eye aria-label="Look for" />}
+          {example.variant.lookFor}
+        </p>
+        {example.study && studying !== example.id && (
+          <button className="button" onClick={() => setCourse({ studying: example.id })}>
+            <Search /> Investigate
+          </button>
+        )}
+      </div>
     </nav>
   );
 }

@@ -1,5 +1,5 @@
-import { useDeferredValue, useMemo, type ReactNode } from 'react';
-import { summarize } from '../../trace/query/summary.ts';
+import { startTransition, useEffect, useMemo, useState, type ReactNode } from 'react';
+import { summarize, type Summary } from '../../trace/query/summary.ts';
 import { counted, formatCount, formatTime } from '../../trace/query/units.ts';
 import { NEVER } from '../../trace/table.ts';
 import type { Trace } from '../../trace/trace.ts';
@@ -8,7 +8,11 @@ import { CallLink, CommandLink, Fact, Some } from './parts.tsx';
 
 export function RunSummary({ trace: latest }: { trace: Trace }): ReactNode {
   // The timeline's first frame does not wait for these sums.
-  const trace = useDeferredValue<Trace | null>(latest, null);
+  const [trace, setTrace] = useState<Trace>();
+  useEffect(() => {
+    const frame = requestAnimationFrame(() => startTransition(() => setTrace(latest)));
+    return () => cancelAnimationFrame(frame);
+  }, [latest]);
   const summary = useMemo(() => trace && summarize(trace), [trace]);
   if (!trace || !summary) return null;
   const { hostCommands, children, refused, unfinished, peakPending, longestWaits } = summary;
@@ -19,8 +23,11 @@ export function RunSummary({ trace: latest }: { trace: Trace }): ReactNode {
   ];
   return (
     <>
-      <p className="inspector-lead">
-        {counted(hostCommands, 'command')} in {formatTime(trace.end)} of simulated time.
+      <p>
+        {counted(hostCommands, 'command')} in {formatTime(trace.end)} of simulated time.{' '}
+        <span className="muted">
+          {hostCommands > 0 ? 'Select one to see why it waited.' : 'Enqueue one to see it here.'}
+        </span>
       </p>
       <dl className="facts">
         <Fact name="Unfinished">
@@ -44,11 +51,7 @@ export function RunSummary({ trace: latest }: { trace: Trace }): ReactNode {
             )}
           </Fact>
         ))}
-        <Fact name="Overlap">
-          {summary.computing > 0 &&
-            summary.copying > 0 &&
-            `${Math.round((100 * summary.overlapping) / summary.copying)}% of the copying is hidden behind kernels`}
-        </Fact>
+        <Fact name="Overlap">{summary.computing > 0 && summary.copying > 0 && describeOverlap(summary)}</Fact>
         {hostCommands > 0 && <CriticalPath trace={trace} />}
         <Fact name={longestWaits.length > 1 ? 'Longest waits' : 'Wait'}>
           {longestWaits.length > 0 &&
@@ -64,11 +67,11 @@ export function RunSummary({ trace: latest }: { trace: Trace }): ReactNode {
             ))}
         </Fact>
       </dl>
-      <p className="muted">
-        {hostCommands > 0
-          ? 'Select a command to see why it waited, and what is ordered with it.'
-          : 'Enqueue a command to see it here.'}
-      </p>
     </>
   );
+}
+
+function describeOverlap({ overlapping, copying }: Summary): string {
+  if (overlapping === 0) return 'no copy ran beside a kernel';
+  return `kernels hide ${Math.round((100 * overlapping) / copying)}% of the copying`;
 }

@@ -66,8 +66,13 @@ export function Timeline({ trace }: { trace: Trace }): ReactNode {
             onPick={(subject, event) => pickSubject(trace, subject, event)}
           />
           <Legend trace={trace} lanes={lanes} hasCriticalPath={Boolean(path?.length)}>
-            <button className="keys-button" aria-label="Timeline keys" onClick={showShortcuts}>
-              <Keyboard /> Keys
+            <button
+              className="keys-button"
+              aria-label="Timeline keys"
+              title="Keys (?)"
+              onClick={showShortcuts}
+            >
+              <Keyboard />
             </button>
           </Legend>
         </>

@@ -5,6 +5,7 @@ import { create } from 'zustand';
 import { token, useTheme } from '../theme.ts';
 import { usePresentation } from '../views/presentation.ts';
 import { readPalette, type Palette } from './draw/palette.ts';
+import { forgetWidths } from './draw/text-width.ts';
 import { scaleOf } from './model/metrics.ts';
 
 export interface Size {
@@ -16,6 +17,7 @@ export interface Size {
 export const usePalette = create<Palette>(() => readPalette(token));
 
 function refresh(): void {
+  forgetWidths();
   usePalette.setState(readPalette(token), true);
 }
 

@@ -6,7 +6,8 @@ import { canvasSurface } from '../timeline/draw/canvas-surface.ts';
 import { stack, type Figure } from '../timeline/draw/figure.ts';
 import { SWATCH, type LegendEntry } from '../timeline/draw/legend-entries.ts';
 import { FONTS } from '../timeline/draw/palette.ts';
-import { svgSurface, textWidth } from '../timeline/draw/svg-surface.ts';
+import { svgSurface } from '../timeline/draw/svg-surface.ts';
+import { textWidth } from '../timeline/draw/text-width.ts';
 import { usePalette } from '../timeline/use-canvas.ts';
 import { currentOffers } from './exportable.ts';
 

@@ -5,7 +5,8 @@ import type { Location } from '../../trace/location.ts';
 import { hoverLine } from '../store.ts';
 import type { Figure, Measure } from '../timeline/draw/figure.ts';
 import type { Box } from '../timeline/draw/surface.ts';
-import { svgSurface, textWidth } from '../timeline/draw/svg-surface.ts';
+import { svgSurface } from '../timeline/draw/svg-surface.ts';
+import { textWidth } from '../timeline/draw/text-width.ts';
 import { usePalette } from '../timeline/use-canvas.ts';
 import { useExportable } from './exportable.ts';
 

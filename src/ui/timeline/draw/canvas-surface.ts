@@ -1,4 +1,5 @@
 import type { Box, Font, Paint, Surface } from './surface.ts';
+import { textWidth } from './text-width.ts';
 
 /** Sizes a canvas for its screen and clears it. One unit of the surface is `scale` CSS pixels. */
 export function canvasSurface(
@@ -13,7 +14,6 @@ export function canvasSurface(
 }
 
 class CanvasSurface implements Surface {
-  private readonly widths = new Map<string, number>();
   /** Setting a context's style parses it, even when it has not changed. */
   private fill = '';
   private font: Font | null = null;
@@ -61,13 +61,7 @@ class CanvasSurface implements Surface {
   }
 
   measure(text: string, font: Font): number {
-    const key = `${font.weight} ${font.size} ${text}`;
-    let width = this.widths.get(key);
-    if (width === undefined) {
-      this.useFont(font);
-      this.widths.set(key, (width = this.context.measureText(text).width));
-    }
-    return width;
+    return textWidth(text, font, this.fontFamily);
   }
 
   clip({ x, y, width, height }: Box, draw: () => void): void {

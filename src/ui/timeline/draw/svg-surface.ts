@@ -1,19 +1,14 @@
 // Draws into an SVG element. All text goes in as text nodes, so nothing that a user wrote can become markup.
 
-import type { Font, Surface } from './surface.ts';
+import type { Surface } from './surface.ts';
+import { textWidth } from './text-width.ts';
 
 type Attributes = Record<string, string | number | undefined>;
 
 /** What XML cannot hold, even escaped. */
 const NOT_XML = /[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu;
 
-const ruler = new OffscreenCanvas(1, 1).getContext('2d')!;
 let clips = 0;
-
-export function textWidth(text: string, { weight, size }: Font, fontFamily: string): number {
-  ruler.font = `${weight} ${size}px ${fontFamily}`;
-  return ruler.measureText(text).width;
-}
 
 export function svgSurface(
   { width, height }: { width: number; height: number },

@@ -3,6 +3,7 @@
 import {
   countOpen,
   deviceQueueFill,
+  groupRows,
   pendingCommands,
   rowsWhere,
   type Level,
@@ -82,10 +83,10 @@ export function buildLanes(trace: Trace, { brief = false } = {}): Lanes {
   const lanes = [
     ...hostLanes(trace),
     ...hostQueues,
+    ...queueLanes(true),
     ...(brief && commandsOfQueue[0].length === 0 ? [] : [eventLane(trace, commandsOfQueue[0])]),
     ...(brief && !isCrowded ? [] : [pendingLane(trace)]),
     ...(brief ? [] : deviceLanes(trace)),
-    ...queueLanes(true),
   ].filter((lane) => lane.tracks.length > 0);
   return { lanes: withDistinctIds(lanes), ...locateCommands(trace, lanes) };
 }
@@ -290,14 +291,4 @@ function withDistinctIds(lanes: Lane[]): Lane[] {
     seen.set(lane.id, before + 1);
     return before === 0 ? lane : { ...lane, id: `${lane.id} #${before}` };
   });
-}
-
-/** The rows of each group, in order. A row whose group is NONE is left out. */
-function groupRows(length: number, groups: number, groupOf: (row: number) => number): Int32Array[] {
-  const [keys, counts] = [new Int32Array(length), new Int32Array(groups)];
-  for (let row = 0; row < length; row++) if ((keys[row] = groupOf(row)) !== NONE) counts[keys[row]]++;
-  const grouped = Array.from(counts, (count) => new Int32Array(count));
-  for (let row = length - 1; row >= 0; row--)
-    if (keys[row] !== NONE) grouped[keys[row]][--counts[keys[row]]] = row;
-  return grouped;
 }

@@ -5,7 +5,7 @@
 // the one clFinish after it.
 
 import { bisectLeft } from 'd3-array';
-import { rowsWhere } from '../../../trace/query/levels.ts';
+import { groupRows, rowsWhere } from '../../../trace/query/levels.ts';
 import { stateTimes } from '../../../trace/query/life.ts';
 import { commandName, kindOf } from '../../../trace/query/names.ts';
 import { NEVER, NONE } from '../../../trace/table.ts';
@@ -29,7 +29,7 @@ const WIDTHS = {
 /** A source line gets as much room as this many of its rows would. */
 const ROWS_A_LINE = 6;
 /** Past this many rows of one line, only so many are moments, and time is linear between them. */
-const SAMPLES_A_LINE = 1024;
+const SAMPLES_A_LINE = 512;
 /** Keeps the axis strictly increasing where nothing asks for room. */
 const LEAST_GAP = 1e-3;
 
@@ -42,7 +42,7 @@ interface Requests {
 export function spaceSteps(traces: Trace[], end: number): { times: Float64Array; offsets: Float64Array } {
   const requests: Requests = { starts: [], ends: [], widths: [] };
   for (const trace of traces) gatherRequests(trace, Math.max(trace.end, 1), requests);
-  const times = distinct(Float64Array.from([0, end].concat(requests.starts, requests.ends)).sort());
+  const times = distinct(new Float64Array([0, end].concat(requests.starts, requests.ends)).sort());
   const gaps = widestRequests(times, requests);
   const offsets = new Float64Array(times.length);
   for (let gap = 0; gap < gaps.length; gap++)
@@ -60,11 +60,11 @@ function gatherRequests(trace: Trace, runEnd: number, requests: Requests): void 
     requests.widths.push(width);
   };
   const askBetween = (rows: number[], column: Float64Array, width: number): void => {
-    const times = Float64Array.from(rows, (row) => column[row]).sort();
+    const times = new Float64Array(rows.map((row) => column[row])).sort();
     for (let index = 1; index < times.length; index++) ask(times[index - 1], times[index], width);
   };
 
-  for (const { rows, share, sampled } of rowsByLine(calls.site)) {
+  for (const { rows, share, sampled } of rowsByLine(trace, calls.site)) {
     const widthOf = (row: number): number => callWidth(trace, row) * share;
     if (sampled) askBetween(rows, calls.start, widthOf(rows[0]));
     for (const row of sampled ? [] : rows) {
@@ -75,9 +75,8 @@ function gatherRequests(trace: Trace, runEnd: number, requests: Requests): void 
     }
   }
 
-  const parents = new Set<number>();
-  for (const parent of commands.parent) if (parent !== NONE) parents.add(parent);
-  for (const { rows, share, sampled } of rowsByLine(commands.site)) {
+  const parents = parentsOf(trace);
+  for (const { rows, share, sampled } of rowsByLine(trace, commands.site)) {
     if (sampled) askBetween(rows, commands.completed, runningWidth(trace, rows[0]) * share);
     for (const row of sampled ? [] : rows) {
       const [queued, submitted, ready, started, ended, completed] = stateTimes(trace, row);
@@ -85,11 +84,11 @@ function gatherRequests(trace: Trace, runEnd: number, requests: Requests): void 
       ask(submitted, ready, WIDTHS.waiting * share);
       ask(ready, started, WIDTHS.waiting * share);
       ask(started, Math.min(ended, runEnd), runningWidth(trace, row) * share);
-      ask(ended, completed, (parents.has(row) ? WIDTHS.children : WIDTHS.betweenCalls) * share);
+      ask(ended, completed, (parents[row] ? WIDTHS.children : WIDTHS.betweenCalls) * share);
     }
   }
 
-  for (const { rows, share } of rowsByLine(callbacks.site)) {
+  for (const { rows, share } of rowsByLine(trace, callbacks.site)) {
     for (const row of rows) ask(callbacks.start[row], callbacks.end[row], WIDTHS.callback * share);
   }
   // The barriers of each launch's first group stand for those of the others.
@@ -107,20 +106,27 @@ function gatherRequests(trace: Trace, runEnd: number, requests: Requests): void 
   }
 }
 
+function parentsOf({ commands: { parent, length } }: Trace): Uint8Array {
+  const isParent = new Uint8Array(length);
+  for (let row = 0; row < length; row++) if (parent[row] !== NONE) isParent[parent[row]] = 1;
+  return isParent;
+}
+
 /** `share` is the part of its full width that each of `rows` may ask for. */
-function rowsByLine(sites: Int32Array): { rows: number[]; share: number; sampled: boolean }[] {
-  const lines: { count: number; seen: number; rows: number[] }[] = [];
-  for (const site of sites) (lines[site - NONE] ??= { count: 0, seen: 0, rows: [] }).count++;
-  for (let row = 0; row < sites.length; row++) {
-    const line = lines[sites[row] - NONE];
-    const stride = Math.ceil(line.count / SAMPLES_A_LINE);
-    if (line.seen++ % stride === 0 || line.seen === line.count) line.rows.push(row);
-  }
-  return Object.values(lines).map(({ rows, count }) => ({
-    rows,
-    share: Math.min(1, ROWS_A_LINE / rows.length),
-    sampled: count > SAMPLES_A_LINE,
-  }));
+function rowsByLine(
+  { sites }: Trace,
+  column: Int32Array,
+): { rows: number[]; share: number; sampled: boolean }[] {
+  const lines = groupRows(column.length, sites.length + 1, (row) => column[row] - NONE);
+  return lines
+    .filter((all) => all.length > 0)
+    .map((all) => {
+      const stride = Math.ceil(all.length / SAMPLES_A_LINE);
+      const rows: number[] = [];
+      for (let index = 0; index < all.length - 1; index += stride) rows.push(all[index]);
+      rows.push(all[all.length - 1]);
+      return { rows, share: Math.min(1, ROWS_A_LINE / rows.length), sampled: stride > 1 };
+    });
 }
 
 function callWidth(trace: Trace, row: number): number {
