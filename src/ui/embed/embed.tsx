@@ -1,8 +1,9 @@
 // The compact view for an iframe: the verdict, and the timeline beside or in place of the code.
 
 import { ExternalLink } from 'lucide-react';
-import { useEffect, useState, useSyncExternalStore, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { encodeLink } from '../../scenario/link.ts';
+import { useMedia } from '../controls/use-media.ts';
 import { EditorPane } from '../editor/editor-pane.tsx';
 import { notifyError } from '../notices.tsx';
 import { OutputPane } from '../output/output-pane.tsx';
@@ -14,13 +15,7 @@ import { SITE } from '../workspace/site.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
 import './embed.css';
 
-const PARTS = { timeline: 'Timeline', code: 'Code' };
-const wideFrame = matchMedia('(min-width: 1100px)');
-
-function onResize(listener: () => void): () => void {
-  wideFrame.addEventListener('change', listener);
-  return () => wideFrame.removeEventListener('change', listener);
-}
+const PARTS = { timeline: 'Run', code: 'Code' };
 
 /** An embed keeps nothing, so the way out of it carries any edits along. */
 function useFullAddress(): string {
@@ -37,7 +32,7 @@ function useFullAddress(): string {
 export default function Embed(): ReactNode {
   const title = useWorkspace((workspace) => workspace.title);
   const address = useFullAddress();
-  const isWide = useSyncExternalStore(onResize, () => wideFrame.matches);
+  const isWide = useMedia('(min-width: 1100px)');
   const [part, setPart] = useState<keyof typeof PARTS>('timeline');
   return (
     <main className="embed">
