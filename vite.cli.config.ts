@@ -1,8 +1,9 @@
 import { defineConfig } from 'vite';
+import { bytecode } from './tools/bytecode.ts';
 import { nativeToolchain } from './tools/native-toolchain.ts';
 
 export default defineConfig({
-  plugins: [nativeToolchain()],
+  plugins: [nativeToolchain(), bytecode()],
   publicDir: false,
   // One bundle starts faster than many modules. These two find their WebAssembly files beside themselves.
   ssr: { noExternal: true, external: ['@jitl/quickjs-wasmfile-release-sync', '@yowasp/clang'] },
@@ -12,8 +13,20 @@ export default defineConfig({
     target: 'node20',
     reportCompressedSize: false,
     rolldownOptions: {
-      input: { syncpoint: 'src/cli/main.ts', 'grade-worker': 'src/cli/grade/worker.ts' },
-      output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+      input: {
+        syncpoint: 'src/cli/launcher.ts',
+        main: 'src/cli/main.ts',
+        'grade-worker': 'src/cli/grade/worker.ts',
+      },
+      // Node 20 keeps bytecode only for scripts, and its loader of ES modules is slow to start.
+      output: {
+        format: 'cjs',
+        dynamicImportInCjs: false,
+        strict: true,
+        comments: false,
+        entryFileNames: '[name].js',
+        chunkFileNames: '[name]-[hash].js',
+      },
     },
   },
 });

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { evicted } from '../engine/cache-policy.ts';
@@ -27,7 +26,7 @@ export function diskCache(folder: string): HostCache {
       try {
         await mkdir(folder, { recursive: true, mode: 0o700 });
         // Written aside and then renamed, so that nobody reads half a file.
-        const draft = join(folder, randomUUID());
+        const draft = join(folder, crypto.randomUUID());
         await writeFile(draft, bytes);
         await rename(draft, join(folder, key));
         if (pruned) return;

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 // The command line. A command loads the engine only when it runs, so that the others start quickly.
 
 import { Command, CommanderError } from 'commander';
