@@ -71,6 +71,8 @@ export interface KernelWork {
   /** Validated. A zero global size runs nothing (MARK-6). */
   range: NDRange;
   deviceQueues: DeviceQueueLookup;
+  /** The storage of its arguments and of the SVM declared for it, which is all that it and its children may use (SVM-4). */
+  given: ReadonlySet<Allocation>;
 }
 
 export interface CommandRequest {
@@ -143,6 +145,10 @@ export class Command {
   demanded = false;
   pace: Pace = 'usual';
   pendingChildren = 0;
+  /** How many ancestors it has. */
+  depth = 0;
+  /** Stands for the key of a very deep child, which would be as long as its ancestry. */
+  shortKey: string | undefined;
   work: Transfer | KernelWork | undefined;
   retire: (() => void) | undefined;
 

@@ -6,7 +6,7 @@ import { LimitExceeded, LIMITS } from '../spec/limits.ts';
 import { COMMAND_KINDS, DEPENDENCY_KINDS, type CommandKind, type DependencyKind } from '../trace/trace.ts';
 import { PACES } from './choices.ts';
 import { Command, isPending, NO_COMMANDS, State, type Queue } from './command.ts';
-import { chooseFor, lineOf, type Simulation } from './simulation.ts';
+import { chooseFor, lineOf, shortKeyOf, type Simulation } from './simulation.ts';
 
 /** A command without work takes this long, and so does news of a last child's completion. */
 const SIGNAL_NS = 200;
@@ -31,6 +31,7 @@ export class Lifecycle {
   private readonly held = new Set<Command>();
   /** Counts changes of state, so that a waiting host can tell whether anything has happened. */
   changes = 0;
+  private pending = 0;
 
   /** `execute` hands a ready command's work to its device, which calls `start` and then `finishWork`. */
   constructor(
@@ -43,7 +44,15 @@ export class Lifecycle {
     if (trace.commands.length >= LIMITS.commands) {
       throw new LimitExceeded(`the program made more than ${LIMITS.commands.toLocaleString('en')} commands`);
     }
+    if (++this.pending > LIMITS.pendingCommands) {
+      const limit = LIMITS.pendingCommands.toLocaleString('en');
+      throw new LimitExceeded(`the program passed the limit of ${limit} commands that are not complete`);
+    }
     const { parent } = origin;
+    if (parent && parent.depth >= LIMITS.childDepth) {
+      const limit = LIMITS.childDepth.toLocaleString('en');
+      throw new LimitExceeded(`children enqueued children past the limit of ${limit} generations`);
+    }
     const command = new Command(trace.commands.add(), kind, queue, parent);
     const { row } = command;
     const { columns } = trace.commands;
@@ -56,6 +65,8 @@ export class Lifecycle {
       columns.parent[row] = parent.row;
       columns.workItem[row] = origin.caller!.item;
       columns.workGroup[row] = origin.caller!.group;
+      command.depth = parent.depth + 1;
+      if (choices.open) command.shortKey = shortKeyOf(this.simulation, command);
     }
     this.changes++;
     if (!queue) {
@@ -128,6 +139,7 @@ export class Lifecycle {
   complete(command: Command): void {
     const { clock, trace } = this.simulation;
     const { dependents, retire, parent } = command;
+    this.pending--;
     trace.commands.columns.status[command.row] = command.status;
     this.enter(command, State.complete, trace.commands.columns.completed);
     command.prerequisites = command.listed = NO_COMMANDS;

@@ -1,10 +1,12 @@
 import type { DeviceMemory, WatchGroup } from '../machine/machine.ts';
-import { commandKey } from '../trace/query/keys.ts';
+import { HASH_START, hashText } from '../trace/hash.ts';
+import { commandKey, siteKey } from '../trace/query/keys.ts';
 import type { Recorder } from '../trace/recorder.ts';
 import type { OutputChunk } from '../trace/result.ts';
 import type { ChoiceKind, Choices } from './choices.ts';
 import type { Clock } from './clock.ts';
 import type { Command } from './command.ts';
+import type { SubGroupSizes } from './device/sub-groups.ts';
 import type { DeviceModel } from './devices.ts';
 import type { Director } from './driven/director.ts';
 import type { Driver } from './drivers/driver.ts';
@@ -15,6 +17,7 @@ export interface Simulation {
   clock: Clock;
   trace: Recorder;
   choices: Choices;
+  subGroups: SubGroupSizes;
   driver: Driver;
   devices: readonly DeviceModel[];
   memory: DeviceMemory;
@@ -28,7 +31,19 @@ export interface Simulation {
 }
 
 export function keyOf({ trace }: Simulation, command: Command): string {
-  return commandKey({ sites: trace.sites, commands: trace.commands.columns }, command.row);
+  return (
+    command.shortKey ?? commandKey({ sites: trace.sites, commands: trace.commands.columns }, command.row)
+  );
+}
+
+/** From this depth on, naming each child in full would make a chain of them take quadratic time. */
+const SHORT_KEY_DEPTH = 64;
+
+export function shortKeyOf(simulation: Simulation, { parent, row, depth }: Command): string | undefined {
+  if (depth < SHORT_KEY_DEPTH) return undefined;
+  const { workItem, site, occurrence } = simulation.trace.commands.columns;
+  const own = `${workItem[row]}@${siteKey(simulation.trace, site[row])}#${occurrence[row]}`;
+  return `${hashText(HASH_START, keyOf(simulation, parent!)) >>> 0}:${depth}/${own}`;
 }
 
 export function chooseFor(

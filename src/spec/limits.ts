@@ -4,6 +4,10 @@
 export const LIMITS = {
   /** Host commands, children and user events together. */
   commands: 2_500_000,
+  /** Those that are not complete, which take several times the memory. */
+  pendingCommands: 1_200_000,
+  /** Children of children, each of which keeps its parent from completing. */
+  childDepth: 131_072,
   apiCalls: 10_000_000,
   deviceMemoryBytes: 512 * 2 ** 20,
   /** Separate rows in one rectangle or image transfer. */
