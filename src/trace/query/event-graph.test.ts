@@ -78,3 +78,15 @@ test('the arrows lead from one command to another exactly if OpenCL orders them'
       );
     }
   }));
+
+test('a graph that is too large loses its latest nodes, and no edge among the rest', async () => {
+  const markers = Array.from(
+    { length: 150 },
+    (_, i) => `e.push(clEnqueueMarkerWithWaitList(loose, e.slice(${i < 3 ? 0 : -3})));`,
+  );
+  const { trace } = await runOf(`const e = [];\n${markers.join('\n')}\nclFinish(loose);`);
+  const { nodes, edges, omitted } = eventGraph(trace, []);
+  expect(omitted).toBe(151 - nodes.length);
+  expect(edges.length).toBeLessThanOrEqual(200);
+  expect(edges).toHaveLength(trace.dependencies.command.filter((row) => row < nodes.length).length);
+});

@@ -36,18 +36,18 @@ export interface EventGraph {
 }
 
 /** A line's commands stay apart if they are this few, and the graph then has no more than `roomy` nodes. */
-const LIMITS = { apart: 6, roomy: 40, nodes: 120 };
+const LIMITS = { apart: 6, roomy: 40, nodes: 120, edges: 200 };
 const FROM_HOST: ReadonlySet<EdgeKind> = new Set(['enqueue', 'set', 'registered', 'program-order']);
 
 export function eventGraph(trace: Trace, findings: readonly Finding[]): EventGraph {
   const moments = new Moments(trace);
   const anchors = anchorsOf(trace, moments);
   const { nodes, nodeOf } = collapse(trace, moments, anchors);
-  const omitted = nodes.splice(LIMITS.nodes).length;
+  let shown = LIMITS.nodes;
   const edges = new Map<string, GraphEdge>();
   const nodeAt = (moment: Moment): number => {
     const node = anchors[moment] === NONE ? NONE : nodeOf[anchors[moment]];
-    return node < LIMITS.nodes ? node : NONE;
+    return node < shown ? node : NONE;
   };
   const add = (from: number, to: number, rest: Omit<GraphEdge, 'from' | 'to' | 'count'>): void => {
     if (from === NONE || to === NONE) return;
@@ -71,6 +71,12 @@ export function eventGraph(trace: Trace, findings: readonly Finding[]): EventGra
     add(nodeAt(from), nodeAt(to), { ...promised, partial: kind === 'NO_WAIT' });
   });
 
+  // Nodes go rather than edges, since a missing arrow would claim that two commands are unordered.
+  const lastNodes = [...edges.values()].map(({ from, to }) => Math.max(from, to)).sort((a, b) => a - b);
+  shown = lastNodes[LIMITS.edges] ?? shown;
+  for (const [key, { from, to }] of edges) if (Math.max(from, to) >= shown) edges.delete(key);
+  const omitted = nodes.splice(shown).length;
+
   for (const race of findings.filter(isRace).slice(0, LIMITS.roomy)) {
     const { commands, hostTime, locations } = race;
     const missing = { label: 'missing: race', rule: race.rule ?? '', race };
@@ -79,6 +85,7 @@ export function eventGraph(trace: Trace, findings: readonly Finding[]): EventGra
       add(nodeAt(startOf(first)), nodeAt(startOf(second)), missing);
       continue;
     }
+    if (nodeAt(completionOf(commands[0])) === NONE) continue;
     const access = nodes.push({ kind: 'access', location: locations[0], time: hostTime }) - 1;
     const before = momentOfHostAt(trace, moments, hostTime);
     if (before !== NONE && anchors[before] !== NONE)

@@ -32,7 +32,7 @@ export const PROMISES: Record<Exclude<EdgeKind, 'life' | 'host-wait'>, Promised>
 /** Why a call returns only after the commands that it waits for. */
 export function promiseOfWait(trace: Trace, call: number): Promised {
   const name = trace.strings[trace.calls.name[call]];
-  if (name === 'clFinish') return { label: name, rule: 'FIN-1' };
+  if (name === 'clFinish') return { label: 'host waits', rule: 'FIN-1' };
   if (name === 'clWaitForEvents') return { label: 'host waits', rule: 'WAIT-1' };
   const command = trace.calls.command[call];
   const rules: Record<string, string> = { read: 'XFER-1', write: 'XFER-2', map: 'MAP-1' };

@@ -1,7 +1,7 @@
 // The run that the one on show is compared with. It has an engine of its own, so that neither waits for the other.
 
-import { useEffect, useMemo, useState } from 'react';
-import { createEngine, type RunEnd } from '../../engine/client.ts';
+import { useEffect, useMemo, useRef, useState } from 'react';
+import { createEngine, type Engine, type RunEnd } from '../../engine/client.ts';
 import type { View } from '../../scenario/link.ts';
 import { DEFAULT_SETTINGS, type Scenario } from '../../scenario/scenario.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
@@ -24,7 +24,7 @@ function scenarioOf({ settings, texts }: Against, open: Scenario): Scenario {
 
 /** The last run stays until that of an edit is there. Undefined before the first. */
 export function useOtherRun(against: Against): { scenario: Scenario; end: RunEnd } | undefined {
-  const [engine, setEngine] = useState<ReturnType<typeof createEngine>>();
+  const engine = useRef<Engine>(undefined);
   const [last, setLast] = useState<{ against: Against; scenario: Scenario; end: RunEnd }>();
   const open = useWorkspace((workspace) => (against.texts ? undefined : workspace.scenario));
   const scenario = useMemo(
@@ -32,14 +32,13 @@ export function useOtherRun(against: Against): { scenario: Scenario; end: RunEnd
     [against, open],
   );
   useEffect(() => {
-    const own = createEngine();
-    setEngine(own);
+    const own = (engine.current = createEngine());
     return () => own.dispose();
   }, []);
   useEffect(() => {
-    void engine?.run(scenario).then((end) => {
+    void engine.current!.run(scenario).then((end) => {
       if (end.kind === 'finished' || end.kind === 'failed') setLast({ against, scenario, end });
     });
-  }, [engine, against, scenario]);
+  }, [against, scenario]);
   return last?.against === against ? last : undefined;
 }

@@ -1,7 +1,7 @@
 import { curveBasis, line } from 'd3-shape';
 import { kindOf } from '../../trace/query/names.ts';
 import type { Trace } from '../../trace/trace.ts';
-import type { Pen, Point } from '../timeline/draw/marks.ts';
+import { badge, type Pen, type Point } from '../timeline/draw/marks.ts';
 import { FONTS, KIND_COLOURS } from '../timeline/draw/palette.ts';
 import type { Box, Font } from '../timeline/draw/surface.ts';
 import { LINE_HEIGHT, PADDING, type PlacedEdge, type PlacedGraph, type PlacedNode } from './layout.ts';
@@ -9,6 +9,7 @@ import type { Progress } from './wording.ts';
 
 export interface NodeState extends Progress {
   isSelected: boolean;
+  hasFault: boolean;
   /** How it stands to the selection. */
   shade: string | undefined;
 }
@@ -81,6 +82,7 @@ function drawNode(pen: Pen, trace: Trace, placed: PlacedNode, state: NodeState):
     const left = x + (width - surface.measure(text, font)) / 2;
     surface.text(text, left, y + PADDING.y + (index + 0.5) * LINE_HEIGHT, font, ink);
   });
+  if (state.hasFault) badge(pen, x + width - 1, y + 1, true);
   if (state.shade) {
     const isUnordered = state.shade === 'unordered';
     drawTag(pen, state.shade, () => x - 4, y - 1, isUnordered ? palette.note : palette.muted);

@@ -1,32 +1,36 @@
 // The event graph: what OpenCL promises, whatever this driver did.
 
-import { Workflow } from 'lucide-react';
-import { useEffect, useMemo, useRef, type ReactNode } from 'react';
+import { Maximize, Workflow } from 'lucide-react';
+import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { isRace, type Finding } from '../../trace/finding.ts';
 import { eventGraph, type EventGraph, type GraphNode } from '../../trace/query/event-graph.ts';
 import { counted } from '../../trace/query/units.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { RuleBadge } from '../guide/rule-badge.tsx';
 import { useStep } from '../playback/playhead.ts';
 import { reveal, useStore } from '../store.ts';
-import type { Pen } from '../timeline/draw/marks.ts';
+import { badge, type Pen } from '../timeline/draw/marks.ts';
 import { Swatch } from '../timeline/legend.tsx';
 import type { Shading } from '../timeline/model/shading.ts';
 import { pickSubject, useSelected, useShading } from '../timeline/selection.ts';
 import { Shortcuts } from '../timeline/shortcuts.tsx';
 import { usePalette, useScale, useSize } from '../timeline/use-canvas.ts';
 import { FigureView, measure, type Hotspot } from '../views/figure-view.tsx';
+import { Tool, ViewTools } from '../views/view-tools.tsx';
 import { drawEdge, drawGraph, rounded, type NodeState } from './draw-graph.ts';
-import { MOST_EDGES, placeGraph, type PlacedGraph } from './layout.ts';
+import { placeGraph, type PlacedGraph } from './layout.ts';
 import { edgeLines, nodeLocation, progressOf } from './wording.ts';
 
 /** A graph is shrunk or enlarged to fit only this far, and then scrolls. */
 const FIT = { least: 0.85, most: 1.25 };
 /** A larger graph scrolls either way, so it is laid out only downwards. */
 const TURNED_UP_TO = 24;
+const SCROLL_MARGIN = 48;
 
 export default function GraphView({ trace }: { trace: Trace }): ReactNode {
   const findings = useStore((state) => state.findings);
   const graph = useMemo(() => eventGraph(trace, findings), [trace, findings]);
+  const faults = useMemo(() => graph.nodes.map((node) => faultOf(node, findings)), [graph, findings]);
   if (graph.nodes.length === 0) {
     return (
       <div className="empty">
@@ -38,21 +42,36 @@ export default function GraphView({ trace }: { trace: Trace }): ReactNode {
   }
   return (
     <>
-      <Drawing trace={trace} graph={graph} />
-      <Key graph={graph} />
+      <Drawing trace={trace} graph={graph} faults={faults} />
+      <Key graph={graph} hasFaults={faults.some(Boolean)} />
       <Shortcuts trace={trace} />
     </>
   );
 }
 
-function Drawing({ trace, graph }: { trace: Trace; graph: EventGraph }): ReactNode {
+/** The kind of an error that the node's commands have. A race is an edge instead. */
+function faultOf(node: GraphNode, findings: readonly Finding[]): string | undefined {
+  if (node.kind !== 'subjects' || node.table !== 'commands') return undefined;
+  const errors = findings.filter((finding) => finding.severity === 'error' && !isRace(finding));
+  return errors.find(({ commands }) => node.rows.includes(commands[0]))?.kind;
+}
+
+interface DrawingProps {
+  trace: Trace;
+  graph: EventGraph;
+  faults: (string | undefined)[];
+}
+
+function Drawing({ trace, graph, faults }: DrawingProps): ReactNode {
   const body = useRef<HTMLDivElement>(null);
   const { width, height } = useSize(body, 'offset');
+  // The graph is fitted to its pane, so only a presentation enlarges it.
   const unit = useScale(0);
   const palette = usePalette();
   const selected = useSelected(trace);
   const shading = useShading(trace, selected);
   const step = useStep(trace);
+  const [isFitted, setFitted] = useState(false);
 
   const layouts = useMemo(
     () =>
@@ -66,14 +85,15 @@ function Drawing({ trace, graph }: { trace: Trace; graph: EventGraph }): ReactNo
     Math.min(width / layout.width, height / layout.height) / unit - 0.01;
   const placed =
     layouts.findLast((layout) => fitOf(layout) >= Math.max(FIT.least, fitOf(layouts[0]))) ?? layouts[0];
-  const scale = unit * Math.max(FIT.least, Math.min(FIT.most, fitOf(placed)));
+  const scale = unit * Math.max(isFitted ? 0 : FIT.least, Math.min(FIT.most, fitOf(placed)));
 
-  const states = placed.nodes.map(({ node }): NodeState => {
+  const states = placed.nodes.map(({ node }, index): NodeState => {
     const isSelected =
       node.kind !== 'access' && node.table === selected?.table && node.rows.includes(selected.row);
     return {
       ...progressOf(trace, node, step),
       isSelected,
+      hasFault: faults[index] !== undefined,
       shade: isSelected ? undefined : shadeOf(node, shading),
     };
   });
@@ -88,7 +108,7 @@ function Drawing({ trace, graph }: { trace: Trace; graph: EventGraph }): ReactNo
       );
     return {
       ...box,
-      label: [lines.join(', '), text, shade, ...edges].filter(Boolean).join('; '),
+      label: [lines.join(', '), text, shade, faults[index], ...edges].filter(Boolean).join('; '),
       location,
       isCurrent: isSelected,
       choose(event) {
@@ -104,19 +124,25 @@ function Drawing({ trace, graph }: { trace: Trace; graph: EventGraph }): ReactNo
   };
 
   useEffect(() => {
-    const scroller = body.current!;
-    const { x = placed.nodes[0].x, y = 0 } =
-      placed.nodes.find(
-        ({ node }) =>
-          node.kind !== 'access' && node.table === selected?.table && node.rows.includes(selected.row),
-      ) ?? {};
-    const [left, top] = [x * scale - scroller.scrollLeft, y * scale - scroller.scrollTop];
-    if (left < 0 || left > width - 100) scroller.scrollLeft += left - width / 3;
-    if (selected && (top < 0 || top > height - 40)) scroller.scrollTop += top - height / 2;
-  }, [selected, placed, scale, width, height]);
+    const node = body.current!.querySelector<HTMLElement>(
+      selected ? '[aria-current=true]' : '.figure button',
+    );
+    if (!node) return;
+    // scrollIntoView would move the page too, on a phone.
+    const [inner, outer] = [node, body.current!].map((element) => element.getBoundingClientRect());
+    const beyond = (before: number, after: number): number =>
+      before < 0 ? before - SCROLL_MARGIN : after > 0 ? after + SCROLL_MARGIN : 0;
+    const down = selected ? beyond(inner.top - outer.top, inner.bottom - outer.bottom) : 0;
+    body.current!.scrollBy(beyond(inner.left - outer.left, inner.right - outer.right), down);
+  }, [selected, placed, scale, width]);
 
   return (
     <div ref={body} className="view-body graph">
+      <ViewTools>
+        <Tool label="Fit the whole graph" aria-pressed={isFitted} onClick={() => setFitted(!isFitted)}>
+          <Maximize />
+        </Tool>
+      </ViewTools>
       {width > 0 && (
         <FigureView
           title="What OpenCL promises on every driver"
@@ -157,6 +183,7 @@ const SWATCHES = {
       { race: true },
       pen.palette.fault,
     ),
+  fault: (pen: Pen) => badge(pen, 9, 7, true),
   repeats({ surface, palette }: Pen): void {
     for (const at of [4, 1])
       surface.path(rounded({ x: at, y: at, width: 13, height: 9 }, 2), {
@@ -166,9 +193,14 @@ const SWATCHES = {
   },
 };
 
-function Key({ graph: { nodes, edges, omitted } }: { graph: EventGraph }): ReactNode {
+function Key({
+  graph: { nodes, edges, omitted },
+  hasFaults,
+}: {
+  graph: EventGraph;
+  hasFaults: boolean;
+}): ReactNode {
   const rules = [...new Set(edges.map(({ rule }) => rule).filter(Boolean))];
-  const undrawn = edges.filter(({ from, to }) => from !== to).length - MOST_EDGES;
   return (
     <ul className="legend" aria-label="Legend">
       <li>
@@ -184,8 +216,12 @@ function Key({ graph: { nodes, edges, omitted } }: { graph: EventGraph }): React
           <Swatch draw={SWATCHES.repeats} /> repeats of one line; an edge joins some of them
         </li>
       )}
+      {hasFaults && (
+        <li>
+          <Swatch draw={SWATCHES.fault} /> error
+        </li>
+      )}
       {omitted > 0 && <li className="badge note">{counted(omitted, 'later node')} left out</li>}
-      {undrawn > 0 && <li className="badge note">{counted(undrawn, 'edge')} left out</li>}
       <li className="legend-end">
         {rules.map((rule) => (
           <RuleBadge key={rule} id={rule} />

@@ -34,8 +34,6 @@ export const LINE_HEIGHT = 14;
 export const PADDING = { x: 11, y: 7 };
 const WIDEST_TEXT = 230;
 const NARROWEST_NODE = 104;
-/** dagre's time grows faster than its edges. */
-export const MOST_EDGES = 240;
 
 export function placeGraph(
   trace: Trace,
@@ -66,8 +64,6 @@ export function placeGraph(
   });
   const links = edges
     .filter(({ from, to }) => from !== to)
-    .sort((a, b) => Number(!a.race) - Number(!b.race))
-    .slice(0, MOST_EDGES)
     .map((edge, index) => {
       const { lines, width, height } = sized(edgeLines(edge));
       // A label is long across the edges, so that the ranks stay close.

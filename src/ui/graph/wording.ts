@@ -64,7 +64,13 @@ export function progressOf(trace: Trace, node: GraphNode, step: Step): Progress 
   const complete = rows.reduce((count, row) => count + Number(stateOf(row) === 'complete'), 0);
   if (kind === 'completions' && complete === 0) return { hasBegun: false, text: '' };
   if (first === undefined || complete === rows.length) return { hasBegun: first !== undefined, text: '' };
-  return { hasBegun: true, text: rows.length === 1 ? first : `${formatCount(complete)} complete` };
+  return {
+    hasBegun: true,
+    text:
+      rows.length === 1
+        ? `${step.kind === 'end' ? 'still ' : ''}${first}`
+        : `${formatCount(complete)} complete`,
+  };
 }
 
 function times(count: number): string {

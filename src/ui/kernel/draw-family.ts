@@ -8,19 +8,11 @@ import { lastToComplete } from '../../trace/query/relatives.ts';
 import { counted, formatBytes, formatCount } from '../../trace/query/units.ts';
 import { ENQUEUE_FLAGS, type Trace } from '../../trace/trace.ts';
 import { cross, outline, STATE_MARKS, type Pen } from '../timeline/draw/marks.ts';
+import { drawPlayhead } from '../timeline/draw/guides.ts';
 import { FONTS, KIND_COLOURS } from '../timeline/draw/palette.ts';
 import type { Viewport } from '../timeline/model/viewport.ts';
 import { pickSubject } from '../timeline/selection.ts';
-import {
-  describeSpan,
-  drawPlayhead,
-  drawRuler,
-  drawTitle,
-  MARGIN,
-  RULER,
-  viewportOver,
-  type Drawing,
-} from './rows.ts';
+import { describeSpan, drawRuler, drawTitle, MARGIN, RULER, viewportOver, type Drawing } from './rows.ts';
 
 const PITCH = 34;
 const LEVEL = 56;
@@ -85,7 +77,7 @@ export function drawFamily(
     );
     if (current >= 0)
       outline(pen, { x0: 6, x1: width - 6, y: topOf(current + 0.5), height: PITCH + 1 }, pen.palette.text);
-    drawPlayhead(pen, viewport, height, now);
+    drawPlayhead(pen, viewport, [RULER, height], now);
   };
   const hotspots = branches.map((branch, index) => {
     const { depth, rows, refused } = branch;

@@ -99,11 +99,11 @@ export function drawRounds({ rounds, size, total }: Arrivals, width: number): Dr
     const { surface, palette } = pen;
     const note = (count: number, y: number): void =>
       surface.text(`${counted(count, 'more meeting')}, not drawn`, MARGIN, y, FONTS.small, palette.muted);
-    const stride = 2 ** Math.ceil(Math.log2(Math.max(1, 70 / pitch)));
+    const stride = 2 ** Math.ceil(Math.log2(Math.max(1, 76 / pitch)));
     for (let item = 0; xOf(item) < width - 50 && item < size; item += stride) {
       surface.rect(xOf(item), 4, 1, RULER - 8, palette.border);
       surface.text(
-        item === 0 ? 'item 0' : String(item),
+        item === 0 ? 'local id 0' : String(item),
         xOf(item) + 4,
         RULER / 2,
         FONTS.small,

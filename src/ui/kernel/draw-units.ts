@@ -5,11 +5,11 @@ import { rowsWhere } from '../../trace/query/levels.ts';
 import { formatCount } from '../../trace/query/units.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { groupBarrier, outline, solid, type Bar, type Pen } from '../timeline/draw/marks.ts';
+import { drawPlayhead } from '../timeline/draw/guides.ts';
 import { FONTS } from '../timeline/draw/palette.ts';
 import { reduceToPixels, slicesOf } from '../timeline/model/slices.ts';
 import {
   describeSpan,
-  drawPlayhead,
   drawRuler,
   drawTitle,
   MARGIN,
@@ -92,7 +92,7 @@ export function drawUnits(trace: Trace, rows: number[], { width, open, now, onOp
       if (row !== undefined && groups.group[row] === open)
         outline(pen, { x0: x0 - 2, x1: x1 + 2, y, height: PITCH + 1 }, palette.text, 2);
     }
-    drawPlayhead(pen, viewport, height, now);
+    drawPlayhead(pen, viewport, [RULER, height], now);
   };
   const hotspots = bars.flatMap(({ x0, x1, y, text, row }) =>
     row === undefined || !onOpen

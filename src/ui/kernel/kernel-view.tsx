@@ -216,7 +216,7 @@ function Groups({ trace, launch, width, scale }: PartProps): ReactNode {
         </h3>
         {arrivals && arrivals.total > 0 && (
           <>
-            <span className="muted">Each runs (dark), then waits (pale) for the rest.</span>
+            <span className="muted">Each runs (solid), then waits (faint) for the rest.</span>
             <RuleBadge id="WG-1" />
           </>
         )}

@@ -45,19 +45,6 @@ export function drawRuler({ surface, palette }: Pen, viewport: Viewport, height:
   }
 }
 
-/** Veils what has yet to happen. */
-export function drawPlayhead(
-  { surface, palette }: Pen,
-  viewport: Viewport,
-  height: number,
-  time: number | undefined,
-): void {
-  if (time === undefined || viewport.x(time) >= viewport.right) return;
-  const x = xWithin(viewport, time);
-  surface.rect(x, RULER, viewport.right - x, height - RULER, palette.surface, 0.55);
-  if (viewport.x(time) >= viewport.left) surface.rect(x - 1, RULER - 4, 2, height - RULER + 4, palette.text);
-}
-
 export function drawTitle(
   { surface }: Pen,
   text: string,

@@ -15,11 +15,13 @@ import { subjectLocation } from '../../trace/query/names.ts';
 import type { Outcome } from '../../trace/result.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { PlayheadLine } from '../playback/playhead-line.tsx';
+import { playheadOf } from '../playback/playhead.ts';
 import { hoverLine, setView, useStore } from '../store.ts';
 import { useExportable } from '../views/exportable.ts';
 import { frameSelection, pointAt, selectNeighbour } from './actions.ts';
 import { canvasSurface } from './draw/canvas-surface.ts';
 import { drawTimeline } from './draw/draw-timeline.ts';
+import { drawPlayhead } from './draw/guides.ts';
 import { legendEntries } from './draw/legend-entries.ts';
 import type { Pen } from './draw/marks.ts';
 import type { Scene } from './draw/scene.ts';
@@ -29,7 +31,6 @@ import type { Lanes } from './model/lanes.ts';
 import { Layout, RULER_HEIGHT, spanOf } from './model/layout.ts';
 import { metricsOf } from './model/metrics.ts';
 import { pick, type Hit, type Target } from './model/pick.ts';
-import type { Shading } from './model/shading.ts';
 import { centreWindow, Viewport } from './model/viewport.ts';
 import { usePointed } from './selection.ts';
 import { Tooltip } from './tooltip.tsx';
@@ -125,8 +126,12 @@ export function Plot({ title, lanes, axis, outcome, onPick, ...shown }: PlotProp
   useExportable(scroller, () => {
     const whole = { ...scene, hovered: null, height: layout.height, scrollTop: 0 };
     const entries = legendEntries({ trace, lanes, findings, hasCriticalPath: Boolean(criticalPath?.length) });
-    const figure = { ...whole, draw: (pen: Pen) => void drawTimeline(pen, whole) };
-    return { title, figure, legend: entries };
+    const now = playheadOf(useStore.getState())?.time;
+    const draw = (pen: Pen): void => {
+      drawTimeline(pen, whole);
+      drawPlayhead(pen, viewport, [RULER_HEIGHT, layout.height], now);
+    };
+    return { title, figure: { width, height: layout.height, draw }, legend: entries };
   });
 
   useNewSelection(() => {
