@@ -5,7 +5,8 @@ import type { Allocation } from '../machine/machine.ts';
 import type { HostAccessKind, HostMemory } from '../runtime/host.ts';
 import type { Mapping, MemoryObject } from '../runtime/listener.ts';
 import type { Location } from '../trace/location.ts';
-import { intersect, normalize, shift, subtract, union, type Ranges } from '../trace/ranges.ts';
+import { intersect, normalize, shift, subtract, type Ranges } from '../trace/ranges.ts';
+import { ByteMarks } from './byte-marks.ts';
 import type { Draft } from './finding-list.ts';
 import { describeBytes, place } from './wording.ts';
 
@@ -19,10 +20,10 @@ interface Backing {
   /** What is watched now: the parts that are not mapped. */
   watched: Ranges;
   /** Written by a command, and not brought back by a map or a read since. */
-  stale: Ranges;
+  stale: ByteMarks;
   staleBy?: { command: number; location: Location };
   /** Changed or freed by the host while unmapped, and not sent by a write since. */
-  changed: Ranges;
+  changed: ByteMarks;
   changedBy?: HostTouch;
   deleted: boolean;
 }
@@ -38,6 +39,8 @@ export interface HostTouch {
   kind: Exclude<HostAccessKind, 'copy'>;
   location: Location;
   time: number;
+  /** The host has a read or write command make the access. */
+  byTransfer?: boolean;
 }
 
 export interface CommandTouch {
@@ -50,10 +53,14 @@ export interface CommandTouch {
   synchronizes: boolean;
 }
 
+const actor = ({ byTransfer }: HostTouch): string => (byTransfer ? 'this transfer' : 'the host');
+
 export class HostViews {
   private readonly backings = new Map<Allocation, Backing>();
   private readonly retired: Backing[] = [];
   private readonly views = new Map<Mapping, View>();
+  /** By transfer that has yet to run: the unmapped parts of other buffers' arrays that it will touch. */
+  private readonly awaited = new Map<number, { backing: Backing; touch: HostTouch; ranges: Ranges }[]>();
 
   constructor(
     private readonly host: HostMemory,
@@ -70,7 +77,8 @@ export class HostViews {
     const range = [hostAddress, hostAddress + allocation.size];
     // The array has passed to a new buffer.
     for (const old of this.retired) if (intersect(old.range, range).length > 0) this.forget(old);
-    const backing = { memory, range, watched: [], stale: [], changed: [], deleted: false };
+    const [stale, changed] = [new ByteMarks(range[0], range[1]), new ByteMarks(range[0], range[1])];
+    const backing = { memory, range, watched: [], stale, changed, deleted: false };
     this.backings.set(allocation, backing);
     this.rewatch(backing);
   }
@@ -125,17 +133,34 @@ export class HostViews {
     }
   }
 
+  /** A transfer's pointer must be usable when it is passed. `own` is the storage at its other end (HPTR-3). */
+  transferEnqueued(command: number, access: HostTouch, ranges: Ranges, own: Allocation | undefined): void {
+    const touch = { ...access, byTransfer: true };
+    for (const view of this.views.values()) this.checkView(view, touch, ranges);
+    const parts = [...this.backings.values()]
+      .filter(({ memory }) => memory.kind !== 'svm' && memory.allocation !== own)
+      .map((backing) => ({ backing, touch, ranges: intersect(ranges, backing.watched) }))
+      .filter((part) => part.ranges.length > 0);
+    if (parts.length > 0) this.awaited.set(command, parts);
+  }
+
+  transferRan(command: number): void {
+    for (const { backing, touch, ranges } of this.awaited.get(command) ?? [])
+      this.checkArray(backing, touch, ranges);
+    this.awaited.delete(command);
+  }
+
   commandTouched({ command, location, allocation, ranges, writes, synchronizes }: CommandTouch): void {
     const backing = this.backings.get(allocation.storage);
     if (!backing || backing.memory.kind === 'svm') return;
     const addresses = shift(ranges, backing.range[0]);
     const { changedBy } = backing;
     if (synchronizes && changedBy?.kind !== 'free') {
-      backing.stale = subtract(backing.stale, addresses);
-      if (writes) backing.changed = subtract(backing.changed, addresses);
+      backing.stale.remove(addresses);
+      if (writes) backing.changed.remove(addresses);
       return;
     }
-    const lost = intersect(backing.changed, addresses);
+    const lost = backing.changed.within(addresses);
     if (changedBy && lost.length > 0) {
       const freed = changedBy.kind === 'free';
       const what = `${describeBytes(lost, backing.range[0])} of the array behind '${allocation.owner.name}'`;
@@ -144,7 +169,7 @@ export class HostViews {
         rule: freed ? 'LIFE-3' : 'HPTR-2',
         message: freed
           ? `the host frees ${what}, or lets it go out of scope, and the command at ${place(location)} uses the buffer afterwards`
-          : `the host writes ${what} without mapping it, and the command at ${place(location)} may work on a copy that was cached before`,
+          : `${actor(changedBy)} writes ${what} without mapping it, and the command at ${place(location)} may work on a copy that was cached before`,
         fix: freed
           ? 'keep the array until the buffer is deleted'
           : 'map the buffer for writing, store, and unmap it',
@@ -154,26 +179,26 @@ export class HostViews {
       });
     }
     if (!writes) return;
-    backing.stale = union(backing.stale, addresses);
+    backing.stale.add(addresses);
     backing.staleBy = { command, location };
   }
 
   private checkArray(backing: Backing, touch: HostTouch, ranges: Ranges): void {
     if (touch.kind !== 'read') {
-      backing.stale = subtract(backing.stale, ranges);
-      backing.changed = union(backing.changed, ranges);
+      if (backing.deleted && touch.kind === 'free') return this.forget(backing);
+      backing.stale.remove(ranges);
+      backing.changed.add(ranges);
       backing.changedBy = touch;
-      if (backing.deleted && touch.kind === 'free') this.forget(backing);
       return;
     }
-    const stale = intersect(backing.stale, ranges);
+    const stale = backing.stale.within(ranges);
     if (stale.length === 0) return;
     const { command, location } = backing.staleBy!;
     const { name } = backing.memory.allocation.owner;
     this.report({
       kind: 'host-race',
       rule: 'HPTR-2',
-      message: `the host reads ${describeBytes(stale, backing.range[0])} of the array behind '${name}' without mapping it, but the command at ${place(location)} may have written only the device's copy, and even clFinish does not bring that back`,
+      message: `${actor(touch)} reads ${describeBytes(stale, backing.range[0])} of the array behind '${name}' without mapping it, but the command at ${place(location)} may have written only the device's copy, and even clFinish does not bring that back`,
       fix: `map '${name}' for reading, and read the array once the map is complete`,
       locations: [touch.location, location],
       commands: [command],
@@ -183,17 +208,21 @@ export class HostViews {
 
   private checkView({ mapping, range, location, unmappedAt }: View, touch: HostTouch, ranges: Ranges): void {
     const { guardBytes, allocation } = mapping;
-    if (ranges[0] >= range[1] + guardBytes || ranges[1] <= range[0] - guardBytes) return;
-    const subject = `the host ${touch.kind}s the mapping of '${allocation.owner.name}' (${place(location)})`;
+    const end = ranges[ranges.length - 1];
+    if (ranges[0] >= range[1] + guardBytes || end <= range[0] - guardBytes) return;
+    const subject = `${actor(touch)} ${touch.kind}s the mapping of '${allocation.owner.name}' (${place(location)})`;
     let problem: Pick<Draft, 'message' | 'fix'>;
     if (unmappedAt) {
       const message = `${subject} after its unmap was enqueued at ${place(unmappedAt)}`;
       problem = { message, fix: 'finish with the pointer before enqueuing the unmap' };
-    } else if (guardBytes > 0 && (ranges[0] < range[0] || ranges[1] > range[1])) {
+    } else if (guardBytes > 0 && (ranges[0] < range[0] || end > range[1])) {
       problem = {
         message: `${subject} outside the ${mapping.size} bytes that are mapped`,
         fix: 'map the whole range that is used',
       };
+    } else if (touch.byTransfer) {
+      // Programs read into a read mapping to get pinned memory, and do not care what its buffer holds.
+      return;
     } else if (touch.kind === 'write' && !mapping.writes) {
       problem = {
         message: `${subject}, which is only for reading, so the store may be lost`,
