@@ -20,7 +20,7 @@ import type { Trace } from '../trace/trace.ts';
 import { DeviceEnqueues } from './device-enqueues.ts';
 import { driverViolations } from './driver-violations.ts';
 import { FindingList } from './finding-list.ts';
-import { checkFlushes, noteNeverFlushed } from './flushes.ts';
+import { checkFlushes } from './flushes.ts';
 import { explainHang, type HangState } from './hangs.ts';
 import { HostNames } from './host-names.ts';
 import { HostViews } from './host-views.ts';
@@ -30,7 +30,9 @@ import { noteOvertaking } from './overtaking.ts';
 import { PendingTransfers } from './pending-transfers.ts';
 import { readingsOf, rootsOf } from './promises.ts';
 import { Races } from './races.ts';
+import { strayPointer } from './stray-pointers.ts';
 import { UndefinedBytes } from './undefined-bytes.ts';
+import { noteUnfinished } from './unfinished.ts';
 import { KERNEL_OBJECTS, Uses } from './uses.ts';
 import { WholeObjects, type MappedSpell } from './whole-objects.ts';
 
@@ -124,6 +126,15 @@ export class Analysis implements Listener {
   transferEnqueued(command: Command, transfer: Transfer, blocking: boolean): void {
     this.unrun.set(command.row, transfer);
     if (!blocking) this.pending.watch(command, transfer);
+    if (command.kind !== 'read' && command.kind !== 'write') return;
+    const { accesses } = transfer;
+    const own = accesses.find(({ allocation }) => allocation)?.allocation?.storage;
+    for (const { allocation, ranges, writes } of accesses) {
+      if (allocation || ranges.length === 0) continue;
+      const kind = writes ? 'write' : 'read';
+      const touch = { kind, location: this.locationOf(command), time: this.observed.now() } as const;
+      this.views.transferEnqueued(command.row, touch, ranges, own);
+    }
   }
 
   transferRan(command: Command, transfer: Transfer): void {
@@ -131,6 +142,7 @@ export class Analysis implements Listener {
     this.uses.addTransfer(command.row, transfer);
     const { accesses } = transfer;
     this.undefinedBytes.transferRan(command.row, accesses);
+    this.views.transferRan(command.row);
     for (const { allocation, ranges, writes } of accesses) {
       const address = allocation ? this.views.addressOf(allocation.storage) : undefined;
       if (!allocation || address === undefined) continue;
@@ -151,6 +163,11 @@ export class Analysis implements Listener {
   kernelRan(command: Command, report: LaunchReport): void {
     this.uses.addKernel(command.row, report);
     this.deviceEnqueues.kernelRan(command, report);
+    for (const touch of report.touches) {
+      const memory = this.memories.get(touch.allocation.storage);
+      if (memory && command.work?.kind === 'kernel' && !command.work.given.has(memory.allocation))
+        this.findings.add(strayPointer(command.row, this.locationOf(command), touch, memory.kind === 'svm'));
+    }
     for (const { allocation, ranges, kind } of report.touches) {
       if (this.views.addressOf(allocation.storage) === undefined) continue;
       const writes = kind.endsWith('write');
@@ -213,11 +230,12 @@ export class Analysis implements Listener {
   assess(trace: Trace, settled: boolean, hang: HangState | undefined): Assessment {
     const { findings, uses, memories } = this;
     const uncovered = new Set<string>();
+    const roots = rootsOf(trace);
     const judgement: Judgement = {
       trace,
       findings,
-      readings: readingsOf(trace),
-      roots: rootsOf(trace),
+      readings: readingsOf(trace, roots),
+      roots,
       deviceEventsSetBy: this.deviceEventsSetBy,
       isMemoryObject: (allocation) => ['buffer', 'image'].includes(memories.get(allocation!)?.kind ?? ''),
       raced: this.observed.raced,
@@ -227,14 +245,14 @@ export class Analysis implements Listener {
     // A transfer that never ran here may run on another driver.
     for (const [command, transfer] of this.unrun) uses.addTransfer(command, transfer);
     uses.close();
-    if (judgement.roots.some((root, row) => root !== row)) uses.sortByStart(trace.commands.started);
+    if (roots.some((root, row) => root !== row)) uses.sortByStart(trace.commands.started);
     this.judgeMemory(judgement);
     this.deviceEnqueues.judge(judgement);
     const sawUnflushed = checkFlushes(judgement);
     const reason = hang && explainHang(judgement, hang);
     // Any other error may be the cause: a read that overtook its kernel, or a launch that failed.
     if (!this.hasErrors) this.undefinedBytes.judge(judgement);
-    if (settled && !hang) noteNeverFlushed(judgement);
+    if (settled && !hang) noteUnfinished(judgement);
     noteOvertaking(judgement);
     for (const violation of driverViolations(trace, settled)) findings.add(violation);
     return { findings: findings.list(), hang: reason, uncovered: [...uncovered], sawUnflushed };

@@ -5,8 +5,9 @@ import type { Command } from '../runtime/command.ts';
 import type { DeviceEnqueueOutcome } from '../runtime/listener.ts';
 import { CLK_FAILURES } from '../spec/device-enqueue.ts';
 import type { Location } from '../trace/location.ts';
+import { commandLocation } from '../trace/query/commands.ts';
 import type { Judgement } from './judgement.ts';
-import { commandAt, commandLocation, place } from './wording.ts';
+import { commandAt, place } from './wording.ts';
 
 const CAUSES: Record<number, { why: string; fix: string; rule: string }> = {
   [CLK_FAILURES.CLK_DEVICE_QUEUE_FULL]: {

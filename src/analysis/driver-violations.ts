@@ -1,10 +1,11 @@
 // Holds what the driver did against what OpenCL promises. Only the trace is read, never the driver's name.
 
+import { commandLocation } from '../trace/query/commands.ts';
 import { kindOf } from '../trace/query/names.ts';
 import { NEVER, NONE } from '../trace/table.ts';
 import { DEPENDENCY_KINDS, ENQUEUE_FLAGS, type DependencyKind, type Trace } from '../trace/trace.ts';
 import type { Draft } from './finding-list.ts';
-import { callLocation, callName, commandAt, commandLocation, queueOf } from './wording.ts';
+import { callLocation, callName, commandAt, queueOf } from './wording.ts';
 
 const ORDER_RULES: Record<DependencyKind, string> = {
   'wait-list': 'LIST-1',

@@ -1,25 +1,26 @@
 // Missing flushes, judged on what OpenCL guarantees, so that they show on a driver that flushes unasked too.
 
 import { completionOf } from '../trace/moments.ts';
+import { commandLocation, isHostCommand } from '../trace/query/commands.ts';
 import { commandPhrase } from '../trace/query/names.ts';
-import { NEVER, NONE } from '../trace/table.ts';
+import { NONE } from '../trace/table.ts';
 import type { Trace } from '../trace/trace.ts';
 import type { Draft } from './finding-list.ts';
 import type { Judgement } from './judgement.ts';
-import { callLocation, callName, commandAt, commandLocation, place, queueOf } from './wording.ts';
+import { callLocation, callName, commandAt, place, queueOf } from './wording.ts';
 
 /** Returns whether a poll or a flag saw a command that nobody had flushed: only a lazy driver can tell if it waited. */
 export function checkFlushes(judgement: Judgement): boolean {
   const { trace, readings, findings } = judgement;
   const { commands, calls, waits } = trace;
-  const isHostCommand = (row: number): boolean =>
-    commands.parent[row] === NONE && commands.queue[row] !== NONE;
+
   const flushedBy = (command: number, call: number): boolean => {
     const flush = commands.promised[command];
     return flush !== NONE && (flush <= call || calls.start[flush] < calls.end[call]);
   };
   const sawUnflushed = waits.command.some(
-    (command, row) => waits.polled[row] && isHostCommand(command) && !flushedBy(command, waits.call[row]),
+    (command, row) =>
+      waits.polled[row] && isHostCommand(trace, command) && !flushedBy(command, waits.call[row]),
   );
   const hasLinks =
     trace.callbacks.length > 0 || trace.queues.filter((queue) => !queue.capacityBytes).length > 1;
@@ -33,7 +34,7 @@ export function checkFlushes(judgement: Judgement): boolean {
   let suspect = sawUnflushed;
   // The last unflushed command of a queue is the one that is waited for.
   for (let row = commands.length - 1; row >= 0; row--) {
-    if (!isHostCommand(row)) continue;
+    if (!isHostCommand(trace, row)) continue;
     const call = order.firstCallAfter(completionOf(row));
     // The host may learn that it is complete before any wait does: from a poll or a callback. Whether it
     // would also wait for the command if that did not happen shows on a lazy driver.
@@ -56,13 +57,13 @@ export function checkFlushes(judgement: Judgement): boolean {
   return (
     suspect ||
     trace.callbacks.command.some(
-      (row) => row !== NONE && isHostCommand(row) && commands.promised[row] === NONE,
+      (row) => row !== NONE && isHostCommand(trace, row) && commands.promised[row] === NONE,
     )
   );
 }
 
 /** For each command, 1 if a callback has run on it, or on one that waits for it. */
-function beforeCallbacks({ commands, callbacks, dependencies }: Trace): Uint8Array {
+export function beforeCallbacks({ commands, callbacks, dependencies }: Trace): Uint8Array {
   const marks = new Uint8Array(commands.length);
   for (const command of callbacks.command) if (command !== NONE) marks[command] = 1;
   for (let row = dependencies.length - 1; row >= 0; row--)
@@ -104,22 +105,4 @@ export function missingFlush(
     ],
     commands: waiter === NONE ? [command] : [command, waiter],
   };
-}
-
-/** After a normal exit. */
-export function noteNeverFlushed({ trace, findings }: Judgement): void {
-  const { promised, queue, parent, started } = trace.commands;
-  const last = promised.findLastIndex(
-    (call, row) => call === NONE && queue[row] !== NONE && parent[row] === NONE,
-  );
-  if (last === NONE || findings.has('missing-flush')) return;
-  findings.add({
-    kind: 'portability',
-    severity: 'note',
-    rule: 'STATE-4',
-    message: `the program ends without flushing ${queueOf(trace, last)}, so ${commandAt(trace, last)} ${started[last] === NEVER ? 'never runs' : 'need not run'}`,
-    fix: `call clFinish on ${queueOf(trace, last)} before the end`,
-    locations: [commandLocation(trace, last)],
-    commands: [last],
-  });
 }

@@ -3,12 +3,13 @@
 import { bisectLeft } from 'd3-array';
 import type { StuckGroup } from '../runtime/device/compute-units.ts';
 import type { Hung } from '../runtime/threads/waiting.ts';
+import { commandLocation, isHostCommand } from '../trace/query/commands.ts';
 import type { RunResult } from '../trace/result.ts';
 import { NEVER, NONE } from '../trace/table.ts';
 import type { Trace } from '../trace/trace.ts';
 import { missingFlush } from './flushes.ts';
 import type { Judgement } from './judgement.ts';
-import { callName, commandAt, commandLocation, place, queueOf } from './wording.ts';
+import { callName, commandAt, place, queueOf } from './wording.ts';
 
 export interface HangState {
   hung: Hung;
@@ -32,10 +33,8 @@ export function explainHang(
     polling: 'the host polls',
     spinning: 'the host loops until it hears from',
   }[hung.activity];
-  const isUnflushed = (row: number): boolean =>
-    queue[row] !== NONE && parent[row] === NONE && flush[row] === NONE;
-  const isUnpromised = (row: number): boolean =>
-    queue[row] !== NONE && parent[row] === NONE && promised[row] === NONE;
+  const isUnflushed = (row: number): boolean => isHostCommand(trace, row) && flush[row] === NONE;
+  const isUnpromised = (row: number): boolean => isHostCommand(trace, row) && promised[row] === NONE;
   const awaited = hung.commands.map(({ row }) => row);
   const chainTo = chainsFrom(trace, awaited);
   const opening = (chain: number[]): string =>

@@ -1,13 +1,14 @@
 // Puts a pair of unordered uses into words: what can go wrong, why nothing prevents it, and what to change.
 
 import type { Location } from '../trace/location.ts';
+import { commandLocation } from '../trace/query/commands.ts';
 import { commandPhrase, kindOf, objectName } from '../trace/query/names.ts';
 import { intersect } from '../trace/ranges.ts';
 import { NONE } from '../trace/table.ts';
 import { ENQUEUE_FLAGS, type Trace } from '../trace/trace.ts';
 import type { Draft } from './finding-list.ts';
 import { KERNEL_OBJECTS, type CommandUse, type HostUse, type Use } from './uses.ts';
-import { commandAt, commandLocation, describeBytes, place, queueOf } from './wording.ts';
+import { commandAt, describeBytes, place, queueOf } from './wording.ts';
 
 export interface RaceContext {
   trace: Trace;

@@ -2,6 +2,7 @@
 
 import type { Finding } from '../trace/finding.ts';
 import { endOf, startOf } from '../trace/moments.ts';
+import { commandLocation, deviceOf } from '../trace/query/commands.ts';
 import { kindOf } from '../trace/query/names.ts';
 import { NONE } from '../trace/table.ts';
 import { forEachConflict } from './conflicts.ts';
@@ -9,7 +10,7 @@ import type { Draft } from './finding-list.ts';
 import type { Judgement } from './judgement.ts';
 import { describeRace, type RaceContext } from './race-messages.ts';
 import type { CommandUse, Use } from './uses.ts';
-import { commandAt, commandLocation, place } from './wording.ts';
+import { commandAt, place } from './wording.ts';
 
 /** Once searches have cost this much, a pair of lines that is known to race is counted no further. */
 const COUNTING_EFFORT = 20_000_000;
@@ -30,6 +31,7 @@ export class Races {
 
   check(uses: readonly Use[]): void {
     const { strict } = this.judgement.readings;
+    if (strict.inOneQueue(uses)) return;
     forEachConflict(
       uses,
       (earlier, later) =>
@@ -70,9 +72,8 @@ export class Races {
   private mayOverlap(a: CommandUse, b: CommandUse): boolean {
     const { roots, trace, leaveUncovered } = this.judgement;
     const sameFamily = roots[a.command] === roots[b.command];
-    const device = ({ command }: CommandUse): number => trace.queues[trace.commands.queue[command]].device;
-    const perLocation =
-      sameFamily || (!this.judgement.isMemoryObject(a.allocation) && device(a) === device(b));
+    const sameDevice = deviceOf(trace, a.command) === deviceOf(trace, b.command);
+    const perLocation = sameFamily || (!this.judgement.isMemoryObject(a.allocation) && sameDevice);
     if (a.mode === 'atomic' && b.mode === 'atomic' && perLocation) {
       if (a.commutes === 0 || a.commutes !== b.commutes)
         leaveUncovered(`the order of atomics between kernels at ${place(b.location!)} (OPEN-18)`);

@@ -4,9 +4,10 @@ import type { DeviceMemory } from '../machine/machine.ts';
 import type { Access } from '../runtime/command.ts';
 import type { HostAccessKind, HostMemory } from '../runtime/host.ts';
 import { byteCount, zipRanges } from '../runtime/objects/box.ts';
+import { commandLocation } from '../trace/query/commands.ts';
 import { intersect, type Ranges } from '../trace/ranges.ts';
 import type { Judgement } from './judgement.ts';
-import { commandAt, commandLocation } from './wording.ts';
+import { commandAt } from './wording.ts';
 
 /** Watching slows the host, so only this many bytes of a transfer are followed, and only the latest transfers. */
 const MAX_BYTES = 2 ** 18;

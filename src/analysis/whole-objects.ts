@@ -1,6 +1,7 @@
 // The rules that judge a memory object whole, whichever bytes are touched: SHARE-2, SUB-2 and MAP-5.
 
 import type { Allocation } from '../machine/machine.ts';
+import { commandLocation, deviceOf } from '../trace/query/commands.ts';
 import { kindOf } from '../trace/query/names.ts';
 import { NONE } from '../trace/table.ts';
 import { forEachConflict, type Span } from './conflicts.ts';
@@ -9,7 +10,7 @@ import type { Promises } from './promises.ts';
 import { whyUnordered } from './race-messages.ts';
 import type { Races } from './races.ts';
 import type { Use } from './uses.ts';
-import { commandAt, commandLocation, place } from './wording.ts';
+import { commandAt, place } from './wording.ts';
 
 export interface MappedSpell {
   allocation: Allocation;
@@ -38,7 +39,8 @@ export class WholeObjects {
   ) {}
 
   check(storage: Allocation, uses: readonly Use[], spells: readonly MappedSpell[]): void {
-    const { trace } = this.judgement;
+    const { trace, readings } = this.judgement;
+    if (spells.length === 0 && readings.strict.inOneQueue(uses)) return;
     const { queue, started } = trace.commands;
     const holds = this.commandHolds(uses);
     const oneInOrderQueue = holds.every(
@@ -49,9 +51,11 @@ export class WholeObjects {
       const kernels = holds.filter(({ first }) => kindOf(trace, first) === 'kernel');
       for (const some of [kernels, holds]) this.forEachOverlap(some, (a, b) => this.reportShared(a, b));
     }
+    this.checkAcrossDevices(holds);
     if (spells.length === 0) return;
 
     const mappings = spells.map(({ allocation, writes, map, unmap }): Hold => {
+      // As `write`, a mapping would hide the earlier ones that are still open.
       const mode = writes ? 'atomic' : 'read';
       return {
         allocation,
@@ -71,6 +75,22 @@ export class WholeObjects {
     this.forEachOverlap(inOrder, (a, b) => {
       if (a.isMapping !== b.isMapping) this.reportMapped(a.isMapping ? a : b, a.isMapping ? b : a);
     });
+  }
+
+  /** Pairs each device's writers with all that other devices do. This binds SVM too, which one device may share (SVM-1). */
+  private checkAcrossDevices(holds: readonly Hold[]): void {
+    const deviceOfHold = ({ first }: Hold): number => deviceOf(this.judgement.trace, first);
+    const devices = new Set(holds.map(deviceOfHold));
+    if (devices.size < 2) return;
+    for (const device of devices) {
+      // Neither of these modes hides an earlier hold of its own side, as `write` would.
+      const sides = holds
+        .filter((hold) => hold.writes || deviceOfHold(hold) !== device)
+        .map((hold): Hold => ({ ...hold, mode: deviceOfHold(hold) === device ? 'atomic' : 'read' }));
+      this.forEachOverlap(sides, (a, b) => {
+        if (a.mode !== b.mode) this.reportShared(a, b);
+      });
+    }
   }
 
   /** One hold for each host command and object, covering the command's descendants. */
@@ -98,7 +118,8 @@ export class WholeObjects {
         holds.push(hold);
       }
       hold.uses.push(use);
-      if (use.writes) Object.assign(hold, { mode: 'write', writes: true });
+      hold.writes ||= use.writes;
+      if (use.writes) hold.mode = 'write';
     }
     return holds;
   }
@@ -121,27 +142,29 @@ export class WholeObjects {
   private reportShared(x: Hold, y: Hold): void {
     const { trace, findings } = this.judgement;
     const [a, b] = x.first < y.first ? [x, y] : [y, x];
-    const { site, queue } = trace.commands;
-    if (this.races.race(a.first, b.first) || this.reported.has(`${site[a.first]} ${site[b.first]}`)) return;
-    this.reported.add(`${site[a.first]} ${site[b.first]}`);
+    const twoKernels = kindOf(trace, a.first) === 'kernel' && kindOf(trace, b.first) === 'kernel';
+    const sameObject = a.allocation === b.allocation;
+    const isError = twoKernels || !sameObject || deviceOf(trace, a.first) !== deviceOf(trace, b.first);
+    const key = `${trace.commands.site[a.first]} ${trace.commands.site[b.first]} ${isError}`;
+    if (this.races.race(a.first, b.first) || this.reported.has(key)) return;
+    this.reported.add(key);
     // A third command on the same bytes may have kept the two from being compared.
     this.races.check([...x.uses, ...y.uses]);
     if (this.races.race(a.first, b.first)) return;
 
-    const twoKernels = kindOf(trace, a.first) === 'kernel' && kindOf(trace, b.first) === 'kernel';
-    const twoDevices = trace.queues[queue[a.first]].device !== trace.queues[queue[b.first]].device;
-    const sameObject = a.allocation === b.allocation;
     const names = sameObject
       ? `'${a.allocation.owner.name}'`
       : `'${b.allocation.owner.name}' and '${a.allocation.owner.name}', which overlap,`;
     const { why, fix } = whyUnordered(trace, a.first, b.first);
-    const isError = twoKernels || twoDevices || !sameObject;
+    const ownPart = this.judgement.isMemoryObject(a.allocation)
+      ? 'part with clCreateSubBuffer'
+      : 'allocation';
     findings.add({
       kind: isError ? (sameObject ? 'shared-buffer' : 'command-race') : 'portability',
       severity: isError ? 'error' : 'note',
       rule: sameObject ? (isError ? 'SHARE-2' : 'AMB-10') : 'SUB-2',
       message: `${commandAt(trace, b.first)} and ${commandAt(trace, a.first)} can use ${names} at the same time, and ${a.writes && b.writes ? 'both write' : 'one writes'}: ${why}. Their bytes differ, but a driver may move a memory object whole and lose one's update`,
-      fix: `give each its own part with clCreateSubBuffer, or ${fix}`,
+      fix: `give each its own ${ownPart}, or ${fix}`,
       locations: [commandLocation(trace, b.first), commandLocation(trace, a.first)],
       commands: [b.first, a.first],
       label: isError ? a.allocation.owner.name : undefined,

@@ -1,13 +1,10 @@
 // Phrases that several kinds of finding share.
 
 import type { Location } from '../trace/location.ts';
+import { commandLocation } from '../trace/query/commands.ts';
 import { commandPhrase, queueName, stringAt } from '../trace/query/names.ts';
 import type { Ranges } from '../trace/ranges.ts';
 import type { Trace } from '../trace/trace.ts';
-
-export function commandLocation(trace: Trace, command: number): Location {
-  return trace.sites[trace.commands.site[command]];
-}
 
 export function callLocation(trace: Trace, call: number): Location {
   return trace.sites[trace.calls.site[call]];

@@ -261,6 +261,28 @@ describe('transfers, maps and shared buffers', () => {
     { device: 'two-gpus' },
   );
   rule(
+    'SVM-1, AMB-10: only kernels of one device may share an allocation',
+    `
+    const [shared, fill] = [clSVMAlloc(context, 0, 256), kernel('fill')];
+    const second = queue(0, devices[«SHARE-2 shared-buffer¦1¦0»]);
+    clSetKernelArgSVMPointer(fill, 0, shared);
+    clEnqueueNDRangeKernel(q, fill, [0], [32]);
+    clEnqueueNDRangeKernel(second, fill, [32], [32]); //!
+    clFinish(q); clFinish(second);`,
+    { device: 'two-gpus' },
+  );
+  rule(
+    'SHARE-2: a harmless overlap on one device hides none between two',
+    `
+    const second = queue(0, devices[1]);
+    const first = clEnqueueWriteBuffer(q, a, CL_FALSE, 0, 16, data); //!
+    const middle = clEnqueueWriteBuffer(other, a, CL_FALSE, 16, 16, data);
+    clFlush(q); clFlush(other);
+    clEnqueueWriteBuffer(second, a, CL_TRUE, 32, 16, data, [middle, «SHARE-2 shared-buffer¦¦first»]);
+    clFinish(q);`,
+    { device: 'two-gpus', note: 'AMB-10' },
+  );
+  rule(
     'SHARE-2: atomics do not let two kernels share a buffer',
     `
     clEnqueueNDRangeKernel(q, bound('count', a), null, [64]);

@@ -91,3 +91,25 @@ test('a bad handle is not taken for a released one, and releasing NULL is only a
     'note - 2: clReleaseMemObject fails with CL_INVALID_MEM_OBJECT: NULL was given where a memory object is needed',
   ]);
 });
+
+test('LIFE-4: a kernel that nobody waits for may end with its context', async () => {
+  const ending = (wait: string) => `const q = inOrder(); launch(q, 'slow', [ints(1)]); ${wait}(q);
+    clReleaseContext(context);`;
+  expect(await findings('portability', ending('clFlush'))).toEqual([
+    "note LIFE-4 2,1: the program releases its context and never waits for kernel 'slow' (host.ts:1), which a driver may then cut short",
+  ]);
+  expect(await findings('portability', ending('clFinish'))).toEqual([]);
+});
+
+promises(
+  'LIFE-1: an event keeps its context',
+  `
+  const own = clCreateContext(null, [device]), event = clCreateUserEvent(own), done = clCreateUserEvent(context);
+  clSetContextDestructorCallback(own, () => { log('deleted'); clSetUserEventStatus(done, CL_COMPLETE); });
+  clReleaseContext(own);
+  sleep(1);
+  log(clGetContextInfo(clGetEventInfo(event, CL_EVENT_CONTEXT), CL_CONTEXT_NUM_DEVICES));
+  clReleaseEvent(event);
+  clWaitForEvents([done]);`,
+  ['1', 'deleted'],
+);

@@ -106,6 +106,7 @@ export class ClEvent extends ClObject {
   ) {
     super(runtime);
     this.profiled = queue !== undefined && (queue.settings.flags & CL.CL_QUEUE_PROFILING_ENABLE) !== 0;
+    context.hold();
   }
 
   // Getters, so that a million events do not each store them.
@@ -128,5 +129,9 @@ export class ClEvent extends ClObject {
   rename(name: string): void {
     this.label = name;
     this.runtime.nameEvent(this.command, name);
+  }
+
+  protected override delete(): void {
+    this.context.letGoAfter(this.runtime.call);
   }
 }

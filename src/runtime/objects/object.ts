@@ -78,7 +78,7 @@ export abstract class TracedClObject extends ClObject {
   constructor(
     runtime: Runtime,
     name: string,
-    private readonly owner: ClObject | undefined,
+    private readonly owner: TracedClObject | undefined,
   ) {
     super(runtime);
     this.traced = runtime.createObject(name);
@@ -105,6 +105,12 @@ export abstract class TracedClObject extends ClObject {
     users.push(command);
   }
 
+  /** For an object that held this one, and whose last reference went in `call`. */
+  letGoAfter(call: number): void {
+    this.lastCall = Math.max(this.lastCall, call);
+    this.letGo();
+  }
+
   override release(): void {
     this.lastCall = this.runtime.call;
     super.release();
@@ -116,8 +122,7 @@ export abstract class TracedClObject extends ClObject {
     // One thread runs them all, since their order is promised (LIFE-3).
     if (newestFirst.length > 0)
       this.runtime.runCallback(lastCall, () => newestFirst.forEach((destructor) => destructor()), users);
-    if (owner instanceof TracedClObject) owner.lastCall = Math.max(owner.lastCall, lastCall);
     this.users = undefined;
-    owner?.letGo();
+    owner?.letGoAfter(lastCall);
   }
 }
