@@ -7,6 +7,7 @@ import type { KernelFault } from '../machine/fault.ts';
 import { ProgramCache } from '../runtime/api/index.ts';
 import { Choices } from '../runtime/choices.ts';
 import { Clock } from '../runtime/clock.ts';
+import { SubGroupSizes } from '../runtime/device/sub-groups.ts';
 import { PLATFORMS } from '../runtime/devices.ts';
 import { DRIVERS } from '../runtime/drivers/index.ts';
 import { HostCrash, type Host, type HostProgram } from '../runtime/host.ts';
@@ -99,6 +100,7 @@ export function simulate(program: HostProgram, settings: Settings, options: Simu
       clock,
       trace,
       choices,
+      subGroups: new SubGroupSizes(choices),
       driver,
       devices: PLATFORMS[settings.device],
       memory: machine.memory,

@@ -1,8 +1,10 @@
 // The simulated platform as the API's calls see it: enqueue, flush, wait, and the driver's quirks in each.
 
+import type { KernelInfo } from '../compiler/program.ts';
 import type { Machine } from '../machine/create.ts';
 import type { Finding } from '../trace/finding.ts';
 import type { Location } from '../trace/location.ts';
+import { siteKey } from '../trace/query/keys.ts';
 import { IN_PLACE } from './choices.ts';
 import {
   State,
@@ -221,6 +223,12 @@ export class Runtime {
   useKernel(kernel: TracedObject, writes: boolean): void {
     if (this.waiting.callbacks.watching)
       this.listener.kernelUsed(kernel, writes, this.calls.site, this.calls.position);
+  }
+
+  /** For the current call, a query. */
+  subGroupSize(kernel: KernelInfo, model: DeviceModel): number {
+    const { subGroups, trace } = this.simulation;
+    return subGroups.tell(kernel, model, siteKey(trace, this.calls.site));
   }
 
   stuckGroups(): StuckGroup[] {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { run } from '../run.ts';
 import { prepareScript, stdoutOf } from '../testing/run-script.ts';
+import { checkScript } from './testing/check-script.ts';
 import { complete } from './verification.ts';
 import { verify } from './verify.ts';
 
@@ -193,4 +194,21 @@ test("a faulty driver's violation is reported, and the program stays correct", a
   );
   expect(verdict).toBe('correct');
   expect(errors).toMatchObject([{ kind: 'driver-violation', blame: 'driver', rule: 'FIN-1' }]);
+});
+
+test('OPEN-15: a launch has the sub-groups that a query has promised, of any size', async () => {
+  const kernels = `kernel void mark(global int *out) {
+    if (get_sub_group_local_id() == 0) out[get_sub_group_id()] = 1;
+  }`;
+  const sizedBy = (count: string) => `
+    const q = clCreateCommandQueue(context, device, 0), mark = kernel('mark');
+    const told = clGetKernelSubGroupInfo(mark, device, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, [64]);
+    clSetKernelArg(mark, 0, clCreateBuffer(context, 0, 4 * ${count}));
+    clEnqueueNDRangeKernel(q, mark, null, [64], [64]);
+    clFinish(q);
+    console.log(told);`;
+  const asked = await checkScript(sizedBy('told'), { kernels });
+  expect([asked.verdict, asked.outputs]).toEqual(['correct', ['1', '16', '2', '32', '4', '64', '8']]);
+  const assumed = await checkScript(sizedBy('2'), { kernels });
+  expect(assumed.errors.map(({ kind }) => kind)).toEqual(['out-of-bounds']);
 });

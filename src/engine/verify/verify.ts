@@ -30,7 +30,7 @@ const OPEN_CHOICES: Partial<Record<ChoiceKind, string>> = {
   callback: 'every moment at which a callback may run (OPEN-11, OPEN-12)',
   failure: 'whether the command at $ runs after a failure (OPEN-14)',
   'group-size': 'every work-group size of the kernel launched at $ (OPEN-15)',
-  'sub-group-size': 'every sub-group size of the kernel launched at $ (OPEN-15)',
+  'sub-group-size': 'every sub-group size of the kernel at $ (OPEN-15)',
   atomic: 'every order of the atomics in the kernel launched at $ (OPEN-18)',
 };
 

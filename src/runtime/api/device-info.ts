@@ -39,10 +39,6 @@ function queueProperties(outOfOrder: boolean): number {
   return CL.CL_QUEUE_PROFILING_ENABLE | (outOfOrder ? CL.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0);
 }
 
-export function maxSubGroups({ maxGroupSize, subGroupSize }: DeviceModel): number {
-  return Math.ceil(maxGroupSize / subGroupSize);
-}
-
 export const queryPlatform = defineQuery<'cl_platform_info', ClPlatform>('cl_platform_info', {
   CL_PLATFORM_PROFILE: 'FULL_PROFILE',
   CL_PLATFORM_VERSION: 'OpenCL 3.0 Syncpoint',
@@ -95,7 +91,8 @@ export const queryDevice = defineQuery<'cl_device_info', ClDevice>('cl_device_in
   CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: ({ model }) => model.subGroupSize,
   CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT: true,
   CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT: true,
-  CL_DEVICE_MAX_NUM_SUB_GROUPS: ({ model }) => maxSubGroups(model),
+  // A sub-group may be a single work-item (OPEN-15).
+  CL_DEVICE_MAX_NUM_SUB_GROUPS: ({ model }) => model.maxGroupSize,
   CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: false,
   CL_DEVICE_MAX_PARAMETER_SIZE: 4096,
   CL_DEVICE_PRINTF_BUFFER_SIZE: LIMITS.outputBytes,

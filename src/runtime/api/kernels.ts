@@ -8,7 +8,6 @@ import { ClKernel, type ClProgram } from '../objects/program.ts';
 import type { Api, Implementations } from './api.ts';
 import { parameterAt } from './arguments.ts';
 import { deviceOf, invalidValue, required } from './checks.ts';
-import { maxSubGroups } from './device-info.ts';
 import { executableOf } from './programs.ts';
 import { defineQuery } from './query.ts';
 
@@ -94,7 +93,8 @@ const queryWorkGroup = defineQuery<'cl_kernel_work_group_info', KernelOnDevice>(
 });
 
 interface SubGroupQuestion {
-  model: DeviceModel;
+  maxGroupSize: number;
+  subGroupSize: number;
   input: readonly number[] | null;
   capacity: number | null;
 }
@@ -109,16 +109,14 @@ function inputProduct({ input }: SubGroupQuestion, maxLength: number): number {
 }
 
 const querySubGroups = defineQuery<'cl_kernel_sub_group_info', SubGroupQuestion>('cl_kernel_sub_group_info', {
-  CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE: (asked) =>
-    Math.min(inputProduct(asked, 3), asked.model.subGroupSize),
-  CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE: (asked) =>
-    Math.ceil(inputProduct(asked, 3) / asked.model.subGroupSize),
-  CL_KERNEL_MAX_NUM_SUB_GROUPS: ({ model }) => maxSubGroups(model),
+  CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE: (asked) => Math.min(inputProduct(asked, 3), asked.subGroupSize),
+  CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE: (asked) => Math.ceil(inputProduct(asked, 3) / asked.subGroupSize),
+  CL_KERNEL_MAX_NUM_SUB_GROUPS: (asked) => Math.ceil(asked.maxGroupSize / asked.subGroupSize),
   CL_KERNEL_COMPILE_NUM_SUB_GROUPS: 0,
   // The room for the answer says how many dimensions are wanted.
   CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT(asked) {
-    const size = inputProduct(asked, 1) * asked.model.subGroupSize;
-    const sizes = size > 0 && size <= asked.model.maxGroupSize ? [size, 1, 1] : [0, 0, 0];
+    const size = inputProduct(asked, 1) * asked.subGroupSize;
+    const sizes = size > 0 && size <= asked.maxGroupSize ? [size, 1, 1] : [0, 0, 0];
     return sizes.slice(0, Math.max(1, (asked.capacity ?? Infinity) / 4));
   },
 });
@@ -154,6 +152,13 @@ export const KERNEL_CALLS = {
     queryParameter(parameterAt(api.handles.get('cl_kernel', kernel), index), name, capacity),
   clGetKernelWorkGroupInfo: (api, kernel, device, name, capacity) =>
     queryWorkGroup(onDevice(api, kernel, device), name, capacity),
-  clGetKernelSubGroupInfo: (api, kernel, device, name, input, capacity) =>
-    querySubGroups({ model: onDevice(api, kernel, device).model, input, capacity }, name, capacity),
+  clGetKernelSubGroupInfo(api, kernel, device, name, input, capacity) {
+    const { info, model } = onDevice(api, kernel, device);
+    const subGroupSize = api.runtime.subGroupSize(info, model);
+    return querySubGroups(
+      { maxGroupSize: model.maxGroupSize, subGroupSize, input, capacity },
+      name,
+      capacity,
+    );
+  },
 } satisfies Implementations;

@@ -4,9 +4,9 @@ import type { DeviceServices, GroupState, Launch, Triple } from '../../machine/m
 import type { Command, KernelWork } from '../command.ts';
 import type { DeviceModel } from '../devices.ts';
 import type { GroupGate } from '../driven/group-gate.ts';
-import { chooseFor, type Simulation } from '../simulation.ts';
+import { chooseFor, keyOf, type Simulation } from '../simulation.ts';
 import { AtomicSteps, type Resident } from './atomic-steps.ts';
-import { groupCount, legalGroupSizes, subGroupSizes, usualGroupSize, volume } from './ndrange.ts';
+import { groupCount, legalGroupSizes, usualGroupSize, volume } from './ndrange.ts';
 
 /** Forwards, backwards, and this many less two scattered orders (OPEN-16, OPEN-17). */
 const ORDERS = 16;
@@ -39,9 +39,6 @@ export class KernelRun {
     const { kernel } = invocation;
     const { open, stepped } = simulation.choices;
     const local = range.local ?? kernel.requiredGroupSize ?? this.chooseGroupSize(model);
-    const sizes = kernel.usesSubGroups
-      ? subGroupSizes(model.subGroupSize, volume(local))
-      : [model.subGroupSize];
     const itemOrder = open && volume(local) > 1 ? chooseFor(simulation, 'item-order', command, ORDERS) : 0;
     this.groups = groupCount(range.global, local);
     this.order = open && this.groups > 1 ? chooseFor(simulation, 'group-order', command, ORDERS) : 0;
@@ -53,8 +50,9 @@ export class KernelRun {
       { dimensions: range.dimensions, offset: range.offset, global: range.global, local },
       {
         command: command.row,
-        subGroupSize:
-          sizes[sizes.length > 1 ? chooseFor(simulation, 'sub-group-size', command, sizes.length) : 0],
+        subGroupSize: simulation.subGroups.ofLaunch(kernel, model, volume(local), () =>
+          keyOf(simulation, command),
+        ),
         itemOrder: itemOrder === 0 ? 'forward' : itemOrder === 1 ? 'backward' : itemOrder,
         stepAtomics: stepped,
         maxGroupSize: model.maxGroupSize,

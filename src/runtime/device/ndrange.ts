@@ -49,10 +49,3 @@ export function legalGroupSizes(global: Triple, kernel: KernelInfo, maxSize: num
   }
   return sizes;
 }
-
-/** The device's own size first, then the powers of two up to the whole group. */
-export function subGroupSizes(usual: number, groupSize: number): number[] {
-  const sizes = [usual];
-  for (let size = 1; size < 2 * groupSize; size *= 2) if (size !== usual) sizes.push(size);
-  return sizes;
-}
