@@ -7,8 +7,9 @@ import { chromium, type Browser } from '@playwright/test';
 import { program } from 'commander';
 import { median } from 'd3-array';
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { loadExample } from '../src/course/examples.ts';
 import { prepare } from '../src/engine/prepare.ts';
 import { run } from '../src/engine/run.ts';
@@ -72,7 +73,9 @@ const options = program
 
 const site = await serveSite(options.site);
 const folder = mkdtempSync(join(tmpdir(), 'speedscope-'));
-cpSync('node_modules/speedscope/dist/release', folder, { recursive: true });
+cpSync(dirname(createRequire(import.meta.url).resolve('speedscope/dist/release/index.html')), folder, {
+  recursive: true,
+});
 const browser = await chromium.launch({ executablePath: findBrowser() });
 const rows = [];
 try {
