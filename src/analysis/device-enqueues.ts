@@ -4,10 +4,11 @@ import type { LaunchReport } from '../machine/machine.ts';
 import type { Command } from '../runtime/command.ts';
 import type { DeviceEnqueueOutcome } from '../runtime/listener.ts';
 import { CLK_FAILURES } from '../spec/device-enqueue.ts';
-import type { Location } from '../trace/location.ts';
+import { place, type Location } from '../trace/location.ts';
 import { commandLocation } from '../trace/query/commands.ts';
+import { formatCount } from '../trace/query/units.ts';
 import type { Judgement } from './judgement.ts';
-import { commandAt, place } from './wording.ts';
+import { commandAt } from './wording.ts';
 
 const CAUSES: Record<number, { why: string; fix: string; rule: string }> = {
   [CLK_FAILURES.CLK_DEVICE_QUEUE_FULL]: {
@@ -101,8 +102,8 @@ export class DeviceEnqueues {
       const { rule, why, fix } = CAUSES[code];
       const overflow =
         code === CLK_FAILURES.CLK_DEVICE_QUEUE_FULL || code === CLK_FAILURES.CLK_EVENT_ALLOCATION_FAILURE;
-      const count = (lost || refused).toLocaleString('en');
-      const summary = `${count} of the enqueues by ${commandAt(trace, parent)} failed because ${why} (${accepted.toLocaleString('en')} succeeded)`;
+      const count = formatCount(lost || refused);
+      const summary = `${count} of the enqueues by ${commandAt(trace, parent)} failed because ${why} (${formatCount(accepted)} succeeded)`;
       if (overflow && accepted > 0)
         leaveUncovered(`which enqueues at ${place(location)} are refused (OPEN-20)`);
       findings.add({

@@ -1,5 +1,5 @@
-import type { Finding, FindingKind } from '../trace/finding.ts';
-import type { Location } from '../trace/location.ts';
+import { errorsFirst, type Finding, type FindingKind } from '../trace/finding.ts';
+import { isSameLine, place, type Location } from '../trace/location.ts';
 
 /** Enough for the timeline to show a repeated finding, without holding a million rows. */
 const MAX_COMMANDS = 16;
@@ -13,7 +13,7 @@ export function identityOf({
   locations,
   severity = 'error',
 }: Pick<Draft, 'kind' | 'locations' | 'severity'>): string {
-  const lines = locations.slice(0, 2).map(({ file, line }) => `${file}:${line}`);
+  const lines = locations.slice(0, 2).map(place);
   return `${severity} ${kind} ${lines.sort().join(' ')}`;
 }
 
@@ -42,19 +42,13 @@ export class FindingList {
     return [...this.findings.values()].some((finding) => finding.kind === kind);
   }
 
-  /** Errors first. */
   list(): Finding[] {
-    const all = [...this.findings.values()];
-    return [
-      ...all.filter(({ severity }) => severity === 'error'),
-      ...all.filter(({ severity }) => severity === 'note'),
-    ];
+    return errorsFirst([...this.findings.values()]);
   }
 }
 
 function withoutRepeats(locations: Location[]): Location[] {
   return locations.filter(
-    ({ file, line }, index) =>
-      index === locations.findIndex((other) => other.file === file && other.line === line),
+    (location, index) => index === locations.findIndex((other) => isSameLine(other, location)),
   );
 }

@@ -1,5 +1,6 @@
 // Missing flushes, judged on what OpenCL guarantees, so that they show on a driver that flushes unasked too.
 
+import { place } from '../trace/location.ts';
 import { completionOf } from '../trace/moments.ts';
 import { commandLocation, isHostCommand } from '../trace/query/commands.ts';
 import { commandPhrase } from '../trace/query/names.ts';
@@ -7,7 +8,7 @@ import { NONE } from '../trace/table.ts';
 import type { Trace } from '../trace/trace.ts';
 import type { Draft } from './finding-list.ts';
 import type { Judgement } from './judgement.ts';
-import { callLocation, callName, commandAt, place, queueOf } from './wording.ts';
+import { callLocation, callName, commandAt, queueOf } from './wording.ts';
 
 /** Returns whether a poll or a flag saw a command that nobody had flushed: only a lazy driver can tell if it waited. */
 export function checkFlushes(judgement: Judgement): boolean {

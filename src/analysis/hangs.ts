@@ -3,13 +3,16 @@
 import { bisectLeft } from 'd3-array';
 import type { StuckGroup } from '../runtime/device/compute-units.ts';
 import type { Hung } from '../runtime/threads/waiting.ts';
+import { place } from '../trace/location.ts';
+import { addTo } from '../trace/multimap.ts';
 import { commandLocation, isHostCommand } from '../trace/query/commands.ts';
+import { formatCount } from '../trace/query/units.ts';
 import type { RunResult } from '../trace/result.ts';
 import { NEVER, NONE } from '../trace/table.ts';
 import type { Trace } from '../trace/trace.ts';
 import { missingFlush } from './flushes.ts';
 import type { Judgement } from './judgement.ts';
-import { callName, commandAt, place, queueOf } from './wording.ts';
+import { callName, commandAt, queueOf } from './wording.ts';
 
 export interface HangState {
   hung: Hung;
@@ -130,7 +133,7 @@ function chainsFrom(
   const pendingChildren = new Map<number, number[]>();
   commands.parent.forEach((parent, row) => {
     if (parent === NONE || commands.completed[row] !== NEVER || commands.queue[row] === NONE) return;
-    if (!pendingChildren.get(parent)?.push(row)) pendingChildren.set(parent, [row]);
+    addTo(pendingChildren, parent, row);
   });
   const waiterOf = new Map(
     starts.filter((row) => commands.completed[row] === NEVER).map((row) => [row, NONE]),
@@ -153,6 +156,6 @@ function chainsFrom(
 function tell(trace: Trace, chain: readonly number[]): string {
   const phrases = (rows: readonly number[]): string[] => rows.map((row) => commandAt(trace, row));
   if (chain.length <= MAX_LINKS) return phrases(chain).join(', which waits for ');
-  const skipped = (chain.length - 3).toLocaleString('en');
+  const skipped = formatCount(chain.length - 3);
   return `${phrases([chain[0]])[0]}, which waits, through ${skipped} other commands, for ${phrases(chain.slice(-2)).join(', which waits for ')}`;
 }

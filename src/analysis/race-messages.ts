@@ -1,14 +1,15 @@
 // Puts a pair of unordered uses into words: what can go wrong, why nothing prevents it, and what to change.
 
-import type { Location } from '../trace/location.ts';
+import { place, type Location } from '../trace/location.ts';
 import { commandLocation } from '../trace/query/commands.ts';
 import { commandPhrase, kindOf, objectName } from '../trace/query/names.ts';
+import { counted } from '../trace/query/units.ts';
 import { intersect } from '../trace/ranges.ts';
 import { NONE } from '../trace/table.ts';
 import { ENQUEUE_FLAGS, type Trace } from '../trace/trace.ts';
 import type { Draft } from './finding-list.ts';
 import { KERNEL_OBJECTS, type CommandUse, type HostUse, type Use } from './uses.ts';
-import { commandAt, describeBytes, place, queueOf } from './wording.ts';
+import { commandAt, describeBytes, queueOf } from './wording.ts';
 
 export interface RaceContext {
   trace: Trace;
@@ -216,9 +217,7 @@ function contested(context: RaceContext, a: Use, b: Use): Contested {
   const name = allocation ? allocation.owner.name : context.hostName(shared[0]);
   const count = shared.reduce((sum, bound, i) => sum + (i % 2 ? bound : -bound), 0);
   // Where a host array starts is not known, so its bytes are counted rather than numbered.
-  const bytes = allocation
-    ? describeBytes(shared, allocation.origin)
-    : `${count} byte${count === 1 ? '' : 's'}`;
+  const bytes = allocation ? describeBytes(shared, allocation.origin) : counted(count, 'byte');
   return {
     name,
     bytes,

@@ -1,6 +1,7 @@
 // Races on the bytes really touched: between commands, between the host and commands, and within a family of kernels.
 
 import type { Finding } from '../trace/finding.ts';
+import { place } from '../trace/location.ts';
 import { endOf, startOf } from '../trace/moments.ts';
 import { commandLocation, deviceOf } from '../trace/query/commands.ts';
 import { kindOf } from '../trace/query/names.ts';
@@ -10,7 +11,7 @@ import type { Draft } from './finding-list.ts';
 import type { Judgement } from './judgement.ts';
 import { describeRace, type RaceContext } from './race-messages.ts';
 import type { CommandUse, Use } from './uses.ts';
-import { commandAt, place } from './wording.ts';
+import { commandAt } from './wording.ts';
 
 /** Once searches have cost this much, a pair of lines that is known to race is counted no further. */
 const COUNTING_EFFORT = 20_000_000;

@@ -1,6 +1,7 @@
 // The rules that judge a memory object whole, whichever bytes are touched: SHARE-2, SUB-2 and MAP-5.
 
 import type { Allocation } from '../machine/machine.ts';
+import { place } from '../trace/location.ts';
 import { commandLocation, deviceOf } from '../trace/query/commands.ts';
 import { kindOf } from '../trace/query/names.ts';
 import { NONE } from '../trace/table.ts';
@@ -10,7 +11,7 @@ import type { Promises } from './promises.ts';
 import { whyUnordered } from './race-messages.ts';
 import type { Races } from './races.ts';
 import type { Use } from './uses.ts';
-import { commandAt, place } from './wording.ts';
+import { commandAt } from './wording.ts';
 
 export interface MappedSpell {
   allocation: Allocation;

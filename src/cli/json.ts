@@ -2,7 +2,8 @@
 
 import { repairOf, type Advice, type Repair } from '../engine/fixes/advice.ts';
 import type { Finding } from '../trace/finding.ts';
-import type { OutputChunk, RunResult } from '../trace/result.ts';
+import { printedText } from '../trace/output.ts';
+import type { RunResult } from '../trace/result.ts';
 import { diffOf } from './advice-report.ts';
 import type { Checked } from './verdict-report.ts';
 
@@ -20,14 +21,12 @@ export function findingJson({
 }
 
 export function runJson({ outcome, exitCode, reason, output, findings }: Omit<RunResult, 'trace'>): object {
-  const printed = (wanted: OutputChunk['stream']): string =>
-    output.map(({ stream, text }) => (stream === wanted ? text : '')).join('');
   return {
     outcome,
     exitCode,
     reason,
-    stdout: printed('stdout'),
-    stderr: printed('stderr'),
+    stdout: printedText(output, 'stdout'),
+    stderr: printedText(output, 'stderr'),
     findings: findings.map(findingJson),
   };
 }

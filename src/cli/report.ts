@@ -5,6 +5,7 @@ import { textOf } from '../scenario/content.ts';
 import type { ScenarioFile } from '../scenario/scenario.ts';
 import type { Finding, FindingKind } from '../trace/finding.ts';
 import type { Location } from '../trace/location.ts';
+import { counted } from '../trace/query/units.ts';
 import type { Outcome, RunResult } from '../trace/result.ts';
 import { printable } from './terminal.ts';
 
@@ -48,7 +49,7 @@ export class Report {
     }
     const count = (severity: Finding['severity']): string | undefined => {
       const { length } = findings.filter((finding) => finding.severity === severity);
-      return length > 0 ? `${length} ${severity}${length === 1 ? '' : 's'}` : undefined;
+      return length > 0 ? counted(length, severity) : undefined;
     };
     const ending =
       outcome === 'exited' ? exitCode && `the program exited with status ${exitCode}` : ENDINGS[outcome];

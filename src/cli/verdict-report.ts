@@ -2,6 +2,7 @@
 
 import type { Verification, Witness } from '../engine/verify/verification.ts';
 import type { ScenarioFile } from '../scenario/scenario.ts';
+import { counted } from '../trace/query/units.ts';
 import { Report } from './report.ts';
 import { printable } from './terminal.ts';
 
@@ -29,9 +30,7 @@ export function verdictReport(
     faulty: 'faulty',
     'no-fault-found': 'no fault found',
   }[verdict];
-  const lines = [
-    `${name}: ${meaning} (${schedules.toLocaleString('en')} schedule${schedules === 1 ? '' : 's'})`,
-  ];
+  const lines = [`${name}: ${meaning} (${counted(schedules, 'schedule')})`];
   if (verdict === 'no-fault-found') lines.push(...uncovered.map((what) => `  not covered: ${what}`));
   if (behaviours.length > 1) {
     lines.push(`  ${behaviours.length} different outputs were seen:`);

@@ -132,10 +132,6 @@ export function didYouMean(name: string, candidates: Iterable<string>): string {
   return best && `; did you mean '${best}'?`;
 }
 
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** "line 3", with the file if `from` lies in another. */
 export function lineOf(token: Token, from: Token): string {
   const { file, line } = locate(token);

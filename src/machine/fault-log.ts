@@ -1,7 +1,7 @@
 // Keeps one fault for each kind and pair of lines, and counts the repeats at the cost of a lookup.
 
 import type { CompiledKernel } from '../compiler/kernel.ts';
-import type { Location } from '../trace/location.ts';
+import { place, type Location } from '../trace/location.ts';
 import type { KernelFault } from './fault.ts';
 
 type Kind = KernelFault['kind'];
@@ -25,7 +25,7 @@ export class FaultLog {
 
   add(kernel: CompiledKernel, site: number, fault: KernelFault): void {
     const places = [fault.location, otherPlace(fault) ?? fault.location];
-    const key = [fault.kind, ...places.map(({ file, line }) => `${file}:${line}`).sort()].join('\n');
+    const key = [fault.kind, ...places.map(place).sort()].join('\n');
     const same = this.byLines.get(key);
     const kinds = this.bySite.get(kernel) ?? {};
     this.bySite.set(kernel, kinds);

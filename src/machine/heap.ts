@@ -2,6 +2,7 @@
 
 import { CONTROL } from '../compiler/layout.ts';
 import { LimitExceeded, LIMITS } from '../spec/limits.ts';
+import { addTo } from '../trace/multimap.ts';
 import { RangeAllocator } from './range-allocator.ts';
 
 const WASM_PAGE = 65_536;
@@ -38,9 +39,7 @@ export class Heap {
   }
 
   give(address: number, size: number): void {
-    const list = this.spare.get(size);
-    if (list) list.push(address);
-    else this.spare.set(size, [address]);
+    addTo(this.spare, size, address);
   }
 
   private grow(needed: number): void {

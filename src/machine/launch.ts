@@ -5,6 +5,7 @@ import { LAUNCH, STAMP } from '../compiler/layout.ts';
 import type { FunctionDefinition } from '../compiler/tree.ts';
 import { LimitExceeded, LIMITS } from '../spec/limits.ts';
 import type { Location } from '../trace/location.ts';
+import { formatCount } from '../trace/query/units.ts';
 import { intersect } from '../trace/ranges.ts';
 import type { FaultLog } from './fault-log.ts';
 import { Group, type GroupHost } from './group.ts';
@@ -44,7 +45,7 @@ export interface KernelInstance {
 function refuseOver(limit: number, count: number, things: string, { entry }: CompiledKernel): void {
   if (count <= limit) return;
   throw new LimitExceeded(
-    `a launch of kernel '${entry.info.name}' has more than ${limit.toLocaleString('en')} ${things}`,
+    `a launch of kernel '${entry.info.name}' has more than ${formatCount(limit)} ${things}`,
   );
 }
 

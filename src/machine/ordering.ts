@@ -5,6 +5,7 @@
 
 import { ENUMERATORS } from '../spec/builtins/constants.ts';
 import { LimitExceeded, LIMITS } from '../spec/limits.ts';
+import { formatCount } from '../trace/query/units.ts';
 import { GLOBAL, type GroupState, LOCAL, type SharedSpace } from './state.ts';
 
 /** How far a scope goes, and how far apart two work-items are. */
@@ -232,7 +233,7 @@ export class Ordering {
   private add(left: number, right: number): number {
     if (this.length === this.nodes.length) {
       if (this.length / NODE.size >= LIMITS.orderingEdges) {
-        const limit = LIMITS.orderingEdges.toLocaleString('en');
+        const limit = formatCount(LIMITS.orderingEdges);
         throw new LimitExceeded(
           `the atomics and fences of one launch make more than ${limit} happens-before edges`,
         );

@@ -5,6 +5,7 @@ import { CONTROL, GROUP, ITEM, OWNER, RECORD, STAMP } from '../compiler/layout.t
 import type { FunctionDefinition } from '../compiler/tree.ts';
 import { LimitExceeded } from '../spec/limits.ts';
 import type { Location } from '../trace/location.ts';
+import { formatCount } from '../trace/query/units.ts';
 import type { FaultDetail, WorkItemId } from './fault.ts';
 import type { FaultLog } from './fault-log.ts';
 import type { Heap } from './heap.ts';
@@ -99,6 +100,8 @@ export class GroupState {
   time: number;
   /** By SharedSpace: a barrier has ordered the times before this. */
   readonly fences: [number, number];
+  /** The same for images, which lie in global memory and have a flag of their own (WG-3). */
+  imageFence: number;
   lastBarrier: Location | null = null;
   lastBarrierTime = 0;
 
@@ -129,6 +132,7 @@ export class GroupState {
     this.firstTime = number * launch.timeSpan + 1;
     this.time = this.firstTime + FIRST_TICK - 1;
     this.fences = [this.time, this.time];
+    this.imageFence = this.time;
 
     const { words } = heap;
     const at = this.block >> 2;
@@ -154,7 +158,7 @@ export class GroupState {
     this.putTime(GROUP.stamp, this.time);
     this.heap.words[(this.block + GROUP.owner) >> 2] = this.ownerWord(0);
     this.putTime(GROUP.localFence, this.fences[LOCAL]);
-    this.putTime(GROUP.globalFence, this.fences[GLOBAL]);
+    this.putTime(GROUP.globalFence, Math.min(this.fences[GLOBAL], this.imageFence));
     if (this.launch.ordering) for (let item = 0; item < this.size; item++) this.publishTimeOf(item);
   }
 
@@ -173,7 +177,7 @@ export class GroupState {
 
   tick(): void {
     if (++this.time < this.lastTime) return;
-    const most = this.launch.timeSpan.toLocaleString('en');
+    const most = formatCount(this.launch.timeSpan);
     throw new LimitExceeded(
       `in a launch of this many groups, a group may pass at most ${most} barriers and releases`,
     );

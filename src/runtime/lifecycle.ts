@@ -3,6 +3,7 @@
 import type { Caller } from '../machine/machine.ts';
 import { CL } from '../spec/constants.ts';
 import { LimitExceeded, LIMITS } from '../spec/limits.ts';
+import { formatCount } from '../trace/query/units.ts';
 import { COMMAND_KINDS, DEPENDENCY_KINDS, type CommandKind, type DependencyKind } from '../trace/trace.ts';
 import { PACES } from './choices.ts';
 import { Command, isPending, NO_COMMANDS, State, type Queue } from './command.ts';
@@ -42,15 +43,15 @@ export class Lifecycle {
   create(kind: CommandKind, queue: Queue | undefined, origin: Origin): Command {
     const { trace, clock, choices } = this.simulation;
     if (trace.commands.length >= LIMITS.commands) {
-      throw new LimitExceeded(`the program made more than ${LIMITS.commands.toLocaleString('en')} commands`);
+      throw new LimitExceeded(`the program made more than ${formatCount(LIMITS.commands)} commands`);
     }
     if (++this.pending > LIMITS.pendingCommands) {
-      const limit = LIMITS.pendingCommands.toLocaleString('en');
+      const limit = formatCount(LIMITS.pendingCommands);
       throw new LimitExceeded(`the program passed the limit of ${limit} commands that are not complete`);
     }
     const { parent } = origin;
     if (parent && parent.depth >= LIMITS.childDepth) {
-      const limit = LIMITS.childDepth.toLocaleString('en');
+      const limit = formatCount(LIMITS.childDepth);
       throw new LimitExceeded(`children enqueued children past the limit of ${limit} generations`);
     }
     const command = new Command(trace.commands.add(), kind, queue, parent);

@@ -1,5 +1,6 @@
 import type { DeviceMemory, WatchGroup } from '../machine/machine.ts';
 import { HASH_START, hashText } from '../trace/hash.ts';
+import { place } from '../trace/location.ts';
 import { commandKey, siteKey } from '../trace/query/keys.ts';
 import type { Recorder } from '../trace/recorder.ts';
 import type { OutputChunk } from '../trace/result.ts';
@@ -57,5 +58,5 @@ export function chooseFor(
 
 /** `file:line`, for the list of what a search left uncovered. */
 export function lineOf({ trace }: Simulation, site: number): string {
-  return `${trace.sites[site].file}:${trace.sites[site].line}`;
+  return place(trace.sites[site]);
 }

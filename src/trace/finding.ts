@@ -59,3 +59,12 @@ const RACES: ReadonlySet<FindingKind> = new Set([
 export function isRace({ severity, kind, commands, hostTime }: Finding): boolean {
   return severity === 'error' && RACES.has(kind) && commands.length >= (hostTime === undefined ? 2 : 1);
 }
+
+/** An error of the program, as opposed to a note or the driver's error. */
+export function isFault({ severity, blame }: Pick<Finding, 'severity' | 'blame'>): boolean {
+  return severity === 'error' && blame === 'program';
+}
+
+export function errorsFirst<T extends Finding>(findings: readonly T[]): T[] {
+  return findings.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
+}

@@ -4,3 +4,12 @@ export interface Location {
   line: number;
   column?: number;
 }
+
+/** `host.c:12` */
+export function place({ file, line }: Location): string {
+  return `${file}:${line}`;
+}
+
+export function isSameLine(a: Location, b: Location): boolean {
+  return a.file === b.file && a.line === b.line;
+}

@@ -19,3 +19,8 @@ export class Output {
     return this.printed.map((chunk) => ({ ...chunk }));
   }
 }
+
+/** What went to one stream, or else to both. */
+export function printedText(output: readonly OutputChunk[], only?: OutputChunk['stream']): string {
+  return output.map(({ stream, text }) => (stream === (only ?? stream) ? text : '')).join('');
+}

@@ -2,6 +2,7 @@
 
 import { stringify } from 'csv-stringify/sync';
 import type { Judgement } from '../../engine/judge/judgement.ts';
+import { place } from '../../trace/location.ts';
 import { formatTime } from '../../trace/query/units.ts';
 
 export interface Grade extends Judgement {
@@ -49,5 +50,5 @@ export function tableOf(grades: Grade[]): string {
 }
 
 function placeOf({ location }: Grade): string | undefined {
-  return location && `${location.file}:${location.line}`;
+  return location && place(location);
 }

@@ -1,7 +1,7 @@
 // The built-ins that no signature describes: printf, the address-space casts, and those that take a block.
 
 import { DEVICE_ENQUEUE } from '../../spec/builtins/constants.ts';
-import { plural } from '../diagnostics.ts';
+import { counted } from '../../trace/query/units.ts';
 import type { ExpressionSyntax } from '../parse/syntax.ts';
 import { locate, type Token } from '../token.ts';
 import type { Expression } from '../tree.ts';
@@ -41,7 +41,7 @@ export const SPECIAL_CALLS = new Map<string, SpecialCall>([
 
 export function requireCount(checker: Checker, at: Token, wanted: number, given: number): void {
   if (given !== wanted)
-    checker.report.fail(at, `'${at.text}' takes ${plural(wanted, 'argument')}, not ${given}`);
+    checker.report.fail(at, `'${at.text}' takes ${counted(wanted, 'argument')}, not ${given}`);
 }
 
 function printf(checker: Checker, at: Token, [first, ...rest]: ExpressionSyntax[]): Expression {
@@ -63,7 +63,7 @@ function printf(checker: Checker, at: Token, [first, ...rest]: ExpressionSyntax[
   });
   const wanted = format.replaceAll('%%', '').split('%').length - 1;
   if (wanted !== args.length) {
-    report.warn(at, `the format asks for ${plural(wanted, 'value')}, but 'printf' is given ${args.length}`);
+    report.warn(at, `the format asks for ${counted(wanted, 'value')}, but 'printf' is given ${args.length}`);
   }
   checker.frame.function.intrinsics.add('printf');
   return { kind: 'printf', type: INT, location: locate(at), format, args };
@@ -146,7 +146,7 @@ function enqueueKernel(checker: Checker, at: Token, args: ExpressionSyntax[]): E
   const { parameters } = block.type;
   const sizes = args.length - position - 1;
   if (sizes !== parameters.length) {
-    const wanted = `${plural(parameters.length, 'local pointer')}, so ${plural(parameters.length, 'size')} in bytes`;
+    const wanted = `${counted(parameters.length, 'local pointer')}, so ${counted(parameters.length, 'size')} in bytes`;
     report.fail(at, `the block takes ${wanted} must follow it, not ${sizes} (DEV-18)`);
   }
   const localSizes = parameters.map((_, i) => argument(position + 1 + i, UINT));

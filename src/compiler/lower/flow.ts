@@ -1,5 +1,6 @@
 // Questions about a function's graph of blocks: order, loops, and which registers are live.
 
+import { addTo } from '../../trace/multimap.ts';
 import { type Block, type Expr, forEachRegister, type Register } from './ir.ts';
 
 export const successors = (block: Block): readonly Block[] => block.exit.targets;
@@ -59,7 +60,7 @@ export function* loopsIn(blocks: readonly Block[]): Generator<Loop> {
 export function blocksByRegister(...sets: Map<Block, Set<Register>>[]): Map<Register, Block[]> {
   const blocks = new Map<Register, Block[]>();
   for (const [block, registers] of sets.flatMap((each) => [...each])) {
-    for (const register of registers) if (!blocks.get(register)?.push(block)) blocks.set(register, [block]);
+    for (const register of registers) addTo(blocks, register, block);
   }
   return blocks;
 }

@@ -4,6 +4,7 @@
 // inlined, so in most kernels each buffer stays in a region of its own.
 
 import { ENUMERATORS, FENCE_FLAGS } from '../../spec/builtins/constants.ts';
+import { addTo } from '../../trace/multimap.ts';
 import {
   type AccessSite,
   FENCE_FLAG_BITS,
@@ -110,7 +111,7 @@ export function findRegions(
     const member = memberOf(args[0]);
     site.region = (member && regions.get(sets.find(member))) ?? newRegion('mixed');
     site.region.accesses.push(site);
-    if (!uses.get(site.region)?.push(statement)) uses.set(site.region, [statement]);
+    addTo(uses, site.region, statement);
     if (!isAtomic(site) || coversAll(args[2], site.region.kind)) continue;
     narrowScopes.add(site.region);
     if (known(args[2]) !== ENUMERATORS.memory_scope_work_group) site.region.exact = true;

@@ -5,7 +5,8 @@
 // macro bomb.
 
 import { BUILD_LIMITS } from '../../spec/limits.ts';
-import { attempt, plural, type Diagnostics } from '../diagnostics.ts';
+import { counted } from '../../trace/query/units.ts';
+import { attempt, type Diagnostics } from '../diagnostics.ts';
 import { spell, tokenAt, type Token } from '../token.ts';
 import { lex } from './lexer.ts';
 import type { Macro } from './macro.ts';
@@ -101,7 +102,7 @@ export class Expander {
     }
     if (macro.variadic && args.length === wanted - 1) args.push([]);
     if (args.length !== wanted && !(wanted === 0 && args.length === 1 && args[0].length === 0)) {
-      report.fail(name, `macro '${name.text}' takes ${plural(wanted, 'argument')}, not ${args.length}`);
+      report.fail(name, `macro '${name.text}' takes ${counted(wanted, 'argument')}, not ${args.length}`);
     }
     return args;
   }

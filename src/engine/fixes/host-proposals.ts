@@ -3,6 +3,8 @@
 import type { ApiName } from '../../spec/api/index.ts';
 import type { Finding } from '../../trace/finding.ts';
 import type { Location } from '../../trace/location.ts';
+import { commandLocation } from '../../trace/query/commands.ts';
+import { rootOf } from '../../trace/query/family.ts';
 import { commandName, commandPhrase, kindOf, stringAt } from '../../trace/query/names.ts';
 import { NONE } from '../../trace/table.ts';
 import type { Trace } from '../../trace/trace.ts';
@@ -12,16 +14,15 @@ import type { Source } from './source.ts';
 import type { Statement } from './statements.ts';
 
 /** The races with the host that waiting for the command ends. */
-const MENDED_BY_A_WAIT = ['XFER-4', 'XFER-5', 'MAP-2', 'LIFE-3', 'SVM-3', 'SVM-4'];
+const MENDED_BY_A_WAIT = ['XFER-4', 'XFER-5', 'MAP-2', 'LIFE-3', 'SVM-4'];
 
 /** `finding.commands` are rows of `trace`. */
 export function hostProposals(finding: Finding, trace: Trace, sources: Sources): Proposal[] {
   const { kind, rule = '', locations } = finding;
-  const { parent, queue } = trace.commands;
-  const rootOf = (row: number): number => (parent[row] === NONE ? row : rootOf(parent[row]));
+  const { queue } = trace.commands;
   const rows = finding.commands
     .slice(0, 2)
-    .map(rootOf)
+    .map((row) => rootOf(trace, row))
     .filter((row) => queue[row] !== NONE);
   if (rows.length === 0) return [];
 
@@ -71,7 +72,7 @@ class Proposer {
       else if (earlier) yield after(earlier, earlier.onQueue('barrier'));
     } else if (earlier) {
       yield this.blocking(first, earlier);
-      if (later) yield this.before(this.locationOf(second), earlier, earlier.onQueue('finish'));
+      if (later) yield this.before(commandLocation(this.trace, second), earlier, earlier.onQueue('finish'));
       yield after(earlier, earlier.onQueue('finish'));
     }
   }
@@ -90,7 +91,8 @@ class Proposer {
     const { queue, promised, call } = trace.commands;
     const kept = earlier.event(this.eventName(first));
     const listed = kept && later.waitingFor(kept.event);
-    if (!kept || !listed || !this.seesVariablesOf(earlier, this.locationOf(second))) return undefined;
+    if (!kept || !listed || !this.seesVariablesOf(earlier, commandLocation(this.trace, second)))
+      return undefined;
 
     let title = `Make ${commandPhrase(trace, second)} on line ${later.line} wait for the event of ${commandPhrase(trace, first)}`;
     const edits = [...kept.edits, ...listed];
@@ -138,16 +140,12 @@ class Proposer {
       kindOf(this.trace, command) === 'kernel'
         ? commandName(this.trace, command)
         : kindOf(this.trace, command);
-    return `${name.replace(/\W/g, '')}${this.sources(this.locationOf(command).file).isScript ? 'Done' : '_done'}`;
-  }
-
-  private locationOf(command: number): Location {
-    return this.trace.sites[this.trace.commands.site[command]];
+    return `${name.replace(/\W/g, '')}${this.sources(commandLocation(this.trace, command).file).isScript ? 'Done' : '_done'}`;
   }
 
   private callOf(command: number): HostCall | undefined {
     const { calls, commands } = this.trace;
-    const location: Location | undefined = this.locationOf(command);
+    const location: Location | undefined = commandLocation(this.trace, command);
     const name = stringAt(this.trace, calls.name[commands.call[command]]) as ApiName;
     return location && findHostCall(this.sources(location.file), location.line, name);
   }

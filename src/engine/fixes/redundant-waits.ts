@@ -2,13 +2,14 @@
 //
 // Each is tried with all the earlier spare ones gone too, so following every note at once is safe.
 
+import { bisectRight } from 'd3-array';
 import { identityOf } from '../../analysis/finding-list.ts';
-import { countUpTo } from '../../hosts/line-index.ts';
 import { ProgramCache } from '../../runtime/api/index.ts';
 import type { HostProgram } from '../../runtime/host.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import type { ApiName } from '../../spec/api/index.ts';
 import type { Finding } from '../../trace/finding.ts';
+import { place } from '../../trace/location.ts';
 import { completionOf } from '../../trace/moments.ts';
 import { orderOf } from '../../trace/order.ts';
 import { stringAt } from '../../trace/query/names.ts';
@@ -104,8 +105,7 @@ function waitsOf(trace: Trace, { files }: Scenario): Wait[] {
     const site = trace.sites[trace.calls.site[row]];
     const isWait =
       name === 'clFinish' || name === 'clWaitForEvents' || (waiting.has(row) && flagIndexOf(name) >= 0);
-    if (isWait && site)
-      calls.set(`${name} ${site.file}:${site.line}`, { name, file: site.file, line: site.line });
+    if (isWait && site) calls.set(`${name} ${place(site)}`, { name, file: site.file, line: site.line });
   }
   const isFlag = ({ name }: Wait): boolean => flagIndexOf(name) >= 0;
   return [...calls.values()]
@@ -133,7 +133,7 @@ function countUnawaited(trace: Trace): number {
 function readsClockEarly(original: Trial, changed: Trial): boolean {
   const [before, after] = [original, changed].map(({ result, readings }) => {
     const completions = result.trace.commands.completed.toSorted();
-    return readings.host.map((time) => countUpTo(completions, time));
+    return readings.host.map((time) => bisectRight(completions, time));
   });
   return before.length > 1 && after.some((count, i) => count < before[i]);
 }

@@ -5,7 +5,7 @@ import { ProgramCache } from '../../runtime/api/index.ts';
 import type { HostProgram } from '../../runtime/host.ts';
 import { findHost } from '../../scenario/host-files.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
-import type { Finding } from '../../trace/finding.ts';
+import { isFault, type Finding } from '../../trace/finding.ts';
 import { simulate, type SimulateOptions } from '../simulate.ts';
 import { check } from '../verify/check.ts';
 import type { Search, Verification, VerifiedFinding } from '../verify/verification.ts';
@@ -102,10 +102,6 @@ async function tryProposal(
   const isSound = own.outcome !== 'over-limit' && remaining.every((identity) => moved.includes(identity));
   const mended = isSound ? errors.filter((_, i) => !remaining.includes(moved[i])) : [];
   return { repair: { title, location, changes, verdict }, mended, work };
-}
-
-function isFault({ severity, blame }: Finding): boolean {
-  return severity === 'error' && blame === 'program';
 }
 
 function isSameRun(a: VerifiedFinding, b: VerifiedFinding): boolean {

@@ -13,7 +13,7 @@ import {
   type Scenario,
   type ScenarioFile,
 } from '../../scenario/scenario.ts';
-import type { Finding } from '../../trace/finding.ts';
+import { isFault } from '../../trace/finding.ts';
 import { formatTime } from '../../trace/query/units.ts';
 import type { Workshop } from '../fixes/workshop.ts';
 import type { Verification } from '../verify/verification.ts';
@@ -250,10 +250,6 @@ function refusalOf(
     'unproven',
     `${subject} cannot be proved correct: the search does not cover ${uncovered[0]}.`,
   );
-}
-
-function isFault({ severity, blame }: Finding): boolean {
-  return severity === 'error' && blame === 'program';
 }
 
 /** The start of a sentence, up to "the". */

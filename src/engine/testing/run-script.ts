@@ -1,4 +1,6 @@
 import { DEFAULT_SETTINGS, type Scenario, type Settings } from '../../scenario/scenario.ts';
+import { place } from '../../trace/location.ts';
+import { printedText } from '../../trace/output.ts';
 import type { RunResult } from '../../trace/result.ts';
 import { prepare, type Prepared } from '../prepare.ts';
 import { run } from '../run.ts';
@@ -42,12 +44,12 @@ export async function printedBy(script: string, options?: ScriptOptions): Promis
 }
 
 export function stdoutOf({ output }: RunResult): string {
-  return output.map(({ stream, text }) => (stream === 'stdout' ? text : '')).join('');
+  return printedText(output, 'stdout');
 }
 
 /** Each error as its kind and lines: 'host-race host.ts:9 host.ts:8'. */
 export function errorsOf({ findings }: RunResult): string[] {
   return findings
     .filter(({ severity }) => severity === 'error')
-    .map(({ kind, locations }) => [kind, ...locations.map(({ file, line }) => `${file}:${line}`)].join(' '));
+    .map(({ kind, locations }) => [kind, ...locations.map(place)].join(' '));
 }

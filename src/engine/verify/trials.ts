@@ -3,8 +3,10 @@
 import { identityOf } from '../../analysis/finding-list.ts';
 import type { HostProgram } from '../../runtime/host.ts';
 import { CONFORMING_DRIVERS, type Settings } from '../../scenario/scenario.ts';
+import { isFault } from '../../trace/finding.ts';
 import { completionOf } from '../../trace/moments.ts';
 import { orderOf } from '../../trace/order.ts';
+import { printedText } from '../../trace/output.ts';
 import type { RunResult } from '../../trace/result.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { simulate, type Simulated, type SimulateOptions } from '../simulate.ts';
@@ -34,9 +36,7 @@ export class Trials {
   ) {}
 
   get foundFault(): boolean {
-    return [...this.findings.values()].some(
-      ({ severity, blame }) => severity === 'error' && blame === 'program',
-    );
+    return [...this.findings.values()].some(isFault);
   }
 
   *run(replay: Replay): Search<Simulated> {
@@ -82,8 +82,7 @@ function pollsByLuck(trace: Trace): boolean {
 }
 
 export function behaviourOf({ outcome, exitCode, output }: RunResult, replay: Replay): Behaviour {
-  const stdout = output.map(({ stream, text }) => (stream === 'stdout' ? text : '')).join('');
-  return { outcome, exitCode, stdout, replay };
+  return { outcome, exitCode, stdout: printedText(output, 'stdout'), replay };
 }
 
 function sameBehaviour(a: Behaviour, b: Behaviour): boolean {

@@ -7,6 +7,7 @@ import { ProgramCache } from '../../runtime/api/index.ts';
 import type { ChoiceKind } from '../../runtime/choices.ts';
 import type { HostProgram } from '../../runtime/host.ts';
 import { CONFORMING_DRIVERS, type Settings } from '../../scenario/scenario.ts';
+import { errorsFirst } from '../../trace/finding.ts';
 import { NEVER } from '../../trace/table.ts';
 import type { Simulated, SimulateOptions } from '../simulate.ts';
 import { explore } from './explore.ts';
@@ -62,16 +63,12 @@ export function* verify(
     const finder = new Witnesses(trials, () => trials.work < limit);
     for (const finding of errors.slice(0, MAX_WITNESSES)) finding.witness = yield* finder.find(finding);
   }
-  const all = [...trials.findings.values()];
   return {
     verdict,
     own: { outcome, exitCode, reason, output },
     schedules: trials.count,
     work: trials.work,
-    findings: [
-      ...all.filter(({ severity }) => severity === 'error'),
-      ...all.filter(({ severity }) => severity === 'note'),
-    ],
+    findings: errorsFirst([...trials.findings.values()]),
     uncovered: [...trials.uncovered],
     readsClock: trials.readsClock,
     behaviours: trials.behaviours,

@@ -4,9 +4,9 @@
 // complete before the next line, and each child after its parent.
 
 import { identityOf } from '../../analysis/finding-list.ts';
-import { place } from '../../analysis/wording.ts';
 import { IN_PLACE, PACES } from '../../runtime/choices.ts';
 import type { FindingKind } from '../../trace/finding.ts';
+import { place } from '../../trace/location.ts';
 import { commandKey } from '../../trace/query/keys.ts';
 import { NONE } from '../../trace/table.ts';
 import type { Simulated } from '../simulate.ts';

@@ -4,6 +4,7 @@
 
 import { LimitExceeded, LIMITS } from '../../spec/limits.ts';
 import type { Location } from '../../trace/location.ts';
+import { formatCount } from '../../trace/query/units.ts';
 
 export const STEPS_PER_TICK = 2_000;
 
@@ -54,7 +55,7 @@ export class Fuel {
 }
 
 export function outOfFuel({ file, line }: Location, isLoop: boolean): LimitExceeded {
-  const limit = LIMITS.scriptSteps.toLocaleString('en-US');
+  const limit = formatCount(LIMITS.scriptSteps);
   return new LimitExceeded(
     `the script was stopped at its limit of ${limit} steps, ${isLoop ? 'in the loop ' : ''}on line ${line} of ${file}`,
   );

@@ -1,6 +1,7 @@
 // Retaining and releasing (LIFE-1, LIFE-2), and the note about what a program never released.
 
 import type { HandleType } from '../../spec/api/types.ts';
+import { formatCount } from '../../trace/query/units.ts';
 import { ClEvent, ClQueue } from '../objects/context.ts';
 import { EXPECTED, UseAfterRelease } from '../objects/handles.ts';
 import type { ClObject } from '../objects/object.ts';
@@ -62,7 +63,7 @@ export function reportLeaks({ runtime, handles }: Api): void {
     NAMED_LEAKS,
   );
   const names = named.map(String);
-  if (leaked.length > named.length) names.push(`${(leaked.length - named.length).toLocaleString('en')} more`);
+  if (leaked.length > named.length) names.push(`${formatCount(leaked.length - named.length)} more`);
   runtime.report({
     kind: 'leak',
     severity: 'note',

@@ -5,7 +5,8 @@
 
 import type { GroupState } from '../../machine/machine.ts';
 import { LimitExceeded, LIMITS } from '../../spec/limits.ts';
-import type { Location } from '../../trace/location.ts';
+import { place, type Location } from '../../trace/location.ts';
+import { formatCount } from '../../trace/query/units.ts';
 import { NONE } from '../../trace/table.ts';
 import type { Command, KernelWork } from '../command.ts';
 import type { DeviceModel } from '../devices.ts';
@@ -183,7 +184,7 @@ export class ComputeUnits {
     }
     this.steps += group.steps;
     if (this.steps > LIMITS.allKernelSteps) {
-      const limit = LIMITS.allKernelSteps.toLocaleString('en');
+      const limit = formatCount(LIMITS.allKernelSteps);
       throw new LimitExceeded(`all kernels together passed the limit of ${limit} loop steps and work-items`);
     }
     if ((unit.job!.steps += group.steps) > LIMITS.kernelSteps)
@@ -224,8 +225,8 @@ export class ComputeUnits {
 
   private refuse(command: Command, location: Location | undefined): never {
     const { name } = (command.work as KernelWork).invocation.kernel;
-    const limit = LIMITS.kernelSteps.toLocaleString('en');
-    const where = location ? `, and is still running at ${location.file}:${location.line}` : '';
+    const limit = formatCount(LIMITS.kernelSteps);
+    const where = location ? `, and is still running at ${place(location)}` : '';
     throw new LimitExceeded(
       `kernel '${name}' passed the limit of ${limit} loop steps and work-items${where}`,
     );

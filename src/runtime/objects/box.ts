@@ -1,6 +1,7 @@
 // Rows of bytes at regular distances: the shape of every rectangle and image transfer.
 
 import { LimitExceeded, LIMITS } from '../../spec/limits.ts';
+import { formatCount } from '../../trace/query/units.ts';
 import type { Ranges } from '../../trace/ranges.ts';
 
 /** All in bytes. A pitch is at least as large as what it steps over. */
@@ -23,9 +24,7 @@ export function boxRanges(box: Box, base: number): Ranges {
   const bytes = box.width * box.rows * box.slices;
   if (boxEnd(box) - box.offset === bytes) return [start, start + bytes];
   if (box.rows * box.slices > LIMITS.transferRows) {
-    throw new LimitExceeded(
-      `one transfer has more than ${LIMITS.transferRows.toLocaleString('en')} separate rows`,
-    );
+    throw new LimitExceeded(`one transfer has more than ${formatCount(LIMITS.transferRows)} separate rows`);
   }
   const ranges: number[] = [];
   for (let slice = 0; slice < box.slices; slice++) {

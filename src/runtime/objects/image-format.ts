@@ -64,12 +64,12 @@ export function formatName(format: ImageFormat): string {
   return `${constantName('cl_channel_order', format.image_channel_order)} with ${constantName('cl_channel_type', format.image_channel_data_type)}`;
 }
 
-/** The bytes of one pixel. Throws for a format that is malformed or unsupported. */
 /** The components as they are stored, and what each holds. A packed type has no channel of whole bytes. */
 export function channelsOf(order: number, type: number): { components: string; channel?: Channel } {
   return { components: ORDERS.get(order)!.components, channel: CHANNELS.get(type) };
 }
 
+/** The bytes of one pixel. Throws for a format that is malformed or unsupported. */
 export function elementSize(format: ImageFormat): number {
   const { image_channel_order: order, image_channel_data_type: type } = format;
   const layout = ORDERS.get(order);

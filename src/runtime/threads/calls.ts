@@ -1,6 +1,7 @@
 // Records the host's calls, and which thread is making them.
 
 import { LimitExceeded, LIMITS } from '../../spec/limits.ts';
+import { formatCount } from '../../trace/query/units.ts';
 import { NONE } from '../../trace/table.ts';
 import type { Command } from '../command.ts';
 import type { HostPosition } from '../listener.ts';
@@ -32,9 +33,7 @@ export class Calls {
   begin(name: string, site: number): number {
     const { trace, clock } = this.simulation;
     if (trace.calls.length >= LIMITS.apiCalls) {
-      throw new LimitExceeded(
-        `the program made more than ${LIMITS.apiCalls.toLocaleString('en')} OpenCL calls`,
-      );
+      throw new LimitExceeded(`the program made more than ${formatCount(LIMITS.apiCalls)} OpenCL calls`);
     }
     const row = trace.calls.add();
     const { columns } = trace.calls;

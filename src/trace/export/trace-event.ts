@@ -3,6 +3,8 @@
 // The host, each queue and each device is a process. Viewers need the slices of a thread to nest, so whatever overlaps
 // is spread over several threads. Arrows lead from each call to its command, and from prerequisites and parents.
 
+import { place } from '../location.ts';
+import { addTo } from '../multimap.ts';
 import { commandName, kindOf, queueName, stringAt, subjectName } from '../query/names.ts';
 import { NEVER, NONE } from '../table.ts';
 import { DEPENDENCY_KINDS, FLUSH_CAUSES, type Trace } from '../trace.ts';
@@ -111,8 +113,7 @@ class Exporter {
       yield { ph: 'b', ts: micros(start), ...life };
       yield { ph: 'e', ts: micros(end), ...life };
       if (commands.started[row] === NEVER && commands.completed[row] === NEVER) continue;
-      if (!byQueue.has(pid)) byQueue.set(pid, []);
-      byQueue.get(pid)!.push(row);
+      addTo(byQueue, pid, row);
     }
     const running = (row: number): Span =>
       this.span(
@@ -137,11 +138,11 @@ class Exporter {
     for (const row of rowsOf(groups)) {
       const command = groups.command[row];
       const pid = HOST + 1 + queues.length + queues[commands.queue[command]].device;
-      const place = {
+      const where = {
         ...this.thread(pid, `compute unit ${groups.unit[row]}`),
         ...this.span(groups.start[row], groups.end[row]),
       };
-      yield slice(place, 'work-group', commandName(trace, command), {
+      yield slice(where, 'work-group', commandName(trace, command), {
         group: groups.group[row],
         groups: groups.count[row],
       });
@@ -219,16 +220,17 @@ class Exporter {
 
   private source(site: number): string | undefined {
     const location = this.trace.sites[site];
-    return location && `${location.file}:${location.line}`;
+    return location && place(location);
   }
 }
 
 function slice({ pid, tid, start, end }: Slice, cat: string, name: string, args: object): TraceEvent {
-  return { ph: 'X', cat, name, pid, tid, ts: micros(start), dur: micros(end - start), args };
+  return { ph: 'X', cat, name, pid, tid, ts: micros(start), dur: micros(end) - micros(start), args };
 }
 
+/** In binary fractions, finer than a nanosecond, so that a reader's `ts + dur` is exact and neighbours never overlap. */
 function micros(nanoseconds: number): number {
-  return nanoseconds / 1000;
+  return Math.round((nanoseconds / 1000) * 4096) / 4096;
 }
 
 function* rowsOf({ length }: { length: number }): Generator<number> {

@@ -1,5 +1,6 @@
 // One sentence for each step.
 
+import { printedText } from '../output.ts';
 import { callResult, finalState } from '../query/describe.ts';
 import { commandPhrase, kindOf, queueName, stringAt, subjectName } from '../query/names.ts';
 import { prerequisitesOf, rowsHolding } from '../query/relatives.ts';
@@ -73,9 +74,7 @@ function tell({ trace, output, outcome }: Told, { kind, row }: Step): string {
       return `the call of ${stringAt(trace, calls.name[row])} returns${calls.status[row] < 0 ? ` ${callResult(trace, row)}` : ''}, and ${callerOf(trace, row)} goes on`;
     case 'print': {
       const { total } = trace.prints;
-      const printed = output
-        .map(({ text }) => text)
-        .join('')
+      const printed = printedText(output)
         .slice(total[row - 1] ?? 0, total[row])
         .trim();
       const [line] = printed.slice(0, QUOTED_CHARACTERS).split('\n');

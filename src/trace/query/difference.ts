@@ -1,5 +1,6 @@
 // Where two runs part. Up to that moment they have made the same rows, so rows are compared by position.
 
+import { printedText } from '../output.ts';
 import type { OutputChunk } from '../result.ts';
 import { NEVER, NONE } from '../table.ts';
 import type { Trace } from '../trace.ts';
@@ -91,13 +92,7 @@ export function counterpart(from: Trace, subject: Subject, to: Trace): Subject |
 export function firstOutputDifference(
   ...outputs: [readonly OutputChunk[], readonly OutputChunk[]]
 ): { line: number; texts: (string | undefined)[] } | null {
-  const [a, b] = outputs.map(
-    (output) =>
-      output
-        .map(({ text }) => text)
-        .join('')
-        .match(/.*?\n|.+/gs) ?? [],
-  );
+  const [a, b] = outputs.map((output) => printedText(output).match(/.*?\n|.+/gs) ?? []);
   for (let index = 0; index < Math.max(a.length, b.length); index++)
     if (a[index] !== b[index]) return { line: index + 1, texts: [a[index], b[index]] };
   return null;

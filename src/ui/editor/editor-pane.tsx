@@ -2,6 +2,7 @@ import { FileDigit } from 'lucide-react';
 import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
 import { isBinary, textOf } from '../../scenario/content.ts';
 import type { ScenarioFile } from '../../scenario/scenario.ts';
+import { formatCount } from '../../trace/query/units.ts';
 import { PaneBoundary } from '../controls/pane-boundary.tsx';
 import { useRun } from '../run/runner.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
@@ -44,7 +45,7 @@ export function EditorPane(): ReactNode {
         {file && !isText && (
           <div className="empty">
             <FileDigit />
-            <h2>A binary file of {file.content.length.toLocaleString('en')} bytes</h2>
+            <h2>A binary file of {formatCount(file.content.length)} bytes</h2>
             <p>The program reads it exactly as it was saved.</p>
           </div>
         )}

@@ -2,6 +2,7 @@ import { BookOpen, Ellipsis, Pencil, Plus, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
 import { isLitter, pathsProblem } from '../../scenario/paths.ts';
+import { isFault } from '../../trace/finding.ts';
 import { FormDialog } from '../controls/dialog.tsx';
 import { Menu, MenuGroup, MenuItem } from '../controls/menu.tsx';
 import { NameDialog } from '../controls/name-dialog.tsx';
@@ -16,11 +17,7 @@ export function FileTabs(): ReactNode {
   const active = useWorkspace((workspace) => workspace.activePath);
   const hasAbout = useWorkspace((workspace) => workspace.example !== undefined);
   const findings = useListed().listed.map(({ finding }) => finding);
-  const faulty = new Set(
-    findings
-      .filter(({ severity, blame }) => severity === 'error' && blame === 'program')
-      .map(({ locations }) => locations[0]?.file),
-  );
+  const faulty = new Set(findings.filter(isFault).map(({ locations }) => locations[0]?.file));
   const [dialog, setDialog] = useState<'add' | 'rename' | 'delete' | null>(null);
   const close = (): void => setDialog(null);
   return (

@@ -2,6 +2,7 @@ import { CircleAlert, CircleCheck, Info } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Finding } from '../../trace/finding.ts';
 import { commandKey } from '../../trace/query/keys.ts';
+import { formatCount } from '../../trace/query/units.ts';
 import { SourceLink } from '../controls/source-link.tsx';
 import { RuleBadge } from '../guide/rule-badge.tsx';
 import { reveal, useStore } from '../store.ts';
@@ -65,7 +66,7 @@ function FindingItem({ finding, elsewhere, witness, repair }: Listed): ReactNode
           {rule && <RuleBadge id={rule} />}
           {blame === 'driver' && <span className="badge note">the driver’s fault</span>}
           {elsewhere && <span className="badge">on another schedule</span>}
-          {count > 1 && <span className="muted">{count.toLocaleString('en')} times</span>}
+          {count > 1 && <span className="muted">{formatCount(count)} times</span>}
         </p>
         <button className="finding-message" onClick={() => selectFinding(finding)}>
           {message}

@@ -1,5 +1,6 @@
 import { useMemo, type ReactNode } from 'react';
 import { printedAt } from '../../trace/playback/now.ts';
+import { formatCount } from '../../trace/query/units.ts';
 import type { OutputChunk } from '../../trace/result.ts';
 import { playheadOf } from '../playback/playhead.ts';
 import { useRun } from '../run/runner.ts';
@@ -38,8 +39,7 @@ function Text({ output }: { output: readonly OutputChunk[] }): ReactNode {
       <>
         {spans(slice(output, 0, SHOWN_CHARACTERS / 2))}
         <span className="omitted">
-          {(length - SHOWN_CHARACTERS).toLocaleString('en')} characters are left out here. The command line
-          prints all.
+          {formatCount(length - SHOWN_CHARACTERS)} characters are left out here. The command line prints all.
         </span>
         {spans(slice(output, length - SHOWN_CHARACTERS / 2, length))}
       </>

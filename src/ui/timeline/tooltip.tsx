@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Finding } from '../../trace/finding.ts';
+import { place } from '../../trace/location.ts';
 import { describeTiming } from '../../trace/query/describe.ts';
 import type { Subject } from '../../trace/query/keys.ts';
 import { subjectLocation, subjectName } from '../../trace/query/names.ts';
@@ -55,7 +56,7 @@ function About({
     <>
       <p className="muted">
         {describeTiming(trace, subject)}
-        {location && ` · ${location.file}:${location.line}`}
+        {location && ` · ${place(location)}`}
       </p>
       {shade && <p>{SHADE_MEANINGS[shade]}</p>}
       {finding && <p className={finding.severity}>{finding.message}</p>}

@@ -1,6 +1,7 @@
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Behaviour } from '../../engine/client.ts';
+import { printedText } from '../../trace/output.ts';
 import type { RunResult } from '../../trace/result.ts';
 import { Menu, MenuGroup, MenuItem } from '../controls/menu.tsx';
 import { openChallenge } from '../lessons/attempt.ts';
@@ -70,6 +71,6 @@ function endingOf({ outcome, exitCode }: Behaviour): string {
 }
 
 function shows({ outcome, exitCode, output }: RunResult, behaviour: Behaviour): boolean {
-  const stdout = output.map(({ stream, text }) => (stream === 'stdout' ? text : '')).join('');
+  const stdout = printedText(output, 'stdout');
   return outcome === behaviour.outcome && exitCode === behaviour.exitCode && stdout === behaviour.stdout;
 }

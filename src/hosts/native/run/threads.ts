@@ -5,6 +5,7 @@
 
 import type { HostSynchronization } from '../../../runtime/host.ts';
 import { LimitExceeded, LIMITS } from '../../../spec/limits.ts';
+import { formatCount } from '../../../trace/query/units.ts';
 import { ACCESS_KINDS, type ReplacedFunction } from '../abi.ts';
 import type { NativeMemory } from './memory.ts';
 import type { Process } from './process.ts';
@@ -76,7 +77,7 @@ export class Threads {
     process.setWord(this.fuel, 0);
     if ((this.steps += steps) > LIMITS.nativeSteps) {
       const { file, line } = process.locate(mark);
-      const limit = LIMITS.nativeSteps.toLocaleString('en');
+      const limit = formatCount(LIMITS.nativeSteps);
       throw new LimitExceeded(
         `The host passed the limit of ${limit} loop steps at ${file}:${line}. It may never end.`,
       );

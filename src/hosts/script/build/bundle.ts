@@ -4,6 +4,7 @@ import { textOf } from '../../../scenario/content.ts';
 import type { ScenarioFile } from '../../../scenario/scenario.ts';
 import { LIMITS } from '../../../spec/limits.ts';
 import type { Location } from '../../../trace/location.ts';
+import { formatCount } from '../../../trace/query/units.ts';
 import { LineIndex } from '../../line-index.ts';
 import { findFile } from '../../scenario-files.ts';
 import { instrument, type Site, type Tables } from './instrument.ts';
@@ -39,7 +40,7 @@ export function bundleScript(files: readonly ScenarioFile[], main: string): Bund
   let characters = 0;
   for (const { path, content } of queue) {
     if ((characters += content.length) > LIMITS.scriptCharacters) {
-      const limit = LIMITS.scriptCharacters.toLocaleString('en-US');
+      const limit = formatCount(LIMITS.scriptCharacters);
       throw new ScriptError(`the script is longer than its limit of ${limit} characters`, {
         file: path,
         line: 1,
