@@ -4,10 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { prepare } from '../engine/prepare.ts';
 import { run } from '../engine/run.ts';
 import { stdoutOf } from '../engine/testing/run-script.ts';
+import { CONFORMING_DRIVERS } from '../scenario/scenario.ts';
 import { pendingCommands } from '../trace/query/levels.ts';
 import { EXAMPLES, loadExample } from './examples.ts';
-
-const CONFORMING = ['lazy', 'eager', 'batching', 'shuffle'];
 
 function runnerOf(id) {
   const runs = new Map();
@@ -56,7 +55,7 @@ describe('two queues', () => {
     });
   });
 
-  test.each(CONFORMING)('a wait list mends it on %s', async (driver) => {
+  test.each(CONFORMING_DRIVERS)('a wait list mends it on %s', async (driver) => {
     expect(await variant('wait-list', { driver })).toMatchObject({ stdout: RIGHT, faults: [] });
   });
 
@@ -85,7 +84,7 @@ describe('Clover 2014', () => {
   });
 
   test('a program that depends on the flush hangs only on the faulty driver', async () => {
-    for (const driver of CONFORMING) {
+    for (const driver of CONFORMING_DRIVERS) {
       expect(await variant('second-queue', { driver })).toMatchObject({ outcome: 'exited', faults: [] });
     }
     expect(await variant('second-queue-faulty')).toMatchObject({ outcome: 'hung', faults: ['FLUSH-2'] });
@@ -132,7 +131,7 @@ describe('Boost 2014', () => {
       .sort();
 
   test.each(['in-order', 'all-events', 'barriers'])('%s is right on every conforming driver', async (id) => {
-    for (const driver of CONFORMING)
+    for (const driver of CONFORMING_DRIVERS)
       expect(await variant(id, { driver })).toMatchObject({ stdout: RIGHT, faults: [] });
   });
 
@@ -167,7 +166,7 @@ describe('Mesa bug 103586', () => {
   test.each(['conforming', 'finish-before', 'wait-after', 'wait-before'])(
     '%s is right on every conforming driver',
     async (id) => {
-      for (const driver of CONFORMING)
+      for (const driver of CONFORMING_DRIVERS)
         expect(await variant(id, { driver })).toMatchObject({ stdout: RIGHT, faults: [] });
     },
   );

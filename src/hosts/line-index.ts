@@ -1,3 +1,5 @@
+import { bisectRight } from 'd3-array';
+
 /** Converts between offsets in a text and its lines and columns, which count from 1. */
 export class LineIndex {
   private readonly starts = [0];
@@ -11,22 +13,11 @@ export class LineIndex {
   }
 
   lineAt(offset: number): number {
-    return countUpTo(this.starts, offset);
+    return bisectRight(this.starts, offset);
   }
 
   positionAt(offset: number): { line: number; column: number } {
     const line = this.lineAt(offset);
     return { line, column: offset - this.starts[line - 1] + 1 };
   }
-}
-
-/** How many of the ascending numbers are at most `limit`. */
-export function countUpTo(sorted: ArrayLike<number>, limit: number): number {
-  let low = 0;
-  for (let high = sorted.length; low < high;) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle] <= limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

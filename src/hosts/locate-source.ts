@@ -5,11 +5,12 @@
 // by the longest pieces that some file, or some file's string literals, hold. What lies between two pieces was computed,
 // and is placed at the end of the piece before it.
 
+import { bisectRight } from 'd3-array';
 import type { Host } from '../runtime/host.ts';
 import { isBinary, textOf } from '../scenario/content.ts';
 import type { ScenarioFile } from '../scenario/scenario.ts';
 import type { Location } from '../trace/location.ts';
-import { countUpTo, LineIndex } from './line-index.ts';
+import { LineIndex } from './line-index.ts';
 
 /** A shorter match is likelier to be chance. */
 const ANCHOR_LENGTH = 8;
@@ -61,8 +62,8 @@ function locatorOf(text: string, call: Location, origins: () => Origin[]): Progr
   const pieces = once(() => cover(squeezed.characters, origins()));
   const starts = once(() => pieces().map(({ start }) => start));
   return (line, column) => {
-    const index = countUpTo(squeezed.offsets(), lines().offsetOf(line, column) - 1);
-    const piece = pieces()[countUpTo(starts(), index) - 1];
+    const index = bisectRight(squeezed.offsets(), lines().offsetOf(line, column) - 1);
+    const piece = pieces()[bisectRight(starts(), index) - 1];
     if (!piece) return call;
     const { origin, originStart, start, length } = piece;
     const offset = origin.offsets()[originStart + Math.min(index - start, length - 1)];

@@ -1,5 +1,6 @@
 // Global memory: where each allocation's bytes lie, and the address at which kernels see them.
 
+import { bisector } from 'd3-array';
 import { ADDRESSES, UNDEFINED_BYTE } from '../compiler/layout.ts';
 import { LimitExceeded, LIMITS } from '../spec/limits.ts';
 import type { Ranges } from '../trace/ranges.ts';
@@ -55,6 +56,8 @@ export class Extent implements Allocation {
     return this.defined;
   }
 }
+
+const countUpTo = bisector(({ address }: Extent) => address).right;
 
 export class GlobalMemory implements DeviceMemory {
   private readonly addresses = new RangeAllocator(ADDRESSES.buffers);
@@ -112,13 +115,7 @@ export class GlobalMemory implements DeviceMemory {
   }
 
   private lastAt(address: number): number {
-    let [low, high] = [0, this.storages.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.storages[middle].address <= address) low = middle + 1;
-      else high = middle;
-    }
-    return low - 1;
+    return countUpTo(this.storages, address) - 1;
   }
 
   read(extent: Extent, offset: number, size: number): Uint8Array {

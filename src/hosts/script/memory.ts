@@ -1,8 +1,8 @@
 // A script's arrays as the runtime's flat memory. Each ArrayBuffer is a block, with an address for as long as the run.
 
+import { bisectRight } from 'd3-array';
 import { HostCrash, type HostMemory } from '../../runtime/host.ts';
 import { LimitExceeded } from '../../spec/limits.ts';
-import { countUpTo } from '../line-index.ts';
 import { WATCH, type Special } from './guest/protocol.ts';
 import type { Sandbox } from './sandbox.ts';
 
@@ -152,7 +152,7 @@ export class ScriptMemory implements HostMemory {
   }
 
   private blockAt(address: number): Block | undefined {
-    const block = this.blocks[countUpTo(this.addresses, address) - 1] as Block | undefined;
+    const block = this.blocks[bisectRight(this.addresses, address) - 1] as Block | undefined;
     return block && address <= block.address + block.size ? block : undefined;
   }
 }

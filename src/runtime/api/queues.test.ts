@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { CONFORMING, printed, promises, ran, refuses } from './testing/scripts.ts';
+import { CONFORMING_DRIVERS } from '../../scenario/scenario.ts';
+import { printed, promises, ran, refuses } from './testing/scripts.ts';
 
 describe('states and order', () => {
   test('STATE-1, STATE-2: a status only moves forward through queued, submitted, running and complete', async () => {
@@ -9,7 +10,7 @@ describe('states and order', () => {
       while (seen.at(-1) !== CL_COMPLETE) { const now = status(e); if (now !== seen.at(-1)) seen.push(now); }
       log(seen);`;
     expect(await printed(script)).toEqual(['3,2,1,0']);
-    for (const driver of CONFORMING)
+    for (const driver of CONFORMING_DRIVERS)
       expect((await printed(script, { driver }))[0]).toMatch(/^(3,)?(2,)?(1,)?0$/);
   });
 

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { printedBy, runScript, type ScriptOptions } from '../../../engine/testing/run-script.ts';
-
-export const CONFORMING = ['lazy', 'eager', 'batching', 'shuffle'] as const;
+import { CONFORMING_DRIVERS } from '../../../scenario/scenario.ts';
 
 export const KERNELS = `
 kernel void set(global int *out, int value) { out[get_global_id(0)] = value; }
@@ -34,7 +33,7 @@ export const ran = (script: string, options?: ScriptOptions) =>
 /** A guarantee: the script prints these lines, and is not at fault, on every conforming driver. */
 export function promises(name: string, script: string, lines: string[], options?: ScriptOptions) {
   test(name, async () => {
-    for (const driver of CONFORMING) {
+    for (const driver of CONFORMING_DRIVERS) {
       const result = await ran(script, { driver, ...options });
       const text = result.output.map(({ text }) => text).join('');
       const expected = lines.some((line) => line.includes('CL_')) ? ['api-error'] : [];
