@@ -17,7 +17,7 @@ const CALL_NS = 200;
 const CLOCK_READ_NS = 20;
 /** How many status queries a sleep weighs, towards the limit of a loop that waits for nothing. */
 const SLEEP_COST = { script: 0, native: 20 } as const;
-const CLOCK_CALLS: ReadonlySet<string> = new Set<ApiName>([
+export const CLOCK_CALLS: ReadonlySet<string> = new Set<ApiName>([
   'clGetEventProfilingInfo',
   'clGetHostTimer',
   'clGetDeviceAndHostTimer',

@@ -1,9 +1,11 @@
 // A host program with some of its waits taken out. They are dropped on their way to the runtime, so nothing is rebuilt.
 
-import type { HostProgram, Platform } from '../../runtime/host.ts';
+import type { HostProgram } from '../../runtime/host.ts';
+import { CLOCK_CALLS } from '../../runtime/platform.ts';
 import { API, type ApiName } from '../../spec/api/index.ts';
 import type { ApiFunction } from '../../spec/api/parameters.ts';
 import type { Location } from '../../trace/location.ts';
+import { intercept, type Intercepted } from '../intercept.ts';
 
 /** Every call of one function on one line. */
 export interface Wait extends Location {
@@ -22,12 +24,6 @@ export interface Observed extends HostProgram {
   readings: ClockReadings;
 }
 
-const CLOCK_CALLS: readonly ApiName[] = [
-  'clGetEventProfilingInfo',
-  'clGetHostTimer',
-  'clGetDeviceAndHostTimer',
-];
-
 /** The position of the blocking flag among a function's arguments, or -1. */
 export function flagIndexOf(name: ApiName): number {
   const { parameters }: ApiFunction = API[name];
@@ -38,13 +34,13 @@ export function flagIndexOf(name: ApiName): number {
 export function withoutWaits(program: HostProgram, waits: readonly Wait[], told?: ClockReadings): Observed {
   const observed: Observed = {
     readings: { host: [], results: {} },
-    run: (connect) => program.run((host) => intercept(connect(host))),
+    ...intercept(program, overridesOf),
   };
 
-  function intercept(platform: Platform): Platform {
+  function overridesOf(platform: Intercepted): Partial<Intercepted> {
     const readings: ClockReadings = (observed.readings = { host: [], results: {} });
     const dropped = new Map<number, ApiName[]>();
-    const overrides = {
+    return {
       site(location: Location): number {
         const site = platform.site(location);
         const here = waits.filter(({ file, line }) => file === location.file && line === location.line);
@@ -60,8 +56,8 @@ export function withoutWaits(program: HostProgram, waits: readonly Wait[], told?
           if (flagIndexOf(name) < 0) return undefined;
           args = args.with(flagIndexOf(name), false);
         }
-        const result = platform.call(name, args as never, site);
-        if (!CLOCK_CALLS.includes(name)) return result;
+        const result = platform.call(name, args, site);
+        if (!CLOCK_CALLS.has(name)) return result;
         const count = (readings.results[name] ??= []).push(result);
         return told?.results[name]?.[count - 1] ?? result;
       },
@@ -71,12 +67,6 @@ export function withoutWaits(program: HostProgram, waits: readonly Wait[], told?
         return told?.host[count - 1] ?? Math.max(now, told?.host.at(-1) ?? 0);
       },
     };
-    return new Proxy(platform, {
-      get(target, key) {
-        const member: unknown = Reflect.get(Object.hasOwn(overrides, key) ? overrides : target, key);
-        return typeof member === 'function' ? member.bind(target) : member;
-      },
-    });
   }
   return observed;
 }

@@ -1,12 +1,14 @@
 // A program before the judge: run on a leash, with its kernel launches watched and, on request, emptied.
 
 import { ProgramCache } from '../../runtime/api/index.ts';
-import { RunEnded, type HostProgram, type Platform } from '../../runtime/host.ts';
+import { RunEnded } from '../../runtime/host.ts';
 import type { Schedule } from '../../scenario/scenario.ts';
+import type { ApiName } from '../../spec/api/index.ts';
 import { kindOf, stringAt } from '../../trace/query/names.ts';
 import type { RunResult } from '../../trace/result.ts';
 import { NEVER, NONE } from '../../trace/table.ts';
 import type { Workshop } from '../fixes/workshop.ts';
+import { intercept, type AnyCall } from '../intercept.ts';
 import type { Prepared } from '../prepare.ts';
 import { run } from '../run.ts';
 import type { SimulateOptions } from '../simulate.ts';
@@ -53,28 +55,29 @@ export class Subject {
   /** Kernels with a handle in `emptied` are launched over no work-items. */
   observe(schedule?: Schedule, emptied: ReadonlySet<number> = new Set()): Observed {
     const watches: LaunchWatch[] = [];
-    const prepared = this.through((platform) => {
-      watches.push(new LaunchWatch(platform, emptied));
-      return watches.at(-1)!.platform;
+    const prepared = this.through((call) => {
+      const watch = new LaunchWatch(call, emptied);
+      watches.push(watch);
+      return (name, args, site) => watch.call(name, args, site);
     });
     const result = run(prepared, this.options, { ...prepared.scenario.settings, schedule });
     return { result, launches: watches[0]?.completed(result) ?? [], beats: this.beats };
   }
 
   verify(): Promise<Verification> {
-    const prepared = this.through((platform) => platform);
+    const prepared = this.through((call) => call);
     return this.workshop.finish(check(prepared, { ...this.options, witnesses: false }));
   }
 
-  private through(wrap: (platform: Platform) => Platform): Prepared {
+  private through(wrap: (call: AnyCall) => AnyCall): Prepared {
     const { program } = this.prepared;
-    const leashed: HostProgram = {
-      run: (connect) => {
+    const leashed =
+      program &&
+      intercept(program, ({ call }) => {
         this.beats = 0;
-        return program!.run((host) => wrap(connect(host)));
-      },
-    };
-    return { ...this.prepared, program: program && leashed };
+        return { call: wrap(call) };
+      });
+    return { ...this.prepared, program: leashed };
   }
 }
 
@@ -86,23 +89,23 @@ class LaunchWatch {
   private readonly enqueued: Omit<Launch, 'kernel'>[] = [];
 
   constructor(
-    readonly platform: Platform,
-    emptied: ReadonlySet<number>,
-  ) {
-    const call = platform.call.bind(platform) as (name: string, args: unknown[], site: number) => unknown;
-    const watched: typeof call = (name, args, site) => {
-      if (name === 'clEnqueueTask') {
-        const [queue, kernel, ...rest] = args;
-        if (emptied.has(kernel as number)) return call('clEnqueueMarkerWithWaitList', [queue, ...rest], site);
-      } else if (name === 'clEnqueueNDRangeKernel' && emptied.has(args[KERNEL_ARGUMENT] as number)) {
-        const nothing = (args[GLOBAL_SIZE_ARGUMENT] as number[] | null)?.map(() => 0);
-        return call(name, args.with(GLOBAL_SIZE_ARGUMENT, nothing ?? null), site);
-      }
-      const result = call(name, args, site);
-      this.note(name, args, result);
-      return result;
-    };
-    platform.call = watched as Platform['call'];
+    private readonly forward: AnyCall,
+    private readonly emptied: ReadonlySet<number>,
+  ) {}
+
+  call(name: ApiName, args: unknown[], site: number): unknown {
+    const { forward, emptied } = this;
+    if (name === 'clEnqueueTask') {
+      const [queue, kernel, ...rest] = args;
+      if (emptied.has(kernel as number))
+        return forward('clEnqueueMarkerWithWaitList', [queue, ...rest], site);
+    } else if (name === 'clEnqueueNDRangeKernel' && emptied.has(args[KERNEL_ARGUMENT] as number)) {
+      const nothing = (args[GLOBAL_SIZE_ARGUMENT] as number[] | null)?.map(() => 0);
+      return forward(name, args.with(GLOBAL_SIZE_ARGUMENT, nothing ?? null), site);
+    }
+    const result = forward(name, args, site);
+    this.note(name, args, result);
+    return result;
   }
 
   completed({ trace }: RunResult): Launch[] {
