@@ -2,6 +2,7 @@
 //
 // Each clock starts when the page has the whole trace: ours as typed arrays from its worker, speedscope's as the
 // Trace Event JSON that we export. "From navigation" adds loading the page, and for us running the program too.
+// Without a GPU, speedscope's WebGL is emulated, which slows it.
 
 import { chromium, type Browser } from '@playwright/test';
 import { program } from 'commander';
@@ -106,7 +107,7 @@ try {
         'Syncpoint, ms': own,
         'speedscope, ms': other,
         ratio,
-        met: ratio <= TARGET,
+        met: key === 'drawing' ? ratio <= TARGET : '',
       });
     }
   }

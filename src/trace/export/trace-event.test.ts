@@ -29,10 +29,9 @@ async function eventsOf(script: string): Promise<Event[]> {
   return JSON.parse([...traceEventJson((await runScript(script, { kernels })).trace)].join('')).traceEvents;
 }
 
-const nanoseconds = (micros: number) => Math.round(micros * 1000);
-
 test.each([
   ['exits', SCRIPT],
+  ['runs many groups back to back', SCRIPT.replace('[256]', '[16]')],
   ['hangs', SCRIPT.replace('clSetUserEventStatus(gate, CL_COMPLETE);', '')],
 ])('when the program %s, all times are finite and no two slices of a thread cross', async (_, script) => {
   const events = (await eventsOf(script)).filter(({ ph }) => ph !== 'M');
@@ -40,9 +39,8 @@ test.each([
     events.filter(({ ts, dur = 0 }) => !(Number.isFinite(ts) && Number.isFinite(dur) && dur >= 0)),
   ).toEqual([]);
   const slices = events.filter(({ ph }) => ph === 'X');
-  const end = ({ ts, dur }: Event) => nanoseconds(ts + dur);
-  const crosses = (a: Event, b: Event) =>
-    a.tid === b.tid && a.ts < b.ts && nanoseconds(b.ts) < end(a) && end(a) < end(b);
+  const end = ({ ts, dur }: Event) => ts + dur;
+  const crosses = (a: Event, b: Event) => a.tid === b.tid && a.ts < b.ts && b.ts < end(a) && end(a) < end(b);
   expect(slices.map(({ name }) => name)).toContain('clFinish');
   expect(slices.filter((a) => slices.some((b) => crosses(a, b)))).toEqual([]);
 });
