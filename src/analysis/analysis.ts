@@ -115,12 +115,16 @@ export class Analysis implements Listener {
   unmapped(mapping: Mapping, unmap: Command): void {
     this.spells.get(mapping)!.unmap = unmap.row;
     this.undefinedBytes.forget([mapping.address, mapping.address + mapping.size]);
-    this.views.unmapped(mapping, this.locationOf(unmap));
+    this.views.close(mapping, this.locationOf(unmap));
   }
 
   mappingRecycled(mapping: Mapping): void {
     this.undefinedBytes.forget([mapping.address, mapping.address + mapping.size]);
     this.views.recycled(mapping);
+  }
+
+  svmRecycled(allocation: Allocation): void {
+    this.views.svmRecycled(allocation);
   }
 
   transferEnqueued(command: Command, transfer: Transfer, blocking: boolean): void {

@@ -4,11 +4,11 @@
 import type { Allocation } from '../machine/machine.ts';
 import type { HostAccessKind, HostMemory } from '../runtime/host.ts';
 import type { Mapping, MemoryObject } from '../runtime/listener.ts';
-import type { Location } from '../trace/location.ts';
+import { place, type Location } from '../trace/location.ts';
 import { intersect, normalize, shift, subtract, type Ranges } from '../trace/ranges.ts';
 import { ByteMarks } from './byte-marks.ts';
 import type { Draft } from './finding-list.ts';
-import { describeBytes, place } from './wording.ts';
+import { describeBytes } from './wording.ts';
 
 /** An array stays under watch for a while after its buffer is gone, since a pending command may have outlived it. */
 const MAX_RETIRED = 64;
@@ -32,6 +32,8 @@ interface View {
   mapping: Mapping;
   range: Ranges;
   location: Location;
+  /** Unmapped, or its object is deleted. */
+  isClosed?: boolean;
   unmappedAt?: Location;
 }
 
@@ -85,10 +87,17 @@ export class HostViews {
 
   deleted(allocation: Allocation): void {
     const backing = this.backings.get(allocation);
+    for (const { mapping, isClosed } of this.views.values())
+      if (mapping.allocation === allocation && !isClosed) this.close(mapping, undefined);
     if (!backing) return;
     backing.deleted = true;
-    if (backing.memory.kind === 'svm') this.forget(backing);
-    else if (this.retired.push(backing) > MAX_RETIRED) this.forget(this.retired.shift()!);
+    if (backing.memory.kind !== 'svm' && this.retired.push(backing) > MAX_RETIRED)
+      this.forget(this.retired.shift()!);
+  }
+
+  svmRecycled(allocation: Allocation): void {
+    const backing = this.backings.get(allocation);
+    if (backing) this.forget(backing);
   }
 
   mapped(mapping: Mapping, location: Location): void {
@@ -98,10 +107,12 @@ export class HostViews {
     this.rewatch(this.backings.get(mapping.allocation.storage));
   }
 
-  unmapped(mapping: Mapping, location: Location): void {
+  /** `location` is the unmap's, if the mapping did not end with its object. */
+  close(mapping: Mapping, location: Location | undefined): void {
     const view = this.views.get(mapping)!;
     const backing = this.backings.get(mapping.allocation.storage);
     this.watchView(view, -1);
+    view.isClosed = true;
     view.unmappedAt = location;
     if (backing) this.views.delete(mapping);
     else this.watchView(view, 1);
@@ -135,13 +146,17 @@ export class HostViews {
 
   /** A transfer's pointer must be usable when it is passed. `own` is the storage at its other end (HPTR-3). */
   transferEnqueued(command: number, access: HostTouch, ranges: Ranges, own: Allocation | undefined): void {
+    if (this.views.size === 0 && this.backings.size === 0) return;
     const touch = { ...access, byTransfer: true };
     for (const view of this.views.values()) this.checkView(view, touch, ranges);
-    const parts = [...this.backings.values()]
-      .filter(({ memory }) => memory.kind !== 'svm' && memory.allocation !== own)
-      .map((backing) => ({ backing, touch, ranges: intersect(ranges, backing.watched) }))
-      .filter((part) => part.ranges.length > 0);
-    if (parts.length > 0) this.awaited.set(command, parts);
+    for (const backing of this.backings.values()) {
+      const { memory, range, watched } = backing;
+      if (memory.allocation === own || ranges[0] >= range[1] || ranges.at(-1)! <= range[0]) continue;
+      const part = { backing, touch, ranges: intersect(ranges, watched) };
+      if (part.ranges.length === 0) continue;
+      if (memory.kind === 'svm') this.reportUnmappedSvm(backing, touch, part.ranges);
+      else this.awaited.set(command, [...(this.awaited.get(command) ?? []), part]);
+    }
   }
 
   transferRan(command: number): void {
@@ -206,15 +221,20 @@ export class HostViews {
     });
   }
 
-  private checkView({ mapping, range, location, unmappedAt }: View, touch: HostTouch, ranges: Ranges): void {
+  private checkView(view: View, touch: HostTouch, ranges: Ranges): void {
+    const { mapping, range, location, isClosed, unmappedAt } = view;
     const { guardBytes, allocation } = mapping;
     const end = ranges[ranges.length - 1];
     if (ranges[0] >= range[1] + guardBytes || end <= range[0] - guardBytes) return;
     const subject = `${actor(touch)} ${touch.kind}s the mapping of '${allocation.owner.name}' (${place(location)})`;
-    let problem: Pick<Draft, 'message' | 'fix'>;
+    let problem: Pick<Draft, 'message' | 'fix'> & Partial<Draft>;
     if (unmappedAt) {
       const message = `${subject} after its unmap was enqueued at ${place(unmappedAt)}`;
       problem = { message, fix: 'finish with the pointer before enqueuing the unmap' };
+    } else if (isClosed) {
+      const message = `${subject} after the last release of that object`;
+      const fix = 'finish with the pointer and unmap it before the release';
+      problem = { kind: 'use-after-release', rule: 'LIFE-2', message, fix };
     } else if (guardBytes > 0 && (ranges[0] < range[0] || end > range[1])) {
       problem = {
         message: `${subject} outside the ${mapping.size} bytes that are mapped`,
@@ -240,21 +260,24 @@ export class HostViews {
     });
   }
 
-  private reportUnmappedSvm({ memory, range }: Backing, touch: HostTouch, ranges: Ranges): void {
+  private reportUnmappedSvm({ memory, range, deleted }: Backing, touch: HostTouch, ranges: Ranges): void {
+    const subject = `${actor(touch)} ${touch.kind}s ${describeBytes(ranges, range[0])} of the coarse-grained SVM '${memory.allocation.owner.name}'`;
     this.report({
-      kind: 'mapped-access',
-      rule: 'SVM-1',
-      message: `the host ${touch.kind}s ${describeBytes(ranges, range[0])} of the coarse-grained SVM '${memory.allocation.owner.name}' while that is not mapped`,
-      fix: 'use it only between clEnqueueSVMMap and clEnqueueSVMUnmap',
+      kind: deleted ? 'use-after-release' : 'mapped-access',
+      rule: deleted ? 'SVM-4' : 'SVM-1',
+      message: `${subject} ${deleted ? 'after it was freed' : 'while that is not mapped'}`,
+      fix: deleted
+        ? 'finish with the pointer before freeing it'
+        : 'use it only between clEnqueueSVMMap and clEnqueueSVMUnmap, or copy with clEnqueueSVMMemcpy',
       locations: [touch.location],
       commands: [],
       hostTime: touch.time,
     });
   }
 
-  private watchView({ mapping, unmappedAt }: View, change: 1 | -1): void {
+  private watchView({ mapping, isClosed }: View, change: 1 | -1): void {
     const { address, size, guardBytes, writes } = mapping;
-    if (unmappedAt || !writes) this.host.watch(address, size, unmappedAt ? 'all' : 'writes', change);
+    if (isClosed || !writes) this.host.watch(address, size, isClosed ? 'all' : 'writes', change);
     if (guardBytes === 0) return;
     this.host.watch(address - guardBytes, guardBytes, 'all', change);
     this.host.watch(address + size, guardBytes, 'all', change);

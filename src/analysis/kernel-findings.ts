@@ -131,6 +131,12 @@ function wordingOf(fault: KernelFault): Wording {
         message: `work-group ${tuple(fault.item.group)} of '${fault.kernel}' ends while this async copy may still be running`,
         fix: "call wait_group_events on the copy's event before the kernel returns",
       };
+    case 'absent-source':
+      return {
+        kind: 'out-of-bounds',
+        message: `${fault.name} in '${fault.kernel}' asks for the value of work-item ${fault.source}, but only ${fault.size} take part`,
+        fix: 'give it a local id that is less than the size of the group',
+      };
     case 'captured-pointer':
       return {
         kind: 'use-after-release',
@@ -199,7 +205,8 @@ function race(fault: Of<'race'>): Wording {
   const other = earlier.copy ? 'an async copy' : (named ?? anonymous);
   const first = `${fault.copy ? `an async copy of '${fault.kernel}'` : subject(fault)} ${VERBS[fault.access]} ${elementName(element)}`;
   const both = `${first}, and ${other} ${VERBS[earlier.kind]} it on ${lineFrom(location, earlier.location)}`;
-  const flag = element.space === 'local' ? 'CLK_LOCAL_MEM_FENCE' : 'CLK_GLOBAL_MEM_FENCE';
+  const memory = fault.isImage ? 'image' : element.space === 'local' ? 'local' : 'global';
+  const flag = `CLK_${memory.toUpperCase()}_MEM_FENCE`;
   const updates =
     fault.access === 'write' && earlier.kind === 'write'
       ? ', let only one of them write, or use an atomic'
@@ -215,7 +222,7 @@ function race(fault: Of<'race'>): Wording {
     ],
     'fence-flags': [
       'WG-3',
-      `and the barrier between them does not fence ${element.space} memory`,
+      `and the barrier between them does not fence ${memory} memory`,
       barrier && `add ${flag} to the barrier on ${lineFrom(location, barrier)}`,
     ],
     'other-group': [

@@ -140,6 +140,10 @@ export const TAG = {
   min_u: 8,
   max_u: 9,
   ordered: 10,
+  /** Stores of one constant, as when many work-items raise or clear a flag. */
+  'store 0': 11,
+  'store 1': 12,
+  'store -1': 13,
 } as const;
 
 /** Every byte of undefined memory. */

@@ -44,12 +44,19 @@ function combine(operation: string, type: ScalarType, a: Value, b: Value): Value
 export function exchange(
   group: GroupState,
   items: number[],
-  { operation, type }: Stop & { kind: 'collective' },
+  { operation, type, name, location }: Stop & { kind: 'collective' },
+  isEverybody: boolean,
 ): void {
   const { data, bytes } = group.heap;
   const slots = items.map((item) => group.recordOf(item) + RECORD.exchange);
   if (operation === 'broadcast') {
-    const source = slots[data.getUint32(slots[0] + BROADCAST.source, true) % slots.length];
+    const id = data.getUint32(slots[0] + BROADCAST.source, true);
+    const size = slots.length;
+    if (id >= size && isEverybody) {
+      const fault = { kind: 'absent-source', name, source: id, size } as const;
+      group.report(fault.kind, location.line, location, items[0], () => fault);
+    }
+    const source = slots[id % size];
     for (const slot of slots) bytes.copyWithin(slot, source, source + BROADCAST.size);
     return;
   }

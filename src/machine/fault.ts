@@ -66,6 +66,7 @@ export type FaultDetail =
       access: AccessKind;
       /** The access is an async copy's. */
       copy: boolean;
+      isImage: boolean;
       cause: RaceCause;
       /** For `fence-flags`: the barrier in question. */
       barrier: Location | null;
@@ -92,6 +93,8 @@ export type FaultDetail =
   /** One launch wrote through one of two overlapping memory objects, and used the same bytes through the other. */
   | { kind: 'overlap'; names: string[]; otherLocation: Location }
   | { kind: 'unawaited-copy' }
+  /** A broadcast names a work-item that its group or sub-group of `size` lacks. */
+  | { kind: 'absent-source'; name: string; source: number; size: number }
   /** An enqueued block captured a pointer to private or local memory. */
   | { kind: 'captured-pointer'; name: string; space: Space };
 

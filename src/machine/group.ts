@@ -136,13 +136,22 @@ export class Group extends GroupState implements WorkGroup {
     { access, mayBeStale }: Stop & { kind: 'park' },
   ): void {
     const writes = access.kind === 'atomic-write';
+    const meets = this.launch.kernel.stops.some((each) => 'subGroup' in each);
     for (let position = from; position < to; position++) {
       const item = this.itemOf(position);
       const at = (this.recordOf(item) + RECORD.exchange) >> 2;
       const view = this.launch.views.at(this.heap.words[at]);
       const offset = (view?.extent?.origin ?? view?.data ?? 0) + this.heap.words[at + 1];
       const batch = { from: position, to: position + 1, stop, key: 0 };
-      this.parked.push({ item, storage: view?.extent?.storage ?? null, offset, writes, mayBeStale, batch });
+      this.parked.push({
+        item,
+        storage: view?.extent?.storage ?? null,
+        offset,
+        writes,
+        mayBeStale,
+        meets,
+        batch,
+      });
     }
   }
 

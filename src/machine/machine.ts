@@ -152,6 +152,8 @@ export interface ParkedAtomic {
   writes: boolean;
   /** A load that is not seq_cst, or a weak compare-exchange: a driver may answer with less than the latest value. */
   mayBeStale: boolean;
+  /** The kernel has barriers or collectives, which make work-items wait but may leave this memory unordered. */
+  meets: boolean;
 }
 
 export interface WorkGroup {

@@ -29,20 +29,30 @@ export function spacesOf(flags: number): number {
 export function hold(group: GroupState, stop: number, key: number, items: number[] | null): void {
   const meeting = meetingAt(group, stop);
   const spaces = spacesOf(key & FENCE_FLAG_BITS);
-  group.watcher?.met(meeting, items, companyOf(group, items?.[0] ?? 0, stop));
-  if (meeting.kind === 'barrier' && !meeting.subGroup) return passBarrier(group, meeting, spaces);
+  const company = companyOf(group, items?.[0] ?? 0, stop);
+  group.watcher?.met(meeting, items, company);
+  if (meeting.kind === 'barrier' && !meeting.subGroup)
+    return passBarrier(group, meeting, key & FENCE_FLAG_BITS);
   const members = items ?? [...Array(group.size).keys()];
   if (meeting.kind === 'barrier') group.launch.ordering?.subGroupBarrier(group, members, spaces);
-  else if (meeting.kind === 'collective') exchange(group, members, meeting);
+  else if (meeting.kind === 'collective')
+    exchange(group, members, meeting, members.length === company[1] - company[0]);
   else if (meeting.kind === 'async-copy') startCopy(group, members, meeting);
   else awaitCopies(group, members, meeting);
 }
 
-function passBarrier(group: GroupState, { location }: Stop, spaces: number): void {
+/** The image flag came with `read_write` images. For the others, the global flag is all that OpenCL 1.x has. */
+const readsOwnImages = ({ launch }: GroupState): boolean =>
+  launch.kernel.entry.info.parameters.some((each) => each.kind === 'image' && each.access === 'read_write');
+
+function passBarrier(group: GroupState, { location }: Stop, flags: number): void {
   const { ordering, options } = group.launch;
+  const spaces = spacesOf(flags);
   group.tick();
   if (spaces & (1 << LOCAL)) group.fences[LOCAL] = group.time;
-  if (spaces & (1 << GLOBAL)) group.fences[GLOBAL] = group.time;
+  if (flags & FENCE_FLAGS.CLK_GLOBAL_MEM_FENCE) group.fences[GLOBAL] = group.time;
+  if (flags & FENCE_FLAGS.CLK_IMAGE_MEM_FENCE || (spaces & (1 << GLOBAL) && !readsOwnImages(group)))
+    group.imageFence = group.time;
   group.lastBarrier = location;
   group.lastBarrierTime = group.time;
   group.publishTime();

@@ -73,6 +73,9 @@ test('OPEN-18: the order of atomics matters unless they commute and their result
   expect(matters('fresh[gid] = atomic_inc(data);')).toBe(true);
   expect(matters('atomic_inc(data); atomic_max(data, 3);')).toBe(true);
   expect(matters('atomic_xchg(data, gid);')).toBe(true);
+  expect(matters('atomic_xchg(data, 1); atomic_store(flags, 1);')).toBe(false);
+  expect(matters('if (gid & 1) atomic_store(flags, 1); else atomic_store(flags, 0);')).toBe(true);
+  expect(matters('fresh[gid] = atomic_xchg(data, 1);')).toBe(true);
 });
 
 test('OPEN-18: stepped atomics happen in the order that is chosen', () => {

@@ -166,7 +166,8 @@ function isInGroup(group: GroupState, high: number): boolean {
 }
 
 function isFenced({ group, view }: Access, high: number): boolean {
-  return isInGroup(group, high) && (high & STAMP.timeMask) < group.fences[spaceOf(view)];
+  const fence = view.image ? group.imageFence : group.fences[spaceOf(view)];
+  return isInGroup(group, high) && (high & STAMP.timeMask) < fence;
 }
 
 /** Ordered whatever the atomics do: by a barrier, a wait for a copy, or being one work-item's. */
@@ -218,6 +219,7 @@ export function requireOrder(access: Access, high: number, low: number, kind: Ac
       earlier: { kind, location, item: other, copy: copied },
       access: site.kind,
       copy: who >= FIRST_COPY,
+      isImage: view.image !== null,
       cause,
       barrier: cause === 'fence-flags' ? group.lastBarrier : null,
     };

@@ -53,6 +53,8 @@ export interface Listener {
   unmapped(mapping: Mapping, unmap: Command): void;
   /** The runtime is about to reuse the mapping's own memory. */
   mappingRecycled(mapping: Mapping): void;
+  /** Likewise for the host's side of freed SVM. */
+  svmRecycled(allocation: Allocation): void;
 
   transferEnqueued(command: Command, transfer: Transfer, blocking: boolean): void;
   transferRan(command: Command, transfer: Transfer): void;

@@ -128,10 +128,11 @@ function perform(
   const { operand, expected, order, scope } = atomic;
   const extreme = atomic.operation === 'min' || atomic.operation === 'max';
   const operation = extreme ? `${atomic.operation}_${type.signed ? 's' : 'u'}` : atomic.operation;
-  const commuting = (TAG as Record<string, number>)[operation === 'sub' ? 'add' : operation];
+  const effect = operation === 'store' || operation === 'xchg' ? `store ${known(operand)}` : operation;
+  const commuting = (TAG as Record<string, number>)[effect === 'sub' ? 'add' : effect];
   const reads = operation === 'load';
   const site = context.site(reads ? 'atomic-read' : 'atomic-write', type.size, location, {
-    tag: reads || !used ? (commuting ?? TAG.ordered) : TAG.ordered,
+    tag: reads || !used || operation === 'store' ? (commuting ?? TAG.ordered) : TAG.ordered,
     usesOld: operation !== 'store' && (used || operation !== 'xchg'),
   });
   const pointer = args[0].map((lane) => context.shareLane(lane));

@@ -75,7 +75,7 @@ function imageFault(context: Context, { name, args: [[view], [writes], at = []],
   const problem = name.slice('__image_'.length) as ImageProblem;
   const access = known(writes.value) ? 'write' : 'read';
   context.call(
-    { kind: 'image-fault', problem, access, location },
+    { kind: 'image-fault', problem, access, location: context.blame(location) },
     [view, ...at].map((lane) => lane.value),
   );
   return [];

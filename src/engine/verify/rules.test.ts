@@ -235,6 +235,85 @@ describe('transfers, maps and shared buffers', () => {
     console.log(data[0]); //!`,
   );
   rule(
+    "HPTR-2: a transfer that uses another buffer's array is the host's own use of it",
+    `
+    const wrapped = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 256, data);
+    clEnqueueReadBuffer(q, a, CL_TRUE, 0, 256, «HPTR-2 host-race¦data¦out»); //!
+    clEnqueueNDRangeKernel(q, bound('twice', wrapped, wrapped), null, [64]);
+    «HPTR-2 host-race¦¦clEnqueueReadBuffer(q, wrapped, CL_FALSE, 0, 256, data);»
+    clEnqueueWriteBuffer(q, b, CL_TRUE, 0, 256, data); //!
+    clEnqueueReadBuffer(q, a, CL_TRUE, 0, 256, data);
+    console.log(data[0]);`,
+    { prints: '0' },
+  );
+  rule(
+    'MAP-2, LIFE-2: pinned memory serves transfers until its unmap or its release',
+    `
+    const pinned = clEnqueueMapBuffer(q, a, CL_TRUE, CL_MAP_READ, 0, 256);
+    «MAP-2 mapped-access¦clEnqueueUnmapMemObject(q, a, pinned);¦»
+    clEnqueueReadBuffer(q, b, CL_TRUE, 0, 256, pinned); //!
+    «LIFE-2 use-after-release¦clReleaseMemObject(a);¦»
+    console.log(new Int32Array(pinned)[0]); //!`,
+    { prints: '0' },
+  );
+  rule(
+    "LIFE-3: an array is the host's again once its buffer is gone, even one that was never unmapped",
+    `
+    const wrapped = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 256, data);
+    clEnqueueMapBuffer(q, wrapped, CL_TRUE, CL_MAP_READ, 0, 256);
+    «MAP-2 mapped-access¦¦clReleaseMemObject(wrapped);»
+    data[0] = 1; //!`,
+  );
+  rule(
+    'SVM-1, SVM-4: a transfer needs its SVM mapped, and nobody may use it once it is freed',
+    `
+    const shared = clSVMAlloc(context, 0, 256);
+    «SVM-1 mapped-access¦¦clEnqueueSVMMap(q, CL_TRUE, CL_MAP_WRITE, shared, 256);»
+    clEnqueueReadBuffer(q, a, CL_TRUE, 0, 256, shared); //!
+    «SVM-4 use-after-release¦clSVMFree(context, shared);¦»
+    «SVM-4 use-after-release¦clEnqueueSVMFree(q, [shared]); clFinish(q);¦»
+    console.log(new Int32Array(shared)[0]); //!`,
+    { prints: '0' },
+  );
+  rule(
+    'SVM-4: what a stored pointer leads to is declared, or is an argument',
+    `
+    const shared = clSVMAlloc(context, 0, 4);
+    const [keep, follow] = [kernel('keep'), bound('follow', «SVM-4 use-after-release¦b¦a»)];
+    clSetKernelArgSVMPointer(keep, 0, shared);
+    clSetKernelArg(keep, 1, a);
+    «SVM-4 use-after-release¦¦clSetKernelExecInfo(follow, CL_KERNEL_EXEC_INFO_SVM_PTRS, [shared]);»
+    clEnqueueTask(q, keep);
+    clEnqueueTask(q, follow); //!
+    clFinish(q);`,
+    {
+      kernels: `global int *global kept[2];
+      kernel void keep(global int *x, global int *y) { kept[0] = x; kept[1] = y; }
+      kernel void follow(global int *given) { *kept[0] = *kept[1] = 1; }`,
+    },
+  );
+  rule(
+    'WG-3: images and buffers each need their own fence flag',
+    `
+    const format = { image_channel_order: CL_R, image_channel_data_type: CL_SIGNED_INT32 };
+    const image = clCreateImage(context, 0, format, { image_type: CL_MEM_OBJECT_IMAGE1D, image_width: 8 });
+    clEnqueueNDRangeKernel(q, bound('mirror', image, a), null, [8], [8]);
+    clEnqueueReadBuffer(q, a, CL_TRUE, 0, 256, out);
+    console.log(out[8]);`,
+    {
+      kernels: `kernel void mirror(read_write image1d_t image, global int *data) {
+        int id = get_local_id(0);
+        write_imagei(image, id, id);
+        barrier(«WG-3 work-item-race¦CLK_GLOBAL_MEM_FENCE¦CLK_IMAGE_MEM_FENCE»); //!
+        data[id] = read_imagei(image, 7 - id).x;
+        barrier(«WG-3 work-item-race¦CLK_IMAGE_MEM_FENCE¦CLK_GLOBAL_MEM_FENCE»); //!
+        data[8 + id] = data[7 - id] + read_imagei(image, «undefined out-of-bounds¦8¦3»).x; //!
+        data[16 + id] = work_group_broadcast(id, «undefined out-of-bounds¦8¦7»); //!
+      }`,
+      prints: '3',
+    },
+  );
+  rule(
     'HPTR-3: two buffers may not share host memory',
     `
     const low = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 128, data);

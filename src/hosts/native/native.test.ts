@@ -136,6 +136,12 @@ describe('a C host', () => {
     expect(others).toEqual([]);
   });
 
+  test.for(['offset', 'transfer'])('overruns a mapping by way of %s', async (how) => {
+    const [overrun] = errors(await host.run('mapping', how));
+    expect(overrun).toMatchObject({ kind: 'mapped-access', message: containing('outside the 256 bytes') });
+    expect(overrun.locations[0]).toEqual(host.at(how));
+  });
+
   test('may touch the bytes beside a pending transfer, and print its address', async () => {
     expect(errorsOf(await host.run('touch', 'beside'))).toEqual([]);
   });

@@ -1,7 +1,7 @@
 // Enqueuing a kernel: its range, and its arguments as they are at this moment (ARG-1).
 
 import type { KernelInfo } from '../../compiler/program.ts';
-import type { NDRange, Triple } from '../../machine/machine.ts';
+import type { Allocation, NDRange, Triple } from '../../machine/machine.ts';
 import type { Numbers } from '../../spec/api/parameters.ts';
 import { CL } from '../../spec/constants.ts';
 import { ClError } from '../cl-error.ts';
@@ -9,6 +9,7 @@ import type { DeviceQueueLookup } from '../command.ts';
 import { volume } from '../device/ndrange.ts';
 import { ClQueue, type ClDevice } from '../objects/context.ts';
 import { UseAfterRelease } from '../objects/handles.ts';
+import { ClMemory } from '../objects/memory.ts';
 import type { Binding, ClKernel } from '../objects/program.ts';
 import type { Api, Implementations } from './api.ts';
 import { describeParameter } from './arguments.ts';
@@ -42,7 +43,9 @@ function bind(kernel: ClKernel, device: ClDevice): Binding {
       `${kernel} needs ${localBytes} bytes of local memory, and ${device} has ${device.model.localMemoryBytes}`,
     );
   }
-  return { device, objects, invocation: kernel.program.load(device).bind(info, values) };
+  const given = new Set<Allocation>();
+  for (const each of objects) if (each instanceof ClMemory) given.add(each.allocation.storage);
+  return { device, objects, given, invocation: kernel.program.load(device).bind(info, values) };
 }
 
 function checkAlive(kernel: ClKernel, objects: Binding['objects']): void {
@@ -163,7 +166,7 @@ function launch(
   checkSameContext(kernel, queue);
   if (kernel.binding?.device === device) checkAlive(kernel, kernel.binding.objects);
   else kernel.binding = bind(kernel, device);
-  const { invocation, objects } = kernel.binding;
+  const { invocation, objects, given } = kernel.binding;
   const range = checkRange(invocation.kernel, device, dimensions, offset, global, local);
   api.runtime.useKernel(kernel.traced, false);
   const defaultQueue = context.defaultQueues.get(device);
@@ -171,6 +174,7 @@ function launch(
     kind: 'kernel',
     invocation,
     range,
+    given,
     deviceQueues: new LaunchQueues(api, queue, defaultQueue),
   } as const;
   return enqueue.run({

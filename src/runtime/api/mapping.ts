@@ -17,8 +17,8 @@ import type { Enqueue } from './enqueue.ts';
 import { describeBytes, moveBytes, type DeviceRegion, type Region } from './regions.ts';
 import { access, checkHostAccess } from './transfer.ts';
 
-/** Unused bytes around a mapping, which show an overrun. A script's arrays check their own bounds. */
-const GUARD_BYTES = { native: 128, script: 0 } as const;
+/** Unused bytes on each side of a mapping, which show an overrun. */
+const GUARD_BYTES = { least: 128, most: 256 * 1024 } as const;
 /** As a float it is a signalling NaN, which no arithmetic produces. */
 const UNWRITTEN = 0x7fa5_c3e1;
 
@@ -72,6 +72,13 @@ function notYetShown({ mappings }: ClMemory, addresses: Ranges): Ranges {
   return left;
 }
 
+/** Wide enough for an index into the whole object, while few mappings are open. A script's arrays need none. */
+function guardFor(memory: ClMemory, size: number): number {
+  const { least, most } = GUARD_BYTES;
+  const wanted = Math.min(memory.size - size, most / (1 + memory.mappings.size));
+  return least * (1 + Math.ceil(wanted / least));
+}
+
 export function enqueueMap(
   enqueue: Enqueue,
   type: number,
@@ -90,7 +97,7 @@ export function enqueueMap(
 
   const offset = ranges[0] - memory.allocation.origin;
   const inPlace = memory.hostAddress !== undefined;
-  const guardBytes = inPlace ? 0 : GUARD_BYTES[runtime.host.kind];
+  const guardBytes = inPlace || runtime.host.kind === 'script' ? 0 : guardFor(memory, size);
   quarantine.trim();
   const address =
     memory.hostAddress === undefined
@@ -103,7 +110,7 @@ export function enqueueMap(
   let unsettled = 2;
   const settle = (): void => {
     if (--unsettled > 0 || inPlace) return;
-    quarantine.add(size, () => {
+    quarantine.add(size + 2 * guardBytes, () => {
       if (mapping) runtime.listener.mappingRecycled(mapping);
       runtime.host.memory.free(address - guardBytes);
     });

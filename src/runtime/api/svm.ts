@@ -89,6 +89,7 @@ export const SVM_CALLS = {
     svm.add(memory);
     memory.onDeleted = () =>
       quarantine.add(size, () => {
+        runtime.listener.svmRecycled(memory.allocation);
         svm.remove(memory);
         runtime.host.memory.free(hostAddress);
       });

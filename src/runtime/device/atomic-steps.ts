@@ -34,7 +34,7 @@ export class AtomicSteps {
   /** Whether the launch may still keep this many work-items parked in order to choose among them. */
   hasRoom(parked: number): boolean {
     if (this.steps.length + parked <= MAX_STEPS) return true;
-    this.leaveUncovered('the order of atomics');
+    this.leaveUncovered('every order of the atomics');
     return false;
   }
 
@@ -56,16 +56,33 @@ export class AtomicSteps {
 
   /** Partial-order reduction: at each step, only a work-item that later conflicts with it is worth going first. */
   narrow(): void {
+    if (this.mayNoticeStaleness()) this.leaveUncovered('older values that an atomic load may return');
     this.steps.forEach((step, position) => {
-      if (step.atomic.mayBeStale && this.steps.some((other) => conflict(step, other))) {
-        this.leaveUncovered('older values that an atomic load may return');
-      }
       if (!step.point) return;
       const rivals = this.steps.slice(position + 1).filter((later) => conflict(step, later));
       const options = rivals.map((rival) => step.candidates.findIndex((other) => sameItem(other, rival)));
       // A rival that was not yet parked may be brought forward by any of the others.
       if (!options.includes(-1)) step.point.worthTrying = [...new Set(options)];
     });
+  }
+
+  /**
+   * Where work-items contend for one object alone, a load of an older value is that load made sooner (ATOM-1), which
+   * is explored. A second object, a meeting between two of them, or a spurious failure breaks that.
+   */
+  private mayNoticeStaleness(): boolean {
+    const { steps } = this;
+    if (!steps.some(({ atomic }) => atomic.mayBeStale)) return false;
+    const contended = steps.filter((step) => steps.some((other) => conflict(step, other)));
+    const doubtful = contended.filter(({ atomic }) => atomic.mayBeStale);
+    if (doubtful.length === 0) return false;
+    const meetsAnother = (step: Step): boolean =>
+      step.atomic.meets &&
+      contended.some((other) => other.resident.index === step.resident.index && !sameItem(step, other));
+    return (
+      doubtful.some(({ atomic }) => atomic.writes) ||
+      contended.some((step) => !sameObject(step, contended[0]) || meetsAnother(step))
+    );
   }
 
   private leaveUncovered(what: string): void {
@@ -80,9 +97,11 @@ function sameItem(a: Candidate, b: Candidate): boolean {
 }
 
 function conflict(a: Candidate, b: Candidate): boolean {
+  return !sameItem(a, b) && (a.atomic.writes || b.atomic.writes) && sameObject(a, b);
+}
+
+function sameObject(a: Candidate, b: Candidate): boolean {
   return (
-    !sameItem(a, b) &&
-    (a.atomic.writes || b.atomic.writes) &&
     a.atomic.storage === b.atomic.storage &&
     a.atomic.offset === b.atomic.offset &&
     (a.atomic.storage !== null || a.resident.index === b.resident.index)

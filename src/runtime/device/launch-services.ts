@@ -73,7 +73,7 @@ export class LaunchServices implements DeviceServices {
 
     const { trace } = this.simulation;
     const family = this.family!;
-    child.work = { kind: 'kernel', invocation: block, range, deviceQueues: this.work.deviceQueues };
+    child.work = { ...this.work, invocation: block, range };
     const { columns } = trace.commands;
     columns.kernel[child.row] = trace.string(block.kernel.name);
     columns.detail[child.row] = trace.string(describeRange(range));

@@ -3,6 +3,7 @@
 import type { KernelInfo, LinkedProgram, ProgramSource } from '../../compiler/program.ts';
 import type { Invocation, KernelArgument, LoadedProgram } from '../../machine/machine.ts';
 import { CL } from '../../spec/constants.ts';
+import type { KernelWork } from '../command.ts';
 import type { Runtime } from '../runtime.ts';
 import type { ClContext, ClDevice, ClQueue } from './context.ts';
 import type { ClMemory, ClSampler } from './memory.ts';
@@ -78,6 +79,7 @@ export interface Binding {
   device: ClDevice;
   invocation: Invocation;
   objects: readonly (ClMemory | ClSampler | ClQueue)[];
+  given: KernelWork['given'];
 }
 
 export class ClKernel extends TracedClObject {

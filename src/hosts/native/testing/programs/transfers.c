@@ -144,6 +144,14 @@ static void touch_pending(cl_mem buffer)
     if (IS("short")) clEnqueueReadBuffer(env.queue, buffer, CL_TRUE, 0, BYTES, &row, 0, NULL, NULL); /* [short] */
 }
 
+static void overrun_mapping(void)
+{
+    cl_mem large = clCreateBuffer(env.context, 0, 64 * BYTES, NULL, NULL);
+    int *part = clEnqueueMapBuffer(env.queue, large, CL_TRUE, CL_MAP_WRITE, 32 * BYTES, BYTES, 0, NULL, NULL, NULL);
+    if (IS("offset")) part[32 * COUNT] = 1; /* [offset] */
+    if (IS("transfer")) clEnqueueReadBuffer(env.queue, make_buffer(), CL_TRUE, 0, BYTES, part + 1, 0, NULL, NULL); /* [transfer] */
+}
+
 int main(int argc, char **argv)
 {
     cl_device_id device;
@@ -153,6 +161,7 @@ int main(int argc, char **argv)
     env.queue = clCreateCommandQueue(env.context, device, 0, NULL);
     cl_mem buffer = make_buffer();
     if (strcmp(argv[1], "names") == 0) names();
+    if (strcmp(argv[1], "mapping") == 0) overrun_mapping();
     if (strcmp(argv[1], "widths") == 0) widths(device);
     if (strcmp(argv[1], "callback") == 0) await_callback();
     if (strcmp(argv[1], "touch") == 0) write_from_stack(buffer, COUNT), touch_pending(buffer);
