@@ -14,6 +14,7 @@ export class Promises {
 
   constructor(
     private readonly trace: Trace,
+    private readonly roots: Int32Array,
     private readonly reading?: Reading,
   ) {}
 
@@ -29,6 +30,10 @@ export class Promises {
   before(a: Use, b: Use): boolean {
     if (a.by === 'command' && b.by === 'command') {
       if (a.command === b.command || this.inQueueOrder(a.command, b.command)) return true;
+      // A search from one child to another would pass through all their siblings.
+      const [first, second] = [this.roots[a.command], this.roots[b.command]];
+      const isChild = first !== a.command || second !== b.command;
+      if (isChild && first !== second && this.completesBefore(first, second)) return true;
     } else if (a.by === 'host' && b.by === 'host' && a.position.callback === b.position.callback) return true;
     const [from, to] = [this.lastMoment(a), this.firstMoment(b)];
     return from === NONE || (to !== NONE && this.order.precedes(from, to));
@@ -56,6 +61,29 @@ export class Promises {
     return use.group < 0 ? endOf(use.command) : this.order.moments.groupEnd(use.command, use.group);
   }
 
+  /** Whether the main thread ever waits until the command is complete. */
+  isAwaited(command: number): boolean {
+    const { waits, calls, commands } = this.trace;
+    // Most programs end by waiting for the last command of a queue, and then need no order to be built.
+    const last = waits.length - 1;
+    const isPlainWait = last >= 0 && !waits.polled[last] && calls.callback[waits.call[last]] === NONE;
+    const follows =
+      isPlainWait && commands.queue[command] !== NONE && this.inQueueOrder(command, waits.command[last]);
+    return (
+      (follows && !this.reading?.stagedWrites) || this.order.firstCallAfter(completionOf(command)) !== NONE
+    );
+  }
+
+  /** Whether commands of one in-order queue make all these uses. Then none races, in any reading. */
+  inOneQueue(uses: readonly Use[]): boolean {
+    const { queue } = this.trace.commands;
+    const queueOf = (use: Use): number => (use.by === 'command' ? queue[use.command] : NONE);
+    const first = queueOf(uses[0]);
+    return (
+      first !== NONE && !this.trace.queues[first].outOfOrder && uses.every((use) => queueOf(use) === first)
+    );
+  }
+
   private inQueueOrder(a: number, b: number): boolean {
     const { queue } = this.trace.commands;
     return a < b && queue[a] === queue[b] && !this.trace.queues[queue[a]].outOfOrder;
@@ -69,15 +97,15 @@ export interface Readings {
   before2018: Promises | undefined;
 }
 
-export function readingsOf(trace: Trace): Readings {
+export function readingsOf(trace: Trace, roots: Int32Array): Readings {
   const { waits, commands } = trace;
   const hasBlockingWrite = waits.command.some(
     (command, row) => commands.kind[command] === WRITE && commands.call[command] === waits.call[row],
   );
   return {
-    strict: new Promises(trace),
-    withPolls: waits.polled.includes(1) ? new Promises(trace, { pollsSynchronize: true }) : undefined,
-    before2018: hasBlockingWrite ? new Promises(trace, { stagedWrites: true }) : undefined,
+    strict: new Promises(trace, roots),
+    withPolls: waits.polled.includes(1) ? new Promises(trace, roots, { pollsSynchronize: true }) : undefined,
+    before2018: hasBlockingWrite ? new Promises(trace, roots, { stagedWrites: true }) : undefined,
   };
 }
 

@@ -1,6 +1,5 @@
 // Notes on work that a program leaves behind at a normal exit.
 
-import { completionOf } from '../trace/moments.ts';
 import { commandLocation, isHostCommand } from '../trace/query/commands.ts';
 import { kindOf } from '../trace/query/names.ts';
 import { NEVER, NONE } from '../trace/table.ts';
@@ -44,7 +43,7 @@ function noteDeletedContext({ trace, readings, findings }: Judgement): void {
       isHostCommand(trace, row) &&
       kindOf(trace, row) === 'kernel' &&
       !calledBack[row] &&
-      promises.order.firstCallAfter(completionOf(row)) === NONE,
+      !promises.isAwaited(row),
   );
   if (kernel === NONE) return;
   findings.add({

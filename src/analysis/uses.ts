@@ -103,7 +103,7 @@ export class Uses {
   /** Ends the current stretch of host code. */
   close(): void {
     for (const { use, ranges } of this.open.values()) use.ranges = normalize(ranges);
-    this.open.clear();
+    if (this.open.size > 0) this.open.clear();
   }
 
   /** A kernel reports when it ends, which may be after a child that comes later in the promised order. */

@@ -186,7 +186,8 @@ export class Shadow implements User {
     if (kind === 'write' && !this.undefinedWrite) {
       for (let i = 0; i < ranges.length; i += 2) defined.set(ranges[i], ranges[i + 1], true);
     }
-    if (ranges.length) this.book(kind, group, ranges, firstMark);
+    // Ranges are kept to the end of the run, and an array that has grown has room to spare.
+    if (ranges.length) this.book(kind, group, ranges.slice(), firstMark);
   }
 
   /** An access that leaves this mark. */
@@ -198,10 +199,9 @@ export class Shadow implements User {
 
   private book(kind: AccessKind, group: number, ranges: number[], mark: number): void {
     // A group's slices come close together, so its touch is among the last few if it has one.
-    const earlier = this.touches
-      .slice(-RECENT_TOUCHES)
-      .find((touch) => touch.kind === kind && touch.group === group);
-    if (earlier) {
+    for (let i = Math.max(0, this.touches.length - RECENT_TOUCHES); i < this.touches.length; i++) {
+      const earlier = this.touches[i];
+      if (earlier.kind !== kind || earlier.group !== group) continue;
       earlier.ranges = union(earlier.ranges, ranges);
       return;
     }

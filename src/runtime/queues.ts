@@ -86,7 +86,7 @@ export class Queues {
       promised[command.row] = call;
     }
     queue.unpromised = [];
-    this.prospects.clear();
+    if (this.prospects.size > 0) this.prospects.clear();
   }
 
   submit(queue: Queue, cause: FlushCause, call: number): void {

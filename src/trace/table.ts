@@ -10,19 +10,23 @@ export const NEVER = Infinity;
 /** An empty reference to a row or a string. */
 export const NONE = -1;
 
+const BLANKED_AT_ONCE = 4096;
+
 /** Float64 columns start as NEVER, Int32 columns as NONE and Uint8 columns as 0. */
 export class TableBuilder<S extends Schema> {
   /** Replaced when the table grows, so read it anew after each `add`. */
   columns: Columns<S>;
   length = 0;
   private capacity = 8;
+  /** The rows from here on have never been touched, and so take no memory yet. */
+  private blanked = 0;
 
   constructor(private readonly schema: S) {
-    this.columns = this.mapColumns((_, type) => blankColumn(type, this.capacity));
+    this.columns = this.mapColumns((_, type) => new type(this.capacity));
   }
 
   add(): number {
-    if (this.length === this.capacity) this.grow();
+    if (this.length === this.blanked) this.blankMore();
     return this.length++;
   }
 
@@ -30,10 +34,20 @@ export class TableBuilder<S extends Schema> {
     return { ...this.mapColumns((name) => this.columns[name].slice(0, this.length)), length: this.length };
   }
 
+  private blankMore(): void {
+    if (this.blanked === this.capacity) this.grow();
+    const start = this.blanked;
+    this.blanked = Math.min(this.capacity, start + BLANKED_AT_ONCE);
+    for (const column of Object.values<InstanceType<ColumnType>>(this.columns)) {
+      if (column instanceof Uint8Array) continue;
+      column.fill(column instanceof Float64Array ? NEVER : NONE, start, this.blanked);
+    }
+  }
+
   private grow(): void {
-    this.capacity *= this.capacity < 65_536 ? 4 : 2;
+    this.capacity *= 4;
     this.columns = this.mapColumns((name, type) => {
-      const column = blankColumn(type, this.capacity);
+      const column = new type(this.capacity);
       column.set(this.columns[name]);
       return column;
     });
@@ -43,9 +57,4 @@ export class TableBuilder<S extends Schema> {
     const entries = Object.entries(this.schema).map(([name, type]) => [name, make(name, type)]);
     return Object.fromEntries(entries) as Columns<S>;
   }
-}
-
-function blankColumn(type: ColumnType, length: number): InstanceType<ColumnType> {
-  const column = new type(length);
-  return type === Uint8Array ? column : column.fill(type === Float64Array ? NEVER : NONE);
 }

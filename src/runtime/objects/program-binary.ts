@@ -1,6 +1,5 @@
 // A program binary is what it takes to compile the program again: each unit's text, options and included files.
 
-import { strFromU8, strToU8 } from 'fflate';
 import * as z from 'zod/mini';
 import type { Build } from './program.ts';
 
@@ -27,13 +26,13 @@ export function encodeBinary({ binaryType, compilations }: Build): Uint8Array {
     options,
     includes: [...includes].filter(([, file]) => file),
   }));
-  return strToU8(JSON.stringify({ format: FORMAT, binaryType, units }));
+  return new TextEncoder().encode(JSON.stringify({ format: FORMAT, binaryType, units }));
 }
 
 /** Undefined for anything but this platform's binaries. */
 export function decodeBinary(bytes: Uint8Array): ProgramBinary | undefined {
   try {
-    return BINARY.parse(JSON.parse(strFromU8(bytes)));
+    return BINARY.parse(JSON.parse(new TextDecoder().decode(bytes)));
   } catch {
     return undefined;
   }

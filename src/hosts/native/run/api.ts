@@ -5,36 +5,42 @@ import { expandToC } from '../../../spec/api/c-signature.ts';
 import { API, type ApiName } from '../../../spec/api/index.ts';
 import { encodeInfo, infoSize, type Info } from '../../../spec/api/info.ts';
 import type { ApiFunction, Mapping, Parameter } from '../../../spec/api/parameters.ts';
-import { readArgument, type Call } from './arguments.ts';
+import { readerOf, type Call, type Reader } from './arguments.ts';
 import { CallMemory } from './call-memory.ts';
 import type { Process } from './process.ts';
 import type { Threads } from './threads.ts';
 import type { Watcher } from './watcher.ts';
 
-interface Layout {
-  definition: ApiFunction;
-  /** Where each parameter's C arguments start. */
-  starts: number[];
-  /** Where `errcode_ret` is, in the functions that have it. */
-  errorCode?: number;
+/** A parameter, and where its C arguments start. */
+interface Place {
+  parameter: Parameter;
+  at: number;
+  read: Reader;
 }
 
-const layouts = new Map<ApiName, Layout>();
+interface Layout {
+  name: ApiName;
+  places: Place[];
+  outputs: Place[];
+  result: ApiFunction['result']['kind'];
+  /** How many C arguments the parameters take. `errcode_ret` follows, in the functions that have it. */
+  count: number;
+}
 
-function layoutOf(name: ApiName): Layout {
-  let layout = layouts.get(name);
-  if (!layout) {
-    const definition: ApiFunction = API[name];
-    let next = 0;
-    const starts = definition.parameters.map((parameter) => {
-      const start = next;
-      next += expandToC(parameter).length;
-      return start;
-    });
-    const hasErrorCode = definition.result.kind === 'handle' || definition.result.kind === 'mapping';
-    layouts.set(name, (layout = { definition, starts, errorCode: hasErrorCode ? next : undefined }));
-  }
-  return layout;
+export function layoutOf(name: ApiName): Layout {
+  const { parameters, result }: ApiFunction = API[name];
+  let count = 0;
+  const places = parameters.map((parameter) => {
+    const at = count;
+    count += expandToC(parameter).length;
+    return { parameter, at, read: readerOf(parameter) };
+  });
+  const outputs = places.filter(({ parameter: { kind } }) => kind === 'binaries' || kind.endsWith('-out'));
+  return { name, places, outputs, result: result.kind, count };
+}
+
+function unsigned(value: number | bigint): number {
+  return typeof value === 'bigint' ? Number(BigInt.asUintN(64, value)) : value >>> 0;
 }
 
 export class Api {
@@ -52,21 +58,14 @@ export class Api {
     this.serial = process.addressOf('__sp_serial');
   }
 
-  call(name: ApiName, cArguments: (number | bigint)[]): number {
+  call({ name, places, outputs, result: returns, count }: Layout, cArguments: (number | bigint)[]): number {
     const { process, memory } = this;
-    const { definition, starts, errorCode } = layoutOf(name);
-    const raw = cArguments.map((value) =>
-      typeof value === 'bigint' ? Number(BigInt.asUintN(64, value)) : value >>> 0,
-    );
-    const call: Call = {
-      memory,
-      raw,
-      length: 0,
-      callback: this.callback,
-      queriesIntoLong: this.queriesIntoLong,
-    };
+    const raw = cArguments.map(unsigned);
+    // Every reader is handed three.
+    raw.push(0, 0);
+    const call: Call = { memory, length: 0, callback: this.callback, queriesIntoLong: this.queriesIntoLong };
     this.threads.settle();
-    const args = definition.parameters.map((parameter, i) => readArgument(parameter, starts[i], call));
+    const args = places.map(({ at, read }) => read(call, raw[at], raw[at + 1], raw[at + 2]));
     this.watcher.flush();
 
     let result: unknown;
@@ -77,14 +76,14 @@ export class Api {
       if (!(error instanceof ClError)) throw error;
       status = error.code;
     }
-    definition.parameters.forEach((parameter, i) => {
-      if (parameter.kind === 'binaries' && raw[starts[i] + 2]) {
-        for (let k = 0; k < call.length; k++) memory.setNumber(raw[starts[i] + 2] + 4 * k, 'cl_int', status);
-      } else if (status === 0) this.writeResult(parameter, starts[i], raw, result);
-    });
-    if (errorCode !== undefined) memory.setNumber(raw[errorCode], 'cl_int', status);
+    for (const { parameter, at } of outputs) {
+      if (parameter.kind === 'binaries' && raw[at + 2]) {
+        for (let k = 0; k < call.length; k++) memory.setNumber(raw[at + 2] + 4 * k, 'cl_int', status);
+      } else if (status === 0) this.writeResult(parameter, at, raw, result);
+    }
+    if (returns === 'handle' || returns === 'mapping') memory.setNumber(raw[count], 'cl_int', status);
 
-    switch (definition.result.kind) {
+    switch (returns) {
       case 'handle':
         return status ? 0 : this.born(result as number);
       case 'mapping':

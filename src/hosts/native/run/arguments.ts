@@ -17,8 +17,6 @@ const MAX_PROPERTIES = 256;
 
 export interface Call {
   memory: CallMemory;
-  /** The C arguments, as unsigned numbers. */
-  raw: number[];
   /** The value of the last `dimensions`, or the count of the last `list`. */
   length: number;
   /** The program was written for a system on which its variable is twice as large. It gets the low half. */
@@ -28,64 +26,72 @@ export interface Call {
 
 const text = (bytes: Uint8Array): string => textOf(contentOf(bytes));
 
-/** `at` is where the parameter's C arguments start. */
-export function readArgument(parameter: Parameter, at: number, call: Call): unknown {
-  const { memory, raw } = call;
-  const first = raw[at];
-  const second = raw[at + 1];
+/** `first`, `second` and `third` are the parameter's C arguments, as far as it has so many. */
+export type Reader = (call: Call, first: number, second: number, third: number) => unknown;
+
+/** Chosen once for each parameter, since choosing costs more than most reading. */
+export function readerOf(parameter: Parameter): Reader {
   switch (parameter.kind) {
     case 'handle':
     case 'pointer':
-      return first;
+      return (_, value) => value;
     case 'number':
-      return baseType(parameter.type) === 'cl_int' ? first | 0 : first;
+      return baseType(parameter.type) === 'cl_int' ? (_, value) => value | 0 : (_, value) => value;
     case 'flag':
     case 'event-out':
     case 'number-out':
-      return first !== 0;
+      return (_, value) => value !== 0;
     case 'dimensions':
-      return (call.length = first);
+      return (call, count) => (call.length = count);
     case 'list':
-      call.length = first;
-      return readList(memory, first, second);
+      return (call, count, address) => readList(call.memory, (call.length = count), address);
     case 'string':
-      return first ? text(memory.stringBytes(first)) : null;
+      return ({ memory }, address) => (address ? text(memory.stringBytes(address)) : null);
     case 'sizes': {
-      const { length } = parameter;
-      const count = length === 'list' ? call.length : length === 3 ? 3 : Math.min(call.length, 3);
-      return first ? memory.words(first, count) : null;
+      const kind = parameter.length;
+      return ({ memory, length }, address) => {
+        const count = kind === 'list' ? length : kind === 3 ? 3 : Math.min(length, 3);
+        return address ? memory.words(address, count) : null;
+      };
     }
     case 'strings':
-      return first ? memory.words(first, call.length).map((each) => text(memory.stringBytes(each))) : null;
+      return ({ memory, length }, address) =>
+        address ? memory.words(address, length).map((each) => text(memory.stringBytes(each))) : null;
     case 'sources':
-      return readSources(memory, first, second, raw[at + 2]);
+      return ({ memory }, count, strings, lengths) => readSources(memory, count, strings, lengths);
     case 'binaries':
-      return readBinaries(memory, call.length, first, second);
+      return ({ memory, length }, lengths, binaries) => readBinaries(memory, length, lengths, binaries);
     case 'properties':
-      return first ? readProperties(memory, first, parameter) : null;
+      return ({ memory }, address) => (address ? readProperties(memory, address, parameter) : null);
     case 'struct': {
-      if (!first) return null;
       const fields = Object.keys(STRUCTS[parameter.type]);
-      return Object.fromEntries(memory.words(first, fields.length).map((value, i) => [fields[i], value]));
+      return ({ memory }, address) =>
+        address
+          ? Object.fromEntries(memory.words(address, fields.length).map((value, i) => [fields[i], value]))
+          : null;
     }
     case 'pattern':
-      return first ? memory.bytes(first, second) : null;
+      return ({ memory }, address, size) => (address ? memory.bytes(address, size) : null);
     case 'color':
-      return first ? memory.bytes(first, 16) : null;
+      return ({ memory }, address) => (address ? memory.bytes(address, 16) : null);
     case 'words':
-      return second ? memory.words(second, Math.ceil(first / 4)) : null;
+      return ({ memory }, size, address) => (address ? memory.words(address, Math.ceil(size / 4)) : null);
     case 'argument':
-      return {
+      return ({ memory }, size, address): ArgumentValue => ({
         kind: 'bytes',
-        size: first,
-        bytes: second ? memory.bytes(second, first) : null,
-      } satisfies ArgumentValue;
+        size,
+        bytes: address ? memory.bytes(address, size) : null,
+      });
     case 'callback':
-      return first ? call.callback(first, second) : second ? 'data-without-function' : null;
+      return (call, pointer, userData) =>
+        pointer ? call.callback(pointer, userData) : userData ? 'data-without-function' : null;
     case 'list-out':
-      return { capacity: second ? first : null, wantsCount: raw[at + 2] !== 0 } satisfies ListRequest;
+      return (_, capacity, address, count): ListRequest => ({
+        capacity: address ? capacity : null,
+        wantsCount: count !== 0,
+      });
     case 'info-out':
-      return second ? (first === 4 && call.queriesIntoLong() ? 8 : first) : null;
+      return (call, size, address) => (address ? (size === 4 && call.queriesIntoLong() ? 8 : size) : null);
     default:
       return unreachable(parameter);
   }

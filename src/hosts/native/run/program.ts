@@ -10,7 +10,7 @@ import { readTextFile } from '../../scenario-files.ts';
 import { REPLACED_FUNCTIONS, type Hook } from '../abi.ts';
 import type { NativeArtifact } from '../artifact.ts';
 import { folderOf } from '../build/layout.ts';
-import { Api } from './api.ts';
+import { Api, layoutOf } from './api.ts';
 import { describeThrow, describeTrap } from './crashes.ts';
 import { candidatePaths } from './file-system.ts';
 import { NativeMemory } from './memory.ts';
@@ -27,7 +27,7 @@ export function nativeProgram(artifact: NativeArtifact, scenario: Scenario): Hos
   if (lastCompiled?.key !== artifact.key)
     lastCompiled = { key: artifact.key, sandbox: new Sandbox(artifact.wasm) };
   const { sandbox } = lastCompiled;
-  const apiNames = sandbox.importNames.filter((name) => Object.hasOwn(API, name)) as ApiName[];
+  const layouts = (sandbox.importNames.filter((name) => Object.hasOwn(API, name)) as ApiName[]).map(layoutOf);
   const locateSource = createSourceLocator(scenario.files);
   const readFile: Host['readFile'] = (path) => {
     for (const candidate of candidatePaths(folderOf(artifact.main), path)) {
@@ -59,7 +59,7 @@ export function nativeProgram(artifact: NativeArtifact, scenario: Scenario): Hos
     const env: Record<string, Import> = {};
     for (const [name, hook] of Object.entries(hooks)) env[`__sp_${name}`] = hook;
     for (const name of REPLACED_FUNCTIONS) env[`__wrap_${name}`] = (...args) => replaced[name](...args);
-    for (const name of apiNames) env[name] = (...args) => api.call(name, args);
+    for (const layout of layouts) env[layout.name] = (...args) => api.call(layout, args);
 
     process.attach(sandbox.start({ env, wasi_snapshot_preview1: system.wasiImport }));
     system.inst = { exports: process.exports };
