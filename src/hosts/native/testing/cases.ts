@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { contentOf } from '../../../scenario/content.ts';
 import type { Scenario } from '../../../scenario/scenario.ts';
@@ -14,7 +14,7 @@ interface Expectation {
 
 function programsIn(folder: string, answers: string) {
   const entries = readdirSync(join(ROOT, folder), { withFileTypes: true }).filter((entry) =>
-    entry.isDirectory(),
+    existsSync(join(ROOT, folder, entry.name, answers)),
   );
   return entries.map(({ name }) => {
     const read = (file: string) => new Uint8Array(readFileSync(join(ROOT, folder, name, file)));
