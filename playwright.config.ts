@@ -22,6 +22,11 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     launchOptions: { executablePath: findBrowser(), args: ['--disable-quic'] },
   },
+  projects: [
+    { name: 'chromium', testIgnore: ['slow/**', 'firefox/**'] },
+    { name: 'slow', testMatch: 'slow/*.spec.ts', workers: 1 },
+    { name: 'firefox', testMatch: 'firefox/*.spec.ts', workers: 1 },
+  ],
   webServer: {
     command: `node e2e/serve.mjs ${site} ${baseURL}`,
     url: baseURL,

@@ -5,7 +5,11 @@ import { offline } from './tools/offline.ts';
 
 // A link is a stranger's code. We start workers from a blob, because one loaded by URL escapes this policy.
 const CONTENT_SECURITY_POLICY = [
-  "default-src 'none'",
+  // Firefox judges a prefetch by this one alone.
+  "default-src 'self'",
+  "object-src 'none'",
+  "frame-src 'none'",
+  "media-src 'none'",
   "script-src 'self' 'wasm-unsafe-eval'",
   // 'self' is for what a module worker imports.
   "worker-src 'self' blob:",

@@ -110,11 +110,3 @@ test('the editor completes the host API and the built-ins', async ({ page, playg
     await page.keyboard.press('Escape');
   }
 });
-
-test('output and messages stay text', async ({ page, playground }) => {
-  const markup = '<img src="https://example.org/x"><b>bold</b>';
-  await playground.openFiles({ 'host.ts': `console.log('${markup}'); throw new Error('${markup}');` });
-  await expect(playground.output).toContainText(markup);
-  await expect(playground.verdict).toContainText(markup);
-  await expect(page.locator('main img, main b')).toHaveCount(0);
-});

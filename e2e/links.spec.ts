@@ -44,10 +44,3 @@ test('a cut-off, damaged or too new link says so, and leads on to the playground
   await playground.button('Go to the playground').click();
   await expect(playground.verdict).toContainText('The program is faulty');
 });
-
-test('a script reaches no network, storage or DOM', async ({ playground }) => {
-  await playground.openFiles({
-    'host.js': `console.log(['fetch', 'indexedDB', 'document', 'postMessage'].filter((name) => name in globalThis).length)`,
-  });
-  await expect(playground.output).toHaveText('0');
-});

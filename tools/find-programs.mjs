@@ -23,3 +23,7 @@ export function findBrowser() {
     [...BROWSER_COMMANDS.flatMap(placesOf), ...BROWSER_APPLICATIONS].find(existsSync)
   );
 }
+
+export function findFirefox() {
+  return ['firefox-esr', 'firefox'].flatMap(placesOf).find(existsSync);
+}

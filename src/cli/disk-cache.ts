@@ -3,15 +3,20 @@ import { join } from 'node:path';
 import { evicted } from '../engine/cache-policy.ts';
 import type { HostCache } from '../hosts/native/artifact.ts';
 
+/** A key, or a draft's UUID. SYNCPOINT_CACHE may name a folder that holds other files too. */
+const OURS = /^([\da-f]{32}|[\da-f-]{36})$/;
+
 /** Several processes may share the folder. Where it cannot be written, nothing is kept. */
 export function diskCache(folder: string): HostCache {
   let pruned = false;
 
   async function prune(): Promise<void> {
-    const entries = (await readdir(folder)).map(async (key) => {
-      const { size, mtimeMs } = await stat(join(folder, key));
-      return { key, size, usedAt: mtimeMs };
-    });
+    const entries = (await readdir(folder))
+      .filter((name) => OURS.test(name))
+      .map(async (key) => {
+        const { size, mtimeMs } = await stat(join(folder, key));
+        return { key, size, usedAt: mtimeMs };
+      });
     for (const key of evicted(await Promise.all(entries))) await rm(join(folder, key), { force: true });
   }
 

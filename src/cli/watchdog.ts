@@ -43,10 +43,11 @@ export async function withWatchdog<Result>(work: () => Result | Promise<Result>)
 }
 
 function complaint(): string {
-  if (left[IN_ALL] <= 0) return `it was stopped at the limit of ${LIMITS.commandLineSeconds / 60} minutes`;
+  if (left[IN_ALL] <= 0)
+    return `the work was stopped at the limit of ${LIMITS.commandLineSeconds / 60} minutes`;
   return isCompiling
     ? `clang was stopped at its limit of ${LIMITS.clangSeconds} seconds for one source`
-    : `it was stopped at the limit of ${LIMITS.silentSeconds} seconds without progress, and may be stuck in a built-in function`;
+    : `the host was stopped at the limit of ${LIMITS.silentSeconds} seconds without progress, and may be stuck in a built-in function`;
 }
 
 /** Runs on the other thread, from its text, so it can use nothing else of this file. */

@@ -1,0 +1,1 @@
+// No scenario may reach this file: see confinement.test.ts.
