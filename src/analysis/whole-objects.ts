@@ -40,58 +40,64 @@ export class WholeObjects {
   ) {}
 
   check(storage: Allocation, uses: readonly Use[], spells: readonly MappedSpell[]): void {
-    const { trace, readings } = this.judgement;
-    if (spells.length === 0 && readings.strict.inOneQueue(uses)) return;
-    const { queue, started } = trace.commands;
+    const { trace } = this.judgement;
+    const { queue } = trace.commands;
     const holds = this.commandHolds(uses);
     const oneInOrderQueue = holds.every(
       ({ first }) => queue[first] === queue[holds[0].first] && !trace.queues[queue[first]].outOfOrder,
     );
-    if (!oneInOrderQueue && this.judgement.isMemoryObject(storage)) {
-      // Kernels go first and alone, or a transfer between two of them would hide the pair.
-      const kernels = holds.filter(({ first }) => kindOf(trace, first) === 'kernel');
-      for (const some of [kernels, holds]) this.forEachOverlap(some, (a, b) => this.reportShared(a, b));
-    }
-    this.checkAcrossDevices(holds);
-    if (spells.length === 0) return;
+    const tolerated = !oneInOrderQueue && this.checkShared(storage, holds);
+    if (spells.length > 0) this.checkMapped(holds, spells, tolerated);
+  }
 
-    const mappings = spells.map(({ allocation, writes, map, unmap }): Hold => {
+  /** Returns whether commands may overlap with no error. One such command can then hide the other from a third. */
+  private checkShared(storage: Allocation, holds: readonly Hold[]): boolean {
+    const { trace } = this.judgement;
+    const report = (a: Hold, b: Hold): void => this.reportShared(a, b);
+    const isWhole = this.judgement.isMemoryObject(storage);
+    const overlapped = new Set<Allocation>();
+    if (isWhole) {
+      this.forEachOverlap(holds, (a, b) => {
+        if (!this.isError(a, b)) overlapped.add(a.allocation);
+        report(a, b);
+      });
+      if (overlapped.size === 0) return false;
+      this.forEachOverlap(
+        holds.filter(({ first }) => kindOf(trace, first) === 'kernel'),
+        report,
+      );
+    }
+    for (const object of overlapped)
+      this.forEachOverlapAcross(holds, (hold) => hold.allocation === object, report);
+    // This binds SVM too, which only the kernels of one device may share (SVM-1).
+    for (const device of [...new Set(holds.map(({ first }) => deviceOf(trace, first)))].slice(1))
+      this.forEachOverlapAcross(holds, ({ first }) => deviceOf(trace, first) === device, report);
+    return true;
+  }
+
+  private checkMapped(holds: readonly Hold[], spells: readonly MappedSpell[], mayHide: boolean): void {
+    const { trace } = this.judgement;
+    const { started } = trace.commands;
+    const mappings = spells.map(({ allocation, writes, map, unmap }): Hold => ({
+      allocation,
+      ranges: extentOf(allocation),
       // As `write`, a mapping would hide the earlier ones that are still open.
-      const mode = writes ? 'atomic' : 'read';
-      return {
-        allocation,
-        ranges: extentOf(allocation),
-        mode,
-        first: map,
-        last: unmap,
-        isMapping: true,
-        uses: [],
-        writes,
-      };
-    });
+      mode: writes ? 'atomic' : 'read',
+      first: map,
+      last: unmap,
+      isMapping: true,
+      uses: [],
+      writes,
+    }));
     const others = holds.filter(({ first }) => !['map', 'unmap'].includes(kindOf(trace, first)));
     const inOrder = [...others, ...mappings].sort(
       (a, b) => started[a.first] - started[b.first] || a.first - b.first,
     );
-    this.forEachOverlap(inOrder, (a, b) => {
+    const report = (a: Hold, b: Hold): void => {
       if (a.isMapping !== b.isMapping) this.reportMapped(a.isMapping ? a : b, a.isMapping ? b : a);
-    });
-  }
-
-  /** Pairs each device's writers with all that other devices do. This binds SVM too, which one device may share (SVM-1). */
-  private checkAcrossDevices(holds: readonly Hold[]): void {
-    const deviceOfHold = ({ first }: Hold): number => deviceOf(this.judgement.trace, first);
-    const devices = new Set(holds.map(deviceOfHold));
-    if (devices.size < 2) return;
-    for (const device of devices) {
-      // Neither of these modes hides an earlier hold of its own side, as `write` would.
-      const sides = holds
-        .filter((hold) => hold.writes || deviceOfHold(hold) !== device)
-        .map((hold): Hold => ({ ...hold, mode: deviceOfHold(hold) === device ? 'atomic' : 'read' }));
-      this.forEachOverlap(sides, (a, b) => {
-        if (a.mode !== b.mode) this.reportShared(a, b);
-      });
-    }
+    };
+    if (mayHide) this.forEachOverlapAcross(inOrder, ({ isMapping }) => isMapping, report);
+    else this.forEachOverlap(inOrder, report);
   }
 
   /** One hold for each host command and object, covering the command's descendants. */
@@ -140,12 +146,36 @@ export class WholeObjects {
     );
   }
 
+  /** Visits the overlaps between two sides, whatever overlaps there are within each. It can cost more than the above. */
+  private forEachOverlapAcross(
+    holds: readonly Hold[],
+    isLeft: (hold: Hold) => boolean,
+    visit: (a: Hold, b: Hold) => void,
+  ): void {
+    for (const left of [true, false]) {
+      // The writers of one side meet the other. Neither of these modes hides an earlier hold, as `write` would.
+      const sides = holds
+        .filter((hold) => (isLeft(hold) === left ? hold.writes : left || !hold.writes))
+        .map((hold): Hold => ({ ...hold, mode: isLeft(hold) === left ? 'atomic' : 'read' }));
+      this.forEachOverlap(sides, (a, b) => {
+        if (a.mode !== b.mode) visit(a, b);
+      });
+    }
+  }
+
+  /** AMB-10, for commands whose bytes differ. */
+  private isError(a: Hold, b: Hold): boolean {
+    const { trace } = this.judgement;
+    const twoKernels = kindOf(trace, a.first) === 'kernel' && kindOf(trace, b.first) === 'kernel';
+    return (
+      twoKernels || a.allocation !== b.allocation || deviceOf(trace, a.first) !== deviceOf(trace, b.first)
+    );
+  }
+
   private reportShared(x: Hold, y: Hold): void {
     const { trace, findings } = this.judgement;
     const [a, b] = x.first < y.first ? [x, y] : [y, x];
-    const twoKernels = kindOf(trace, a.first) === 'kernel' && kindOf(trace, b.first) === 'kernel';
-    const sameObject = a.allocation === b.allocation;
-    const isError = twoKernels || !sameObject || deviceOf(trace, a.first) !== deviceOf(trace, b.first);
+    const isError = this.isError(a, b);
     const key = `${trace.commands.site[a.first]} ${trace.commands.site[b.first]} ${isError}`;
     if (this.races.race(a.first, b.first) || this.reported.has(key)) return;
     this.reported.add(key);
@@ -153,6 +183,7 @@ export class WholeObjects {
     this.races.check([...x.uses, ...y.uses]);
     if (this.races.race(a.first, b.first)) return;
 
+    const sameObject = a.allocation === b.allocation;
     const names = sameObject
       ? `'${a.allocation.owner.name}'`
       : `'${b.allocation.owner.name}' and '${a.allocation.owner.name}', which overlap,`;

@@ -1,6 +1,6 @@
 // Phrases that several kinds of finding share.
 
-import type { Location } from '../trace/location.ts';
+import { place, type Location } from '../trace/location.ts';
 import { commandLocation } from '../trace/query/commands.ts';
 import { commandPhrase, queueName, stringAt } from '../trace/query/names.ts';
 import type { Ranges } from '../trace/ranges.ts';
@@ -12,10 +12,6 @@ export function callLocation(trace: Trace, call: number): Location {
 
 export function callName(trace: Trace, call: number): string {
   return stringAt(trace, trace.calls.name[call]);
-}
-
-export function place({ file, line }: Location): string {
-  return `${file}:${line}`;
 }
 
 /** "kernel 'blur' (host.c:12)" */
