@@ -37,3 +37,18 @@ test('on each byte, an unordered pair is shown if and only if comparing all pair
   });
   fc.assert(property, { seed: 4, numRuns: 2000 });
 });
+
+test('rounds of an atomic and two unordered reads are compared with their neighbours only', () => {
+  const spans = Array.from({ length: 3000 }, (_, index) => ({
+    mode: index % 3 === 0 ? 'atomic' : 'read',
+    ranges: [0, 4],
+    step: Math.floor((2 * index + 1) / 3),
+  }));
+  let pairs = 0;
+  forEachConflict(
+    spans,
+    (a, b) => a.step < b.step,
+    () => pairs++,
+  );
+  expect(pairs).toBeLessThan(2 * spans.length);
+});

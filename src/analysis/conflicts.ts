@@ -52,7 +52,7 @@ export function forEachConflict<T extends Span>(
     let extended: { from: Cell | undefined; to: Cell } | undefined;
 
     for (let r = 0, segment = 0; r < ranges.length; r += 2) {
-      for (segment = bisectLeft(bounds, ranges[r], segment); bounds[segment] < ranges[r + 1]; segment++) {
+      for (segment = indexFrom(bounds, ranges[r], segment); bounds[segment] < ranges[r + 1]; segment++) {
         meet(writer[segment]);
         if (mode !== 'read' && lists.read[segment] !== lastReads) meetAll((lastReads = lists.read[segment]));
         if (mode === 'atomic') meet(lists.atomic[segment]?.index ?? -1);
@@ -65,10 +65,9 @@ export function forEachConflict<T extends Span>(
         }
         const head = lists[mode][segment];
         if (!extended || extended.from !== head) {
-          extended = {
-            from: head,
-            to: { index, next: head && supersedes(spans[head.index], span) ? head.next : head },
-          };
+          let next = head;
+          while (next && supersedes(spans[next.index], span)) next = next.next;
+          extended = { from: head, to: { index, next } };
         }
         lists[mode][segment] = extended.to;
       }
@@ -76,8 +75,21 @@ export function forEachConflict<T extends Span>(
   });
 }
 
+/** The next range of a strided access starts only a few bounds on. */
+function indexFrom(bounds: Float64Array, bound: number, start: number): number {
+  const near = Math.min(start + 8, bounds.length);
+  for (let i = start; i < near; i++) if (bounds[i] === bound) return i;
+  return bisectLeft(bounds, bound, near);
+}
+
 function sortedBounds(spans: readonly Span[]): Float64Array {
   const bounds = new Set<number>();
-  for (const { ranges } of spans) for (const bound of ranges) bounds.add(bound);
+  // Launches of one kernel often share their ranges.
+  const seen = new Set<Ranges>();
+  for (const { ranges } of spans) {
+    if (seen.has(ranges)) continue;
+    if (ranges.length > 2) seen.add(ranges);
+    for (const bound of ranges) bounds.add(bound);
+  }
   return Float64Array.from(bounds).sort();
 }
