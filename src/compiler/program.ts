@@ -52,6 +52,8 @@ export interface KernelInfo {
   noticesGroupSize: boolean;
   /** It reaches a sub-group function, so it can tell one sub-group size from another. */
   usesSubGroups: boolean;
+  /** It asks what sub-groups a child would have. */
+  asksAboutSubGroups: boolean;
 }
 
 /** What a function does, itself or through its calls. */

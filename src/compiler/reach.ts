@@ -100,11 +100,21 @@ function entryPoint(
     ) ||
     [...summary.intrinsics].some((name) => SEES_GROUP.test(name));
   const usesSubGroups = [...summary.intrinsics].some((name) => name.includes('sub_group'));
+  const asksAboutSubGroups = [...summary.intrinsics].some((name) => /^get_kernel_\w*sub_group/.test(name));
   const localBytes = locals.reduce((end, { type, align }) => alignUp(end, align) + sizeOf(type), 0);
   const { name, location } = entry;
   return {
     function: entry,
     locals,
-    info: { name, location, ...signature, localBytes, uniformGroups, noticesGroupSize, usesSubGroups },
+    info: {
+      name,
+      location,
+      ...signature,
+      localBytes,
+      uniformGroups,
+      noticesGroupSize,
+      usesSubGroups,
+      asksAboutSubGroups,
+    },
   };
 }

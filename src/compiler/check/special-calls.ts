@@ -179,5 +179,6 @@ function kernelQuery(checker: Checker, at: Token, args: ExpressionSyntax[]): Exp
     : null;
   const last = args[args.length - 1];
   const block = childBlock(checker, checker.rules.operand(checker, last), last.at);
+  checker.frame.function.intrinsics.add(name);
   return { kind: 'kernel-query', type: UINT, location: locate(at), name, range, block: block.function };
 }

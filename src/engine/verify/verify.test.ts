@@ -231,3 +231,18 @@ test('OPEN-15: a launch has the sub-groups that a query has promised, of any siz
   const assumed = await checkScript(sizedBy('2'), { kernels });
   expect(assumed.errors.map(({ kind }) => kind)).toEqual(['out-of-bounds']);
 });
+
+test('OPEN-15: a child has the sub-groups that its parent was told of', async () => {
+  const withRoomFor = (count: string) => `kernel void parent(global int *out) {
+    void (^child)(void) = ^{ if (get_sub_group_local_id() == 0) out[get_sub_group_id()] = 1; };
+    uint told = get_kernel_sub_group_count_for_ndrange(ndrange_1D(64, 64), child);
+    if (${count} <= 8) enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(64, 64), child);
+  }`;
+  const script = `
+    const flags = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    clCreateCommandQueueWithProperties(context, device, [CL_QUEUE_PROPERTIES, flags]);
+    clEnqueueTask(q, bound('parent', buf));
+    clFinish(q);`;
+  expect((await check(script, { kernels: withRoomFor('told') })).verdict).toBe('correct');
+  expect((await check(script, { kernels: withRoomFor('2') })).kinds).toEqual(['out-of-bounds']);
+});

@@ -50,7 +50,7 @@ export class KernelRun {
       { dimensions: range.dimensions, offset: range.offset, global: range.global, local },
       {
         command: command.row,
-        subGroupSize: simulation.subGroups.ofLaunch(kernel, model, volume(local), () =>
+        subGroupSize: simulation.subGroups.ofLaunch(command, model, volume(local), () =>
           keyOf(simulation, command),
         ),
         itemOrder: itemOrder === 0 ? 'forward' : itemOrder === 1 ? 'backward' : itemOrder,
