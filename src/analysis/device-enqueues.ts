@@ -3,7 +3,7 @@
 import type { LaunchReport } from '../machine/machine.ts';
 import type { Command } from '../runtime/command.ts';
 import type { DeviceEnqueueOutcome } from '../runtime/listener.ts';
-import { CLK_FAILURES } from '../spec/device-enqueue.ts';
+import { DEVICE_ENQUEUE } from '../spec/builtins/constants.ts';
 import { place, type Location } from '../trace/location.ts';
 import { commandLocation } from '../trace/query/commands.ts';
 import { formatCount } from '../trace/query/units.ts';
@@ -11,27 +11,27 @@ import type { Judgement } from './judgement.ts';
 import { commandAt } from './wording.ts';
 
 const CAUSES: Record<number, { why: string; fix: string; rule: string }> = {
-  [CLK_FAILURES.CLK_DEVICE_QUEUE_FULL]: {
+  [DEVICE_ENQUEUE.CLK_DEVICE_QUEUE_FULL]: {
     rule: 'DEV-15',
     why: 'the device queue was full',
     fix: 'enqueue one child over the whole range instead of one for each work-item, and test the result with != CLK_SUCCESS',
   },
-  [CLK_FAILURES.CLK_EVENT_ALLOCATION_FAILURE]: {
+  [DEVICE_ENQUEUE.CLK_EVENT_ALLOCATION_FAILURE]: {
     rule: 'DEV-14',
     why: 'the device had no event left',
     fix: 'call release_event once an event has been used, and test the result with != CLK_SUCCESS',
   },
-  [CLK_FAILURES.CLK_INVALID_QUEUE]: {
+  [DEVICE_ENQUEUE.CLK_INVALID_QUEUE]: {
     rule: 'DEV-3',
     why: 'there is no such device queue',
     fix: 'on the host, create a queue with CL_QUEUE_ON_DEVICE and CL_QUEUE_ON_DEVICE_DEFAULT before the launch',
   },
-  [CLK_FAILURES.CLK_INVALID_NDRANGE]: {
+  [DEVICE_ENQUEUE.CLK_INVALID_NDRANGE]: {
     rule: 'DEV-19',
     why: 'the range is not valid',
     fix: 'check the sizes: with three arguments, ndrange_1D takes the offset first',
   },
-  [CLK_FAILURES.CLK_INVALID_EVENT_WAIT_LIST]: {
+  [DEVICE_ENQUEUE.CLK_INVALID_EVENT_WAIT_LIST]: {
     rule: 'DEV-13',
     why: 'the wait list is not valid',
     fix: 'list only events that a successful enqueue returned',
@@ -101,7 +101,7 @@ export class DeviceEnqueues {
       }
       const { rule, why, fix } = CAUSES[code];
       const overflow =
-        code === CLK_FAILURES.CLK_DEVICE_QUEUE_FULL || code === CLK_FAILURES.CLK_EVENT_ALLOCATION_FAILURE;
+        code === DEVICE_ENQUEUE.CLK_DEVICE_QUEUE_FULL || code === DEVICE_ENQUEUE.CLK_EVENT_ALLOCATION_FAILURE;
       const count = formatCount(lost || refused);
       const summary = `${count} of the enqueues by ${commandAt(trace, parent)} failed because ${why} (${formatCount(accepted)} succeeded)`;
       if (overflow && accepted > 0)

@@ -5,7 +5,7 @@ import { ENUMERATORS } from '../spec/builtins/constants.ts';
 import { constantName } from '../spec/constants.ts';
 import { unreachable } from '../spec/unreachable.ts';
 import type { Finding } from '../trace/finding.ts';
-import type { Location } from '../trace/location.ts';
+import { isSameLine, place, type Location } from '../trace/location.ts';
 
 type Of<Kind> = KernelFault & { kind: Kind };
 type Wording = Pick<Finding, 'kind' | 'rule' | 'message' | 'fix'> & {
@@ -16,7 +16,7 @@ export function kernelFinding(fault: KernelFault): Finding {
   const { others = [], ...wording } = wordingOf(fault);
   const { location, count, command } = fault;
   const elsewhere = others.filter(
-    (other): other is Location => Boolean(other) && !sameLine(other!, location),
+    (other): other is Location => Boolean(other) && !isSameLine(other!, location),
   );
   return {
     ...wording,
@@ -28,11 +28,9 @@ export function kernelFinding(fault: KernelFault): Finding {
   };
 }
 
-const sameLine = (a: Location, b: Location): boolean => a.file === b.file && a.line === b.line;
-
 function lineFrom(here: Location, there: Location): string {
-  if (sameLine(here, there)) return 'the same line';
-  return here.file === there.file ? `line ${there.line}` : `${there.file}:${there.line}`;
+  if (isSameLine(here, there)) return 'the same line';
+  return here.file === there.file ? `line ${there.line}` : place(there);
 }
 
 const tuple = (ids: number[]): string => (ids.length === 1 ? `${ids[0]}` : `(${ids.join(', ')})`);
@@ -164,10 +162,10 @@ function outOfBounds(fault: Of<'out-of-bounds'>): Wording {
   const size = whole
     ? `${lengths.join(' by ')} element${lengths.join() === '1' ? '' : 's'}`
     : `${objectSize} bytes`;
-  const place = whole ? `element ${indexOf(element)}` : `${accessSize} bytes at byte ${offset}`;
+  const part = whole ? `element ${indexOf(element)}` : `${accessSize} bytes at byte ${offset}`;
   return {
     kind: 'out-of-bounds',
-    message: `${action} ${place} of ${objectName(element)}, which has ${size}`,
+    message: `${action} ${part} of ${objectName(element)}, which has ${size}`,
     fix:
       offset < 0
         ? 'test that the index is not negative'
@@ -211,7 +209,7 @@ function race(fault: Of<'race'>): Wording {
     fault.access === 'write' && earlier.kind === 'write'
       ? ', let only one of them write, or use an atomic'
       : '';
-  const sameLineUpdate = sameLine(location, earlier.location) && fault.access !== earlier.kind;
+  const sameLineUpdate = isSameLine(location, earlier.location) && fault.access !== earlier.kind;
   const [rule, why, fix] = {
     'no-barrier': [
       'RACE-1',
@@ -284,7 +282,7 @@ function undefinedUse(fault: Of<'undefined'>): Wording {
   const element = origin?.element;
   const what = element ? elementName(element) : origin ? `'${origin.name}'` : 'a value';
   const where =
-    element && !sameLine(location, origin.location)
+    element && !isSameLine(location, origin.location)
       ? ` (read on ${lineFrom(location, origin.location)})`
       : '';
   const fixes = {

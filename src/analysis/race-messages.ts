@@ -4,7 +4,7 @@ import { place, type Location } from '../trace/location.ts';
 import { commandLocation } from '../trace/query/commands.ts';
 import { commandPhrase, kindOf, objectName } from '../trace/query/names.ts';
 import { counted } from '../trace/query/units.ts';
-import { intersect } from '../trace/ranges.ts';
+import { byteCount, intersect } from '../trace/ranges.ts';
 import { NONE } from '../trace/table.ts';
 import { ENQUEUE_FLAGS, type Trace } from '../trace/trace.ts';
 import type { Draft } from './finding-list.ts';
@@ -215,9 +215,8 @@ function contested(context: RaceContext, a: Use, b: Use): Contested {
   const shared = intersect(a.ranges, b.ranges);
   const { allocation } = a;
   const name = allocation ? allocation.owner.name : context.hostName(shared[0]);
-  const count = shared.reduce((sum, bound, i) => sum + (i % 2 ? bound : -bound), 0);
   // Where a host array starts is not known, so its bytes are counted rather than numbered.
-  const bytes = allocation ? describeBytes(shared, allocation.origin) : counted(count, 'byte');
+  const bytes = allocation ? describeBytes(shared, allocation.origin) : counted(byteCount(shared), 'byte');
   return {
     name,
     bytes,

@@ -3,9 +3,8 @@
 import type { DeviceMemory } from '../machine/machine.ts';
 import type { Access } from '../runtime/command.ts';
 import type { HostAccessKind, HostMemory } from '../runtime/host.ts';
-import { byteCount, zipRanges } from '../runtime/objects/box.ts';
 import { commandLocation } from '../trace/query/commands.ts';
-import { intersect, type Ranges } from '../trace/ranges.ts';
+import { byteCount, intersect, landing, type Ranges } from '../trace/ranges.ts';
 import type { Judgement } from './judgement.ts';
 import { commandAt } from './wording.ts';
 
@@ -115,14 +114,11 @@ export class UndefinedBytes {
   }
 
   private undefinedAddresses({ allocation, ranges }: Access, target: Ranges): Ranges {
-    const addresses: number[] = [];
     // The counts differ where part of a read mapping is on show already.
-    if (!allocation || byteCount(ranges) !== byteCount(target)) return addresses;
-    zipRanges(ranges, target, (offset, address, size) => {
-      for (const bound of this.device.undefinedRanges(allocation.storage, offset, size))
-        addresses.push(bound - offset + address);
-    });
-    return addresses;
+    if (!allocation || byteCount(ranges) !== byteCount(target)) return [];
+    return landing(ranges, target, (offset, size) =>
+      this.device.undefinedRanges(allocation.storage, offset, size),
+    );
   }
 
   private drop(delivery: Delivery): void {

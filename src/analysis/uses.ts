@@ -5,6 +5,7 @@ import type { Transfer } from '../runtime/command.ts';
 import type { HostAccessKind } from '../runtime/host.ts';
 import type { HostPosition } from '../runtime/listener.ts';
 import type { Location } from '../trace/location.ts';
+import { addTo } from '../trace/multimap.ts';
 import { normalize, type Ranges } from '../trace/ranges.ts';
 import type { Span } from './conflicts.ts';
 
@@ -116,7 +117,7 @@ export class Uses {
   private add(use: Use): void {
     if (use.ranges.length === 0) return;
     const storage = use.allocation?.storage ?? null;
-    if (!this.byStorage.get(storage)?.push(use)) this.byStorage.set(storage, [use]);
+    addTo(this.byStorage, storage, use);
   }
 }
 

@@ -133,7 +133,7 @@ export const HALF = floating('half', 2);
 export const FLOAT = floating('float', 4);
 export const DOUBLE = floating('double', 8);
 export const SIZE_T = UINT;
-export const POINTER_SIZE = 4;
+const POINTER_SIZE = 4;
 
 export const SCALARS: Record<ScalarType['name'], ScalarType> = {
   bool: BOOL,

@@ -67,7 +67,7 @@ export function admit(
 }
 
 /** Where a refused access goes instead: it reads zeros and writes nothing. */
-export function refuse({ heap }: GroupState, { kind }: AccessSite): number {
+function refuse({ heap }: GroupState, { kind }: AccessSite): number {
   heap.words[CONTROL.undefinedLanes >> 2] = 0;
   if (kind === 'read') return CONTROL.zeros;
   if (kind !== 'write') heap.bytes.fill(0, CONTROL.sink, CONTROL.sink + LARGEST_ACCESS);

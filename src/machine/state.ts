@@ -69,7 +69,7 @@ function groupIdOf({ groupCounts: [across, down] }: LaunchState, group: number):
 }
 
 /** The last group of a dimension may be smaller than the others. */
-export function shapeOf({ range: { global, local } }: LaunchState, id: Triple): Triple {
+function shapeOf({ range: { global, local } }: LaunchState, id: Triple): Triple {
   const side = (d: number): number => Math.min(local[d], global[d] - id[d] * local[d]);
   return [side(0), side(1), side(2)];
 }

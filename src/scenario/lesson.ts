@@ -11,7 +11,7 @@ export function overlay(base: readonly ScenarioFile[], over: readonly ScenarioFi
 }
 
 /** Line ends, a BOM and white space at the end of a line or the file make no difference: editors change them. */
-export function isSameContent(a: ScenarioFile['content'], b: ScenarioFile['content']): boolean {
+function isSameContent(a: ScenarioFile['content'], b: ScenarioFile['content']): boolean {
   if (a === b) return true;
   if (!isBinary(a) && !isBinary(b)) return plainText(textOf(a)) === plainText(textOf(b));
   const [first, second] = [bytesOf(a), bytesOf(b)];

@@ -30,7 +30,7 @@ export function isLitter(path: string): boolean {
 }
 
 /** Why no file of a scenario can have this path, if so. */
-export function pathProblem(path: string): string | undefined {
+function pathProblem(path: string): string | undefined {
   const shown = JSON.stringify(path.slice(0, 80));
   const names = path.split('/');
   if (path === '') return 'A file needs a name.';

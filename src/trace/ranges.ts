@@ -41,3 +41,35 @@ export function union(a: Ranges, b: Ranges): number[] {
 export function shift(ranges: Ranges, distance: number): number[] {
   return ranges.map((bound) => bound + distance);
 }
+
+export function byteCount(ranges: Ranges): number {
+  let count = 0;
+  for (let i = 0; i < ranges.length; i += 2) count += ranges[i + 1] - ranges[i];
+  return count;
+}
+
+/** Walks two equally large sets of bytes in step, in the longest pieces that are unbroken in both. */
+export function zipRanges(
+  from: Ranges,
+  to: Ranges,
+  visit: (from: number, to: number, size: number) => void,
+): void {
+  let [source, target] = [from[0], to[0]];
+  for (let i = 0, j = 0; i < from.length;) {
+    const size = Math.min(from[i + 1] - source, to[j + 1] - target);
+    visit(source, target, size);
+    source += size;
+    target += size;
+    if (source === from[i + 1]) source = from[(i += 2)];
+    if (target === to[j + 1]) target = to[(j += 2)];
+  }
+}
+
+/** Where the bytes that `select` picks from each piece of `from` land, when that is copied to `to`. */
+export function landing(from: Ranges, to: Ranges, select: (start: number, size: number) => Ranges): number[] {
+  const landed: number[] = [];
+  zipRanges(from, to, (source, target, size) => {
+    for (const bound of select(source, size)) landed.push(bound - source + target);
+  });
+  return landed;
+}

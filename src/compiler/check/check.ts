@@ -47,7 +47,7 @@ export function check(
 const library = new Map<Builtin, FunctionDefinition>();
 
 /** Checked when a program first calls it, and then shared by all programs. */
-export function libraryFunction(builtin: Builtin): FunctionDefinition {
+function libraryFunction(builtin: Builtin): FunctionDefinition {
   const known = library.get(builtin);
   if (known) return known;
   const source: ProgramSource = {

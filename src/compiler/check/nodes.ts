@@ -19,7 +19,7 @@ import {
 
 export type Constant = Expression & { kind: 'integer' | 'float' };
 
-export function isConstant(node: Expression): node is Constant {
+function isConstant(node: Expression): node is Constant {
   return node.kind === 'integer' || node.kind === 'float';
 }
 

@@ -3,7 +3,7 @@
 import { addTo } from '../../trace/multimap.ts';
 import { type Block, type Expr, forEachRegister, type Register } from './ir.ts';
 
-export const successors = (block: Block): readonly Block[] => block.exit.targets;
+const successors = (block: Block): readonly Block[] => block.exit.targets;
 
 /** The blocks that `roots` reach, each before its successors except round a loop. */
 export function reversePostorder(roots: readonly Block[], next = successors): Block[] {

@@ -6,11 +6,10 @@ import type { Allocation } from '../../machine/machine.ts';
 import type { Command, KernelWork, Transfer } from '../../runtime/command.ts';
 import type { Host, HostAccessKind } from '../../runtime/host.ts';
 import type { Listener, Mapping, MemoryObject } from '../../runtime/listener.ts';
-import { zipRanges } from '../../runtime/objects/box.ts';
 import type { Simulation } from '../../runtime/simulation.ts';
 import type { Location } from '../../trace/location.ts';
 import type { MemoryLog, Pairing, WriteSource } from '../../trace/playback/memory-log.ts';
-import { intersect, normalize, shift, subtract, union, type Ranges } from '../../trace/ranges.ts';
+import { intersect, landing, normalize, shift, subtract, union, type Ranges } from '../../trace/ranges.ts';
 import { imageFormat, parameterFormat } from './formats.ts';
 import { HostArrays, offsetsIn, type HostArray } from './host-arrays.ts';
 import type { LogBuilder, Tracked, Writer } from './log-builder.ts';
@@ -217,12 +216,8 @@ export class MemoryProbe implements Partial<Listener> {
 
   /** The host's addresses that have been given undefined bytes of the device. */
   private gapsCopied({ storage }: Allocation, offsets: Ranges, addresses: Ranges): Ranges {
-    const gaps: number[] = [];
-    zipRanges(offsets, addresses, (offset, address, size) => {
-      for (const bound of this.simulation.memory.undefinedRanges(storage, offset, size))
-        gaps.push(bound - offset + address);
-    });
-    return gaps;
+    const { memory } = this.simulation;
+    return landing(offsets, addresses, (offset, size) => memory.undefinedRanges(storage, offset, size));
   }
 
   private pair(

@@ -4,7 +4,7 @@
 // difference (dynamic partial-order reduction, after Flanagan and Godefroid), and those are tried in turn.
 // Schedules with the fewest departures from the default come first, so a fault is found with a short one.
 
-import { Backlog } from '../../runtime/device/backlog.ts';
+import { Backlog } from '../../runtime/backlog.ts';
 import { scheduled, type Trials } from './trials.ts';
 import type { Search } from './verification.ts';
 

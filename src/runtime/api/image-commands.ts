@@ -3,8 +3,8 @@
 import type { ApiArguments } from '../../spec/api/index.ts';
 import type { Numbers } from '../../spec/api/parameters.ts';
 import { CL } from '../../spec/constants.ts';
+import { byteCount } from '../../trace/ranges.ts';
 import { ClError } from '../cl-error.ts';
-import { byteCount } from '../objects/box.ts';
 import { encodeColor, formatName } from '../objects/image-format.ts';
 import type { Api, Implementations } from './api.ts';
 import { invalidValue, required } from './checks.ts';

@@ -5,11 +5,10 @@
 
 import type { Mapping as MapResult } from '../../spec/api/parameters.ts';
 import { CL } from '../../spec/constants.ts';
-import { intersect, type Ranges } from '../../trace/ranges.ts';
+import { byteCount, intersect, subtract, type Ranges } from '../../trace/ranges.ts';
 import { ClError } from '../cl-error.ts';
 import type { Transfer } from '../command.ts';
 import type { Mapping } from '../listener.ts';
-import { byteCount } from '../objects/box.ts';
 import type { ClMemory, OpenMapping } from '../objects/memory.ts';
 import type { Runtime } from '../runtime.ts';
 import { checkBits, invalidValue } from './checks.ts';
@@ -66,7 +65,7 @@ function checkOverlap({ memory, ranges }: DeviceRegion, writes: boolean): void {
 function notYetShown({ mappings }: ClMemory, addresses: Ranges): Ranges {
   let left = addresses;
   for (const { hostRanges } of mappings) {
-    left = intersect(left, [-Infinity, ...hostRanges, Infinity]);
+    left = subtract(left, hostRanges);
     if (left.length === 0) break;
   }
   return left;

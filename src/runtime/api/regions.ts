@@ -1,8 +1,8 @@
 // The bytes at one end of a transfer, and moving bytes between two ends.
 
-import type { Ranges } from '../../trace/ranges.ts';
+import { byteCount, zipRanges, type Ranges } from '../../trace/ranges.ts';
 import { HostCrash } from '../host.ts';
-import { boxEnd, boxRanges, byteCount, zipRanges, type Box } from '../objects/box.ts';
+import { boxEnd, boxRanges, type Box } from '../objects/box.ts';
 import type { ClMemory } from '../objects/memory.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Api } from './api.ts';
@@ -36,7 +36,7 @@ export function deviceBox(memory: ClMemory, box: Box): DeviceRegion {
 }
 
 /** No driver can see this mistake. A C program goes on as it would; a script has no memory to overrun. */
-export function checkHostArray({ runtime }: Api, address: number, size: number): void {
+function checkHostArray({ runtime }: Api, address: number, size: number): void {
   requiredPointer(address, 'the host pointer');
   const { memory, kind } = runtime.host;
   const extent = memory.extent(address);

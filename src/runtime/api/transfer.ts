@@ -1,10 +1,9 @@
 // The commands behind every read, write, copy, fill and migration, whatever kind of memory they touch.
 
 import { CL } from '../../spec/constants.ts';
-import { intersect } from '../../trace/ranges.ts';
+import { byteCount, intersect } from '../../trace/ranges.ts';
 import { ClError } from '../cl-error.ts';
 import type { Access, Transfer } from '../command.ts';
-import { byteCount } from '../objects/box.ts';
 import type { ClMemory } from '../objects/memory.ts';
 import type { Runtime } from '../runtime.ts';
 import { checkBits, checkSameContext, invalidValue, required } from './checks.ts';

@@ -1,9 +1,9 @@
 import { LimitExceeded, LIMITS } from '../../spec/limits.ts';
+import { Backlog } from '../backlog.ts';
 import type { Command, Transfer } from '../command.ts';
 import type { DeviceModel } from '../devices.ts';
 import type { Lifecycle } from '../lifecycle.ts';
 import type { Simulation } from '../simulation.ts';
-import { Backlog } from './backlog.ts';
 
 /** Runs one device's transfers. Each moves its bytes at its end, the latest that OPEN-4 allows. */
 export class CopyEngines {

@@ -8,8 +8,10 @@ import type {
   Invocation,
   NDRange,
 } from '../../machine/machine.ts';
+import { DEVICE_ENQUEUE } from '../../spec/builtins/constants.ts';
 import type { Finding } from '../../trace/finding.ts';
 import type { Location } from '../../trace/location.ts';
+import { addTo } from '../../trace/multimap.ts';
 import { NONE } from '../../trace/table.ts';
 import { ENQUEUE_FLAGS, type CommandKind } from '../../trace/trace.ts';
 import { isPending, State, type Command, type KernelWork, type Queue } from '../command.ts';
@@ -17,7 +19,6 @@ import type { DeviceModel } from '../devices.ts';
 import type { Simulation } from '../simulation.ts';
 import { commandBytes, type DeviceEvent, type DeviceQueues } from './device-queues.ts';
 import { describeRange, volume } from './ndrange.ts';
-import { CLK_FAILURES } from '../../spec/device-enqueue.ts';
 
 /** A work-item that is refused this often while nothing comes free is taken to retry for ever. */
 const MAX_RETRIES = 10_000;
@@ -67,7 +68,7 @@ export class LaunchServices implements DeviceServices {
   }
 
   enqueueKernel(request: DeviceEnqueue, flags: number, range: NDRange, block: Invocation): number {
-    const invalid = this.isValidRange(range, block) ? 0 : CLK_FAILURES.CLK_INVALID_NDRANGE;
+    const invalid = this.isValidRange(range, block) ? 0 : DEVICE_ENQUEUE.CLK_INVALID_NDRANGE;
     const child = this.enqueue('kernel', request, block.argumentBytes, invalid);
     if (typeof child === 'number') return child;
 
@@ -82,13 +83,13 @@ export class LaunchServices implements DeviceServices {
       child.unmet++;
       const { group } = request.caller;
       if (ENQUEUE_FLAGS[flags] === 'WAIT_KERNEL') family.afterKernel.push(child);
-      else if (!family.afterGroup.get(group)?.push(child)) family.afterGroup.set(group, [child]);
+      else addTo(family.afterGroup, group, child);
     }
     return this.accept(child, request);
   }
 
   enqueueMarker(request: DeviceEnqueue): number {
-    const invalid = request.waitList?.length ? 0 : CLK_FAILURES.CLK_INVALID_EVENT_WAIT_LIST;
+    const invalid = request.waitList?.length ? 0 : DEVICE_ENQUEUE.CLK_INVALID_EVENT_WAIT_LIST;
     const marker = this.enqueue('marker', request, 0, invalid);
     return typeof marker === 'number' ? marker : this.accept(marker, request);
   }
@@ -160,12 +161,12 @@ export class LaunchServices implements DeviceServices {
     const waitList = request.waitList?.map((handle) => this.event(caller, handle, 'waits for')?.command);
     const bytes = commandBytes(argumentBytes, waitList?.length ?? 0);
     let result: Command | number;
-    if (!queue) result = CLK_FAILURES.CLK_INVALID_QUEUE;
+    if (!queue) result = DEVICE_ENQUEUE.CLK_INVALID_QUEUE;
     else if (invalid) result = invalid;
-    else if (!waitList || waitList.includes(undefined)) result = CLK_FAILURES.CLK_INVALID_EVENT_WAIT_LIST;
-    else if (!queues.hasRoom(queue, bytes)) result = CLK_FAILURES.CLK_DEVICE_QUEUE_FULL;
+    else if (!waitList || waitList.includes(undefined)) result = DEVICE_ENQUEUE.CLK_INVALID_EVENT_WAIT_LIST;
+    else if (!queues.hasRoom(queue, bytes)) result = DEVICE_ENQUEUE.CLK_DEVICE_QUEUE_FULL;
     else if (request.wantsEvent && queues.events.size >= queues.maxEvents) {
-      result = CLK_FAILURES.CLK_EVENT_ALLOCATION_FAILURE;
+      result = DEVICE_ENQUEUE.CLK_EVENT_ALLOCATION_FAILURE;
     } else {
       result = this.create(kind, queue, caller);
       queues.charge(result, bytes, caller);

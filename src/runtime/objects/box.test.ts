@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { boxEnd, boxRanges, zipRanges, type Box } from './box.ts';
+import { zipRanges } from '../../trace/ranges.ts';
+import { boxEnd, boxRanges, type Box } from './box.ts';
 
 function bytesOf({ offset, width, rows, slices, rowPitch, slicePitch }: Box) {
   return Array.from({ length: width * rows * slices }, (_, i) => {

@@ -36,26 +36,3 @@ export function boxRanges(box: Box, base: number): Ranges {
   }
   return ranges;
 }
-
-export function byteCount(ranges: Ranges): number {
-  let count = 0;
-  for (let i = 0; i < ranges.length; i += 2) count += ranges[i + 1] - ranges[i];
-  return count;
-}
-
-/** Walks two equally large sets of bytes in step, in the longest pieces that are unbroken in both. */
-export function zipRanges(
-  from: Ranges,
-  to: Ranges,
-  visit: (from: number, to: number, size: number) => void,
-): void {
-  let [source, target] = [from[0], to[0]];
-  for (let i = 0, j = 0; i < from.length;) {
-    const size = Math.min(from[i + 1] - source, to[j + 1] - target);
-    visit(source, target, size);
-    source += size;
-    target += size;
-    if (source === from[i + 1]) source = from[(i += 2)];
-    if (target === to[j + 1]) target = to[(j += 2)];
-  }
-}

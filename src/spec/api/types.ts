@@ -13,7 +13,7 @@ export const HANDLE_TYPES = [
 ] as const;
 export type HandleType = (typeof HANDLE_TYPES)[number];
 
-export const BASE_SIZES = { cl_int: 4, cl_uint: 4, cl_ulong: 8, size_t: 4, intptr_t: 4 } as const;
+const BASE_SIZES = { cl_int: 4, cl_uint: 4, cl_ulong: 8, size_t: 4, intptr_t: 4 } as const;
 export type BaseType = keyof typeof BASE_SIZES;
 
 /** Every other number type, under the type that it stands for. */

@@ -21,7 +21,7 @@ export const FEATURES = words(
    subgroups work_group_collective_functions`,
 ).map((name) => `__opencl_c_${name}`);
 
-export const INTEGER_LIMITS = {
+const INTEGER_LIMITS = {
   CHAR_BIT: 8,
   CHAR_MAX: 127,
   CHAR_MIN: '(-128)',

@@ -124,7 +124,7 @@ export function stepAtEnd(trace: Trace): Step {
 }
 
 /** What the step is about. */
-export function subjectOf(trace: Trace, { kind, row }: Step): Subject | undefined {
+function subjectOf(trace: Trace, { kind, row }: Step): Subject | undefined {
   const table = tableOf(kind);
   return table && { table, row: kind === 'group' ? trace.groups.command[row] : row };
 }
