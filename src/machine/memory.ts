@@ -28,6 +28,8 @@ export class Extent implements Allocation {
   observer: WriteObserver | null = null;
   /** Page tables of past launches, all zeros, by their size. */
   readonly spareTables: { address: number; size: number }[] = [];
+  /** What past launches touched, the latest first. */
+  readonly recentRanges: Ranges[] = [];
 
   constructor(
     readonly owner: Named,

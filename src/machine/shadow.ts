@@ -5,7 +5,7 @@
 
 import type { AccessKind, AccessSite, Region } from '../compiler/kernel.ts';
 import { CELL, MARK, OWNER, PAGE, TAG, VIEW } from '../compiler/layout.ts';
-import { union } from '../trace/ranges.ts';
+import { type Ranges, union } from '../trace/ranges.ts';
 import type { Heap } from './heap.ts';
 import type { Touch } from './machine.ts';
 import type { Extent, User } from './memory.ts';
@@ -14,7 +14,11 @@ const KINDS = Object.keys(PAGE.planes) as AccessKind[];
 const PLAIN_KINDS = KINDS.slice(0, 2);
 const EVERY_BYTE = 0x0101_0101;
 const RECENT_TOUCHES = 256;
+const RECENT_RANGES = 16;
 const PAGES_AHEAD = 8;
+
+/** Room for the ranges that a scan finds. */
+const bounds: number[] = [];
 
 /** The first address after `start` that holds another byte, or `end`, which is a multiple of 16. */
 function endOfRun(bytes: Uint8Array, words: Int32Array, start: number, end: number): number {
@@ -162,7 +166,7 @@ export class Shadow implements User {
   private scan(kind: AccessKind, group: number): void {
     const { words, bytes } = this.heap;
     const { defined } = this.extent;
-    const ranges: number[] = [];
+    let count = 0;
     const observer = kind.endsWith('write') ? this.extent.storage.observer : null;
     const planeOffset = PAGE.planes[kind];
     let firstMark = 0;
@@ -177,17 +181,33 @@ export class Shadow implements User {
         const end = this.byteOf((number << PAGE.shift) + i);
         if (kind === 'write' && this.undefinedWrite && mark !== MARK.writtenUndefined)
           defined.set(start, end, true);
-        if (ranges.length && ranges[ranges.length - 1] === start) ranges[ranges.length - 1] = end;
-        else ranges.push(start, end);
+        if (count && bounds[count - 1] === start) count--;
+        else bounds[count++] = start;
+        bounds[count++] = end;
         firstMark ||= mark;
         observer?.(start, end, this.siteOf(kind, mark).location);
       }
     }
     if (kind === 'write' && !this.undefinedWrite) {
-      for (let i = 0; i < ranges.length; i += 2) defined.set(ranges[i], ranges[i + 1], true);
+      for (let i = 0; i < count; i += 2) defined.set(bounds[i], bounds[i + 1], true);
     }
-    // Ranges are kept to the end of the run, and an array that has grown has room to spare.
-    if (ranges.length) this.book(kind, group, ranges.slice(), firstMark);
+    if (count) this.book(kind, group, this.keep(count), firstMark);
+  }
+
+  /**
+   * Ranges are kept to the end of the run. A kernel that updates one member of each struct leaves as many as it has
+   * work-items, and the same ones at each launch, so equal sets are shared.
+   */
+  private keep(count: number): Ranges {
+    const { recentRanges } = this.extent;
+    for (const ranges of recentRanges) {
+      if (ranges.length !== count) continue;
+      let alike = 0;
+      while (alike < count && ranges[alike] === bounds[alike]) alike++;
+      if (alike === count) return ranges;
+    }
+    if (recentRanges.unshift(bounds.slice(0, count)) > RECENT_RANGES) recentRanges.pop();
+    return recentRanges[0];
   }
 
   /** An access that leaves this mark. */
@@ -197,7 +217,7 @@ export class Shadow implements User {
     );
   }
 
-  private book(kind: AccessKind, group: number, ranges: number[], mark: number): void {
+  private book(kind: AccessKind, group: number, ranges: Ranges, mark: number): void {
     // A group's slices come close together, so its touch is among the last few if it has one.
     for (let i = Math.max(0, this.touches.length - RECENT_TOUCHES); i < this.touches.length; i++) {
       const earlier = this.touches[i];
