@@ -3,7 +3,7 @@
 import type { Link } from '../link.ts';
 import type { Scenario, Settings } from '../scenario.ts';
 
-const schedule = { stepped: true, choices: { 'poll host.ts:2#0': 1 }, moves: [] };
+const schedule = { stepped: true, choices: { 'poll host.ts:2#0': 1 }, moves: ['host', 'rest'] };
 
 const settings: Required<Settings> = {
   driver: 'shuffle',
@@ -53,7 +53,7 @@ export const FULL_LINK: Required<Link> = {
   scenario: FULL_SCENARIO,
   title: 'Everything ✓',
   selection: 'host.ts:3#0',
-  playhead: 'started host.ts:2#0',
+  playhead: 'returned call/host.ts:5#0',
   panel: 'queues',
   view: {
     axis: 'time',
