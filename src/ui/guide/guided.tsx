@@ -4,7 +4,7 @@ import { EyeOff } from 'lucide-react';
 import { lazy, Suspense, type ReactNode } from 'react';
 import { PaneBoundary } from '../controls/pane-boundary.tsx';
 import { EditorPane } from '../editor/editor-pane.tsx';
-import { titleOf, useCourse } from '../lessons/progress.ts';
+import { keyOf, useCourse } from '../lessons/progress.ts';
 import { useWorkspace, type Workspace } from '../workspace/workspace.ts';
 import './guided.css';
 
@@ -24,7 +24,7 @@ export function Guided({ children }: { children: ReactNode }): ReactNode {
   const studying = useCourse((state) => state.studying);
   const kind = useWorkspace((workspace) => guideOf(workspace, studying));
   const subject = useWorkspace(({ scenario: { lesson }, example, generation }) =>
-    lesson?.writing ? generation : lesson ? titleOf(lesson) : example?.id,
+    lesson?.writing ? generation : lesson ? keyOf(lesson) : example?.id,
   );
   const isHeld = useWorkspace((workspace) => workspace.isHeld);
   return (

@@ -1,7 +1,7 @@
 // Where the open scenario stands to its lesson.
 
 import type { Goal, Scenario, ScenarioFile } from '../../scenario/scenario.ts';
-import { progressOf, titleOf } from './progress.ts';
+import { keyOf, progressOf } from './progress.ts';
 
 /** Whether the student has yet to change a file or play the driver. */
 export function isUntouched({ files, settings, lesson }: Scenario): boolean {
@@ -14,13 +14,13 @@ export function isUntouched({ files, settings, lesson }: Scenario): boolean {
 /** An attempt that someone has worked on opens with its run: it may be sent to a teacher. */
 export function awaitsPrediction(scenario: Scenario): boolean {
   const { lesson } = scenario;
-  if (!lesson || lesson.writing || progressOf(titleOf(lesson)).isPredicted) return false;
+  if (!lesson || lesson.writing || progressOf(keyOf(lesson)).isPredicted) return false;
   return /^## +predict/im.test(lesson.text) && isUntouched(scenario);
 }
 
 /** The kind of challenge that the student has yet to solve. The page does not offer to solve it for them. */
 export function openChallenge({ lesson }: Scenario): Goal['challenge'] | undefined {
   if (!lesson || lesson.writing) return undefined;
-  const { isSolved, sawSolution } = progressOf(titleOf(lesson));
+  const { isSolved, sawSolution } = progressOf(keyOf(lesson));
   return isSolved || sawSolution ? undefined : lesson.goal.challenge;
 }

@@ -10,7 +10,7 @@ import { PlaceLink } from '../guide/place-link.tsx';
 import { RuleBadge } from '../guide/rule-badge.tsx';
 import { useWorkspace } from '../workspace/workspace.ts';
 import { isUntouched } from './attempt.ts';
-import { recordProgress, titleOf } from './progress.ts';
+import { keyOf, recordProgress } from './progress.ts';
 import { SectionView } from './section.tsx';
 import { useExam } from './use-exam.ts';
 
@@ -34,11 +34,13 @@ export function Challenge({ lesson, section, next }: ChallengeProps): ReactNode 
     challenge === 'speed' ||
     !isUntouched(scenario) ||
     scenario.settings.driver !== lesson.start.settings.driver;
-  const { answer, isBusy } = useExam('judge', isWorthJudging ? scenario : undefined);
+  // It is asked all the same: it then knows the solution by the time of the first edit.
+  const exam = useExam('judge', scenario);
+  const { answer, isBusy } = isWorthJudging ? exam : { answer: undefined, isBusy: false };
   const judgement = answer?.kind === 'done' ? answer.value : undefined;
   const passes = judgement?.reason === 'passed';
   useEffect(() => {
-    if (passes && !isBusy && !isSolution) recordProgress(titleOf(lesson), { isSolved: true });
+    if (passes && !isBusy && !isSolution) recordProgress(keyOf(lesson), { isSolved: true });
   }, [passes, isBusy, isSolution, lesson]);
 
   const status = useRef<HTMLDivElement>(null);

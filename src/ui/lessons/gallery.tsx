@@ -7,7 +7,7 @@ import { Dialog } from '../controls/dialog.tsx';
 import '../guide/guide.css';
 import { PlaceLink } from '../guide/place-link.tsx';
 import { CHALLENGE_NAMES } from './challenge.tsx';
-import { progressOf, titleOf, useCourse } from './progress.ts';
+import { keyOf, progressOf, titleOf, useCourse } from './progress.ts';
 import { startWriting } from './writing.ts';
 
 const SHELVES = ['Lessons', 'Case studies', 'Examples'] as const;
@@ -17,6 +17,7 @@ interface Entry {
   place: string;
   number?: number;
   title: string;
+  progressKey?: string;
   summary: string;
   tag?: string;
   /** What a search also looks in. */
@@ -29,6 +30,7 @@ const ENTRIES: Entry[] = [
     place: `lesson=${id}`,
     number,
     title: titleOf(lesson),
+    progressKey: keyOf(lesson),
     summary: outlineOf(lesson.text).summary,
     tag: CHALLENGE_NAMES[lesson.goal.challenge],
     contents: [lesson.text, lesson.goal.flaw, lesson.goal.rules],
@@ -50,7 +52,7 @@ export default function Gallery({ onClose }: { onClose: () => void }): ReactNode
   const [query, setQuery] = useState('');
   const course = useCourse();
   const found = ENTRIES.filter((entry) => matches(entry, query.trim().toLowerCase()));
-  const solved = COURSE.filter(({ lesson }) => progressOf(titleOf(lesson), course).isSolved).length;
+  const solved = COURSE.filter(({ lesson }) => progressOf(keyOf(lesson), course).isSolved).length;
   return (
     <Dialog
       title="The course"
@@ -100,13 +102,13 @@ export default function Gallery({ onClose }: { onClose: () => void }): ReactNode
 }
 
 function Card({
-  entry: { place, number, title, summary, tag },
+  entry: { place, number, title, progressKey = title, summary, tag },
   onGo,
 }: {
   entry: Entry;
   onGo: () => void;
 }): ReactNode {
-  const { isSolved, answers = {}, draftId } = progressOf(title);
+  const { isSolved, answers = {}, draftId } = progressOf(progressKey);
   const isBegun = Object.keys(answers).length > 0 || draftId !== undefined;
   return (
     <li>

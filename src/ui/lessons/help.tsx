@@ -9,20 +9,20 @@ import { modelAnswerOf, plainText } from '../../scenario/lesson.ts';
 import type { Lesson, ScenarioFile } from '../../scenario/scenario.ts';
 import { goToUnsaved } from '../workspace/navigation.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
-import { recordProgress, titleOf, useProgress, type Progress } from './progress.ts';
+import { keyOf, recordProgress, titleOf, useProgress, type Progress } from './progress.ts';
 import { SectionView } from './section.tsx';
 
 /** Past this many changed lines, the solution is better read in the editor. */
 const MAX_EDITS = 200;
 
 export function Help({ lesson, text }: { lesson: Lesson; text: LessonText }): ReactNode {
-  const title = titleOf(lesson);
-  const { hints = 0, sawSolution, isSolved } = useProgress(title);
+  const key = keyOf(lesson);
+  const { hints = 0, sawSolution, isSolved } = useProgress(key);
   const isSolution = useWorkspace((workspace) => workspace.isSolution);
   const shown = useRef<HTMLDivElement>(null);
   const hasHint = hints < text.hints.length && !isSolved;
   const open = (change: Progress): void => {
-    recordProgress(title, change);
+    recordProgress(key, change);
     // The button may go, and the focus must not go with it.
     requestAnimationFrame(() => {
       shown.current?.focus({ preventScroll: true });
@@ -31,7 +31,7 @@ export function Help({ lesson, text }: { lesson: Lesson; text: LessonText }): Re
   };
   const runSolution = (): void =>
     goToUnsaved({
-      title: `${title} (solution)`,
+      title: `${titleOf(lesson)} (solution)`,
       scenario: { ...modelAnswerOf(lesson), lesson },
       isSolution: true,
     });

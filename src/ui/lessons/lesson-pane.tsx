@@ -1,4 +1,4 @@
-import { ChevronLeft, ChevronRight, Ellipsis, PencilLine, RotateCcw } from 'lucide-react';
+import { ChevronLeft, ChevronRight, Ellipsis, FileCode, PencilLine, RotateCcw } from 'lucide-react';
 import { useEffect, useMemo, type ReactNode } from 'react';
 import { COURSE } from '../../course/lessons.ts';
 import { lessonTextOf, type Section } from '../../course/text.ts';
@@ -11,7 +11,7 @@ import { useWorkspace } from '../workspace/workspace.ts';
 import { Challenge } from './challenge.tsx';
 import { GuideFrame } from './guide-frame.tsx';
 import { Help } from './help.tsx';
-import { recordProgress, titleOf, useProgress } from './progress.ts';
+import { keyOf, recordProgress, titleOf, useProgress } from './progress.ts';
 import { SectionView } from './section.tsx';
 import { startWriting } from './writing.ts';
 
@@ -21,9 +21,9 @@ export default function LessonPane(): ReactNode {
 }
 
 function LessonView({ lesson }: { lesson: Lesson }): ReactNode {
-  const title = titleOf(lesson);
+  const progressKey = keyOf(lesson);
   const text = useMemo(() => lessonTextOf(lesson.text), [lesson]);
-  const { answers = {}, isSolved } = useProgress(title);
+  const { answers = {}, isSolved } = useProgress(progressKey);
   const isHeld = useWorkspace((workspace) => workspace.isHeld);
   const attempt = useWorkspace(({ draftId, isSolution }) => (isSolution ? undefined : draftId));
   const { prediction } = text;
@@ -31,10 +31,10 @@ function LessonView({ lesson }: { lesson: Lesson }): ReactNode {
     if (isHeld && !prediction?.question) useWorkspace.setState({ isHeld: false });
   }, [isHeld, prediction]);
   useEffect(() => {
-    if (attempt) recordProgress(title, { draftId: attempt });
-  }, [attempt, title]);
+    if (attempt) recordProgress(progressKey, { draftId: attempt });
+  }, [attempt, progressKey]);
 
-  const index = COURSE.findIndex((each) => titleOf(each.lesson) === title);
+  const index = COURSE.findIndex((each) => keyOf(each.lesson) === progressKey);
   const [previous, next] = index < 0 ? [] : [COURSE[index - 1], COURSE[index + 1]];
   const asked = (section: Section, key?: number): ReactNode => (
     <SectionView
@@ -42,7 +42,10 @@ function LessonView({ lesson }: { lesson: Lesson }): ReactNode {
       section={section}
       answer={answers[section.heading]}
       onAnswer={(option) => {
-        recordProgress(title, { answers: { ...answers, [section.heading]: option.text }, isPredicted: true });
+        recordProgress(progressKey, {
+          answers: { ...answers, [section.heading]: option.text },
+          isPredicted: true,
+        });
         useWorkspace.setState({ isHeld: false });
       }}
     />
@@ -98,7 +101,7 @@ function LessonView({ lesson }: { lesson: Lesson }): ReactNode {
 function LessonMenu({ lesson }: { lesson: Lesson }): ReactNode {
   const title = titleOf(lesson);
   const startOver = (): void => {
-    recordProgress(title, {
+    recordProgress(keyOf(lesson), {
       answers: {},
       isPredicted: false,
       hints: 0,
@@ -126,6 +129,12 @@ function LessonMenu({ lesson }: { lesson: Lesson }): ReactNode {
         icon={<PencilLine />}
         label="Edit a copy of this lesson"
         onSelect={() => startWriting(lesson)}
+      />
+      <MenuItem
+        icon={<FileCode />}
+        label="Open the program alone"
+        detail="To share it without its hints and solution."
+        onSelect={() => goToUnsaved({ title, scenario: lesson.start })}
       />
     </Menu>
   );

@@ -1,7 +1,10 @@
-// How far this browser's user has come in each lesson and case study. Each is known by its title.
+// How far this browser's user has come in each lesson and case study. A case study is known by its title.
 
 import { create } from 'zustand';
+import { textOf } from '../../scenario/content.ts';
+import { plainText } from '../../scenario/lesson.ts';
 import type { Lesson } from '../../scenario/scenario.ts';
+import { finishHash, HASH_START, hashText } from '../../trace/hash.ts';
 import { withStorage } from '../storage.ts';
 
 export interface Progress {
@@ -45,14 +48,28 @@ export function titleOf({ text }: Lesson): string {
   return /^# +(.*\S)/m.exec(text)?.[1] ?? 'Untitled lesson';
 }
 
-export function progressOf(title: string, { progress } = useCourse.getState()): Progress {
-  return Object.hasOwn(progress, title) ? progress[title] : NOT_STARTED;
+const keys = new WeakMap<Lesson, string>();
+
+/** Lessons are one if their title, challenge and start are. So a mended text keeps its progress, and a namesake has its own. */
+export function keyOf(lesson: Lesson): string {
+  let key = keys.get(lesson);
+  if (key) return key;
+  const files = lesson.start.files
+    .map(({ path, content }) => `${path}\n${plainText(textOf(content))}`)
+    .sort();
+  const hash = finishHash([lesson.goal.challenge, ...files].reduce(hashText, HASH_START));
+  keys.set(lesson, (key = `${titleOf(lesson)} ${hash.toString(36)}`));
+  return key;
 }
 
-export function useProgress(title: string): Progress {
-  return useCourse((state) => progressOf(title, state));
+export function progressOf(key: string, { progress } = useCourse.getState()): Progress {
+  return Object.hasOwn(progress, key) ? progress[key] : NOT_STARTED;
 }
 
-export function recordProgress(title: string, change: Progress): void {
-  setCourse({ progress: { ...useCourse.getState().progress, [title]: { ...progressOf(title), ...change } } });
+export function useProgress(key: string): Progress {
+  return useCourse((state) => progressOf(key, state));
+}
+
+export function recordProgress(key: string, change: Progress): void {
+  setCourse({ progress: { ...useCourse.getState().progress, [key]: { ...progressOf(key), ...change } } });
 }

@@ -5,11 +5,11 @@ import { lessonOf, solutionOf } from '../../scenario/lesson.ts';
 import type { Lesson } from '../../scenario/scenario.ts';
 import { goToUnsaved, openAsDraft } from '../workspace/navigation.ts';
 import { editScenario, keepAsDraft, open, useWorkspace } from '../workspace/workspace.ts';
-import { recordProgress, titleOf } from './progress.ts';
+import { keyOf, recordProgress, titleOf } from './progress.ts';
 
 export function startWriting(lesson: Lesson = templateLesson()): void {
-  // Progress goes by title, so a copy must not pass for a lesson of the course.
-  const isOurs = COURSE.some((each) => titleOf(each.lesson) === titleOf(lesson));
+  // Until its program changes, only its title tells a copy from the lesson of the course.
+  const isOurs = COURSE.some((each) => keyOf(each.lesson) === keyOf(lesson));
   const text = isOurs ? lesson.text.replace(/^# .*/m, '$& (copy)') : lesson.text;
   const written: Lesson = { ...lesson, text, writing: 'start' };
   openAsDraft(titleOf(written), { ...lesson.start, lesson: written });
@@ -33,6 +33,12 @@ export function switchProgram(writing: NonNullable<Lesson['writing']>): void {
 export function tryAsStudent(): void {
   const lesson = lessonOf(useWorkspace.getState().scenario)!;
   const title = titleOf(lesson);
-  recordProgress(title, { answers: {}, isPredicted: false, hints: 0, sawSolution: false, isSolved: false });
+  recordProgress(keyOf(lesson), {
+    answers: {},
+    isPredicted: false,
+    hints: 0,
+    sawSolution: false,
+    isSolved: false,
+  });
   goToUnsaved({ title: `${title} (attempt)`, scenario: { ...lesson.start, lesson } });
 }
