@@ -5,6 +5,7 @@ import { behaviourOf, plain } from '../verify/trials.ts';
 import type { Behaviour } from '../verify/verification.ts';
 
 const QUOTED_CHARACTERS = 80;
+const NOTES = '(use console.error or stderr for notes)';
 
 export type Answer = Omit<Behaviour, 'replay'>;
 
@@ -25,9 +26,10 @@ export function departure(given: Answer, right: Answer, ignored?: ReadonlySet<nu
   const line = differingLines(given, right).find((each) => !ignored?.has(each));
   if (line !== undefined) {
     const [printed, expected] = [linesOf(given)[line], linesOf(right)[line]];
-    if (expected === undefined)
-      return `prints ${quote(printed)} after the answer (use console.error or stderr for notes)`;
+    if (expected === undefined) return `prints ${quote(printed)} after the answer ${NOTES}`;
     if (printed === undefined) return `does not print ${quote(expected)}`;
+    if (linesOf(given).length > linesOf(right).length && linesOf(given).includes(expected, line))
+      return `prints ${quote(printed)} before the answer ${NOTES}`;
     const at = printed.split('').findIndex((character, index) => character !== expected[index]);
     const from = at < 0 ? printed.length : at;
     return `prints ${quote(printed, from)} where the right answer is ${quote(expected, from)}`;

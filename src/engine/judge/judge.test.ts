@@ -47,6 +47,15 @@ describe('fix it', async () => {
     expect((await judged('', { files, main: 'ada.ts' })).reason).toBe('passed');
   });
 
+  test('a lone script is the host, and an answer without a program is not taken for the start', async () => {
+    const reasonOf = async (...files) =>
+      (await judge.judge({ files, settings: { ...FIX.start.settings, main: undefined } })).reason;
+    const ada = { path: 'ada.ts', content: RIGHT };
+    expect(await reasonOf(ada)).toBe('passed');
+    expect(await reasonOf(ada, FIX.start.files[1])).toBe('passed');
+    expect(await reasonOf({ path: 'notes.txt', content: 'hello' })).toBe('unreadable');
+  });
+
   const OWN_KERNEL = `const program = clCreateProgramWithSource(context, [${JSON.stringify(KERNEL.replace('*= 2', '= 42'))}]);
     clBuildProgram(program, [device], '');
     const own = clCreateKernel(program, 'twice');
@@ -63,6 +72,7 @@ describe('fix it', async () => {
     ['build-error', 'does not build', 'const = ;'],
     ['wrong-output', 'prints "21" where the right answer is "42"', host()],
     ['wrong-output', 'after the answer', `${RIGHT}console.log('done');`],
+    ['wrong-output', 'prints "start" before the answer', `console.log('start');${RIGHT}`],
     ['wrong-output', 'exits with status 3', `${RIGHT}exit(3);`],
     ['missing-work', "Kernel 'twice' of kernel.cl never runs", 'console.log(42);'],
     ['missing-work', 'completes 16 of its 64 work-items', RIGHT.replace('[64]', '[16]')],
@@ -103,6 +113,17 @@ describe('fix it', async () => {
     for (const script of [RIGHT, `${waits}clFinish(compute);`, waits])
       reasons.push((await strict.judge(scriptScenario(script))).reason);
     expect(reasons).toEqual(['missing-call', 'banned-call', 'passed']);
+  });
+
+  test('a user event that a goal asks for must hold something back', async () => {
+    const gated = await judgeOf(FIX, { uses: ['clCreateUserEvent'] });
+    const gate = 'const gate = clCreateUserEvent(context); clSetUserEventStatus(gate, CL_COMPLETE);';
+    const reasons = [];
+    for (const list of ['[]', '[gate]'])
+      reasons.push(
+        (await gated.judge(scriptScenario(host(gate, LAUNCH, read('compute', 'CL_TRUE', list))))).reason,
+      );
+    expect(reasons).toEqual(['missing-call', 'passed']);
   });
 });
 

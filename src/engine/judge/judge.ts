@@ -112,7 +112,13 @@ export class Judge {
 
   /** An answer may leave out the files that it does not change. */
   private filesOf(attempt: Scenario): ScenarioFile[] {
-    const files = withHostAt(findHost(this.lesson.start).main, attempt);
+    const files = withHostOf(this.lesson, attempt);
+    const known = solutionOf(this.lesson).files;
+    // Else the start would be judged in its place, and its author told of a fault that they may have mended.
+    if (this.lesson.goal.challenge !== 'break' && !holdsAny(files, known)) {
+      const paths = known.map(({ path }) => path).join(', ');
+      throw new Refusal('unreadable', `The answer holds none of the lesson's files: ${paths}.`);
+    }
     const fixed = fixedFiles(this.lesson);
     const changed = changedFiles(fixed, files).find(({ path }) => fixed.some((file) => file.path === path));
     if (changed) {
@@ -187,10 +193,19 @@ export class Judge {
   }
 }
 
+function holdsAny(files: ScenarioFile[], given: ScenarioFile[]): boolean {
+  return files.some((file) => given.some(({ path }) => path === file.path));
+}
+
 /** An answer's host may have a name of its own, such as its author's. */
-function withHostAt(path: string, { files, settings }: Scenario): ScenarioFile[] {
+function withHostOf(lesson: Lesson, { files, settings }: Scenario): ScenarioFile[] {
+  const path = findHost(lesson.start).main;
   const candidates = mainCandidates(files);
-  const main = settings.main ?? (candidates.includes(path) ? path : candidates[0]);
+  // A lone script that the lesson does not know is no module: nothing could import it.
+  const scripts = changedFiles(lesson.start.files, files).filter((file) => /\.[tj]s$/.test(file.path));
+  const lone =
+    scripts.length === 1 && !holdsAny(scripts, solutionOf(lesson).files) ? scripts[0].path : undefined;
+  const main = settings.main ?? (candidates.includes(path) ? path : (candidates[0] ?? lone));
   const host = files.find((file) => file.path === main);
   if (!host || main === path) return files;
   return overlay(

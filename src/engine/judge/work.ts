@@ -3,6 +3,7 @@
 import { isBinary, textOf } from '../../scenario/content.ts';
 import { plainText } from '../../scenario/lesson.ts';
 import type { Goal, ScenarioFile } from '../../scenario/scenario.ts';
+import { kindOf } from '../../trace/query/names.ts';
 import { NONE } from '../../trace/table.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { answerOf, differingLines, linesOf, quote } from './answers.ts';
@@ -87,10 +88,19 @@ export function requireCalls({ uses = [], avoids = [] }: Goal, trace: Trace): vo
   if (trace.commands.parent.some((parent) => parent !== NONE)) made.add('enqueue_kernel');
   const missing = uses.find((name) => !made.has(name));
   if (missing) throw new Refusal('missing-call', `This challenge is to be solved with ${missing}.`);
+  if (uses.includes('clCreateUserEvent') && !awaitsUserEvent(trace))
+    throw new Refusal('missing-call', 'This challenge needs a user event that something waits for.');
   const banned = avoids.find((name) => made.has(name));
   if (!banned) return;
   const location = trace.sites[trace.calls.site[names.indexOf(banned)]];
   throw new Refusal('banned-call', `This challenge is to be solved without ${banned}.`, { location });
+}
+
+function awaitsUserEvent(trace: Trace): boolean {
+  const { dependencies, waits } = trace;
+  return [dependencies.prerequisite, waits.command].some((rows) =>
+    rows.some((row) => kindOf(trace, row) === 'user-event'),
+  );
 }
 
 function launchesOf(launches: Launch[], kernel?: { name: string; text: string }): Launch[] {
