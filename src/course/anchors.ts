@@ -25,6 +25,13 @@ export function parseAnchor(target: string): Anchor | undefined {
   return match ? { kind: match[1] as Anchor['kind'], name: match[2], nth: Number(match[3] ?? 1) } : undefined;
 }
 
+const VIEWS = ['timeline', 'graph', 'kernel', 'compare', 'queues', 'memory'] as const;
+export type ViewName = (typeof VIEWS)[number];
+
+export function parseView(target: string): ViewName | undefined {
+  return VIEWS.find((name) => target === `view:${name}`);
+}
+
 /** Undefined if the program or its run has no such thing at present. */
 export function resolveAnchor(
   anchor: Anchor,

@@ -2,7 +2,7 @@
 
 import type { Lesson, ScenarioFile } from '../scenario/scenario.ts';
 import type { Trace } from '../trace/trace.ts';
-import { parseAnchor, resolveAnchor } from './anchors.ts';
+import { parseAnchor, parseView, resolveAnchor } from './anchors.ts';
 import { EXAMPLES } from './examples.ts';
 import { findLesson } from './lessons.ts';
 import { RULE_ID, RULES } from './rules.ts';
@@ -54,5 +54,5 @@ function leadsSomewhere(target: string, programs: Shown[], variants: string[]): 
   if (scheme === 'example') return EXAMPLES.some(({ id }) => id === name.split('/')[0]);
   if (scheme === 'variant' || scheme === 'compare')
     return name.split(',').every((id) => variants.includes(id));
-  return scheme === 'https';
+  return scheme === 'https' || parseView(target) !== undefined;
 }

@@ -58,7 +58,7 @@ function rangeOf(model: monaco.editor.ITextModel, { line, column }: Location): m
 }
 
 export function markFindings({ path, model }: OpenFile): void {
-  const findings = useListed.getState().listed.map(({ finding }) => finding);
+  const findings = useListed.getState().listed.map(({ finding, fix }) => ({ ...finding, fix }));
   const marks = marksOf(findings, useStore.getState().result?.reason).filter(
     ({ location }) => location.file === path,
   );

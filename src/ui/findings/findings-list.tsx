@@ -7,7 +7,7 @@ import { SourceLink } from '../controls/source-link.tsx';
 import { RuleBadge } from '../guide/rule-badge.tsx';
 import { reveal, useStore } from '../store.ts';
 import { useSearch } from '../verdict/search.ts';
-import { RepairAction, ReplayAction } from './finding-actions.tsx';
+import { FindingActions } from './finding-actions.tsx';
 import { useListed, type Listed } from './listed.ts';
 
 function selectFinding(finding: Finding): void {
@@ -31,6 +31,11 @@ export function FindingsList(): ReactNode {
         <h2>Findings</h2>
         {listed.length > 0 && <span className="badge">{listed.length}</span>}
       </div>
+      {!result && (
+        <div className="empty">
+          <p>Findings appear when a run reaches its end.</p>
+        </div>
+      )}
       {result && listed.length === 0 && (
         <div className="empty">
           {hasExited && <CircleCheck />}
@@ -54,9 +59,10 @@ export function FindingsList(): ReactNode {
   );
 }
 
-function FindingItem({ finding, elsewhere, witness, repair }: Listed): ReactNode {
+function FindingItem(listed: Listed): ReactNode {
+  const { finding, elsewhere } = listed;
   const isSelected = useStore((state) => state.selectedFinding === finding);
-  const { severity, kind, rule, blame, count, message, fix, locations } = finding;
+  const { severity, kind, rule, blame, count, message, locations } = finding;
   return (
     <li className={`finding ${severity}`} aria-current={isSelected}>
       {severity === 'error' ? <CircleAlert aria-label="Error" /> : <Info aria-label="Note" />}
@@ -71,13 +77,7 @@ function FindingItem({ finding, elsewhere, witness, repair }: Listed): ReactNode
         <button className="finding-message" onClick={() => selectFinding(finding)}>
           {message}
         </button>
-        {repair && <RepairAction repair={repair} />}
-        {fix && !repair && (
-          <p className="muted">
-            <strong>Fix:</strong> {fix}
-          </p>
-        )}
-        <ReplayAction witness={witness} elsewhere={elsewhere} />
+        <FindingActions {...listed} />
         <p className="finding-tags">
           {locations.map((location, index) => (
             <SourceLink key={index} location={location} />

@@ -4,6 +4,7 @@ import { create } from 'zustand';
 import { identityOf, type Repair, type Replay, type Witness } from '../../engine/client.ts';
 import type { Finding } from '../../trace/finding.ts';
 import { openChallenge } from '../lessons/attempt.ts';
+import { useCourse } from '../lessons/progress.ts';
 import { useStore } from '../store.ts';
 import { useSearch } from '../verdict/search.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
@@ -13,6 +14,8 @@ export interface Listed {
   /** A run that reports it, if this one does not. */
   elsewhere?: Replay;
   witness?: Witness;
+  /** The finding's advice, unless it is the answer to an open challenge. */
+  fix?: string;
   repair?: Repair;
 }
 
@@ -26,7 +29,9 @@ function list(): Listed[] {
   const verified = new Map(verification?.findings.map((finding) => [identityOf(finding), finding]));
   const own = new Set(result.findings.map(identityOf));
   // A repair would solve a lesson's challenge in one click, and a witness one that asks for a schedule.
-  const challenge = openChallenge(useWorkspace.getState().scenario);
+  const { scenario } = useWorkspace.getState();
+  const challenge = openChallenge(scenario);
+  const toMend = challenge === 'fix' ? scenario.lesson!.goal.flaw : undefined;
   const entryOf = (finding: Finding): Listed => {
     const identity = identityOf(finding);
     const { witness, foundIn } = verified.get(identity) ?? {};
@@ -34,6 +39,7 @@ function list(): Listed[] {
       finding,
       witness: challenge === 'break' ? undefined : witness,
       elsewhere: own.has(identity) ? undefined : foundIn,
+      fix: finding.kind === toMend ? undefined : finding.fix,
       repair: challenge ? undefined : advice?.repairs[identity],
     };
   };
@@ -46,6 +52,7 @@ function list(): Listed[] {
 useStore.subscribe((now, before) => {
   if (now.result !== before.result) useListed.setState({ listed: list() });
 });
+useCourse.subscribe(() => useListed.setState({ listed: list() }));
 useSearch.subscribe((now, before) => {
   if (now.verification !== before.verification || now.advice !== before.advice)
     useListed.setState({ listed: list() });

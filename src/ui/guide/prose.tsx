@@ -7,14 +7,14 @@ import { memo, type ReactNode } from 'react';
 import Markdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { visit } from 'unist-util-visit';
-import { parseAnchor } from '../../course/anchors.ts';
+import { parseAnchor, parseView } from '../../course/anchors.ts';
 import { RULE_ID, RULES } from '../../course/rules.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
 import './guide.css';
 import { PlaceLink } from './place-link.tsx';
 import { RuleBadge } from './rule-badge.tsx';
 import { SideBySide } from './side-by-side.tsx';
-import { Term } from './term.tsx';
+import { Term, ViewTerm } from './term.tsx';
 
 /** Links the ids of rules, and hands each link's target on as it was written. */
 function prepareLinks(): (tree: Root) => void {
@@ -52,6 +52,8 @@ function Link({
   const target = written ?? href ?? '';
   const anchor = parseAnchor(target);
   if (anchor) return <Term anchor={anchor}>{children}</Term>;
+  const view = parseView(target);
+  if (view) return <ViewTerm name={view}>{children}</ViewTerm>;
   const [scheme, name = ''] = target.split(':');
   if (scheme === 'rule') return <RuleBadge id={name} />;
   if (scheme === 'lesson' || scheme === 'example')

@@ -1,7 +1,7 @@
 import { useEffect, useMemo, type ReactNode } from 'react';
-import { resolveAnchor, type Anchor } from '../../course/anchors.ts';
+import { resolveAnchor, type Anchor, type ViewName } from '../../course/anchors.ts';
 import { subjectKey } from '../../trace/query/keys.ts';
-import { reveal, select, useStore } from '../store.ts';
+import { reveal, select, setView, useStore } from '../store.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
 
 function pointAway(): void {
@@ -36,13 +36,41 @@ export function Term({
       .querySelector(subject ? '.timeline-pane' : '[aria-label=Editor]')
       ?.scrollIntoView({ block: 'nearest' });
   };
-  // Not a <button>, which cannot break across lines.
+  return (
+    <Words title={subject ? 'Show in the timeline' : 'Show in the code'} point={point} show={show}>
+      {children}
+    </Words>
+  );
+}
+
+/** Words that open a view of the run. */
+export function ViewTerm({ name, children }: { name: ViewName; children: ReactNode }): ReactNode {
+  const show = (): void => {
+    if (name === 'memory' || name === 'queues') useStore.setState({ panel: name });
+    else setView({ tab: name === 'timeline' ? undefined : name });
+  };
+  return (
+    <Words title={`Open the ${name} view`} show={show}>
+      {children}
+    </Words>
+  );
+}
+
+interface WordsProps {
+  title: string;
+  point?: () => void;
+  show: () => void;
+  children: ReactNode;
+}
+
+/** Not a <button>, which cannot break across lines. */
+function Words({ title, point, show, children }: WordsProps): ReactNode {
   return (
     <span
       role="button"
       tabIndex={0}
       className="term"
-      title={subject ? 'Show in the timeline' : 'Show in the code'}
+      title={title}
       onPointerEnter={point}
       onPointerLeave={pointAway}
       onFocus={point}

@@ -7,7 +7,8 @@ clSetKernelArg(square, 0, numbers);
 const squared = clEnqueueNDRangeKernel(queue, square, null, [256], [64]);
 clFlush(queue);
 while (status(squared) > CL_RUNNING);
-console.log('the device has started');
+const isWaiting = [CL_QUEUED, CL_SUBMITTED].includes(status(squared));
+console.log(isWaiting ? 'the kernel is still waiting' : 'the device has started');
 
 clEnqueueReadBuffer(queue, numbers, CL_TRUE, 0, values.byteLength, values);
 console.log(`the sum is ${values.reduce((a, b) => a + b)}`);
