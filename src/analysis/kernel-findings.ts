@@ -225,7 +225,7 @@ function race(fault: Of<'race'>): Wording {
     ],
     'other-group': [
       'RACE-1',
-      'and nothing orders the two: a barrier holds only its own work-group',
+      'and nothing orders the two: neither a barrier nor a relaxed atomic orders two work-groups',
       'give each work-item its own element, use atomics (with release and acquire to publish other data), or split the kernel into two launches',
     ],
     'atomic-scope': [

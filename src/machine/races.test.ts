@@ -25,7 +25,7 @@ test('a race is told in the names of the kernel', () => {
   }).findings;
   expect(finding.message).toBe(
     "work-item 8 of 'k' reads element 7 of 'data', and work-item 7, in another work-group, writes it on line 1, " +
-      'and nothing orders the two: a barrier holds only its own work-group',
+      'and nothing orders the two: neither a barrier nor a relaxed atomic orders two work-groups',
   );
 });
 
