@@ -3,8 +3,8 @@
 import type { Scenario } from '../scenario/scenario.ts';
 import { NO_ADVICE, type Advice } from './fixes/advice.ts';
 import type { Verification } from './verify/verification.ts';
+import { LatestOnly } from './workers/latest-only.ts';
 import type { CheckRequest, Notice } from './workers/messages.ts';
-import { Remote } from './workers/remote.ts';
 
 export interface CheckListener {
   /** How many schedules have run. Only a search that takes a while sends any. */
@@ -27,62 +27,42 @@ export interface Checker {
   dispose(): void;
 }
 
-interface Check {
-  listener: CheckListener;
-  resolve(end: CheckEnd): void;
-}
-
 /** A search pauses between runs. One that is inside a longer run than this loses its warm worker. */
 const GRACE_MS = 200;
 
 export class WorkerChecker implements Checker {
-  private searcher?: Remote<CheckRequest, Advice | undefined>;
-  private current?: Check;
+  private readonly worker: LatestOnly<CheckRequest>;
 
   constructor(
-    private readonly workerUrl: string,
+    workerUrl: string,
     private readonly buildOf: (scenario: Scenario) => Pick<CheckRequest, 'native' | 'compilerUrl'>,
-  ) {}
+  ) {
+    this.worker = new LatestOnly(workerUrl, GRACE_MS);
+  }
 
-  check(scenario: Scenario, listener: CheckListener = {}): Promise<CheckEnd> {
-    this.drop();
+  check(scenario: Scenario, { onProgress, onAdvice }: CheckListener = {}): Promise<CheckEnd> {
+    const request = { scenario, wantsAdvice: onAdvice !== undefined, ...this.buildOf(scenario) };
     return new Promise((resolve) => {
-      this.current = { listener, resolve };
-      this.perform(this.current, scenario).catch(({ message }: Error) =>
-        resolve({ kind: 'failed', message }),
-      );
+      let hasVerdict = false;
+      const hear = (notice: Notice): void => {
+        if (notice.kind === 'searching' && !hasVerdict) onProgress?.(notice.schedules);
+        if (notice.kind !== 'verdict') return;
+        hasVerdict = true;
+        resolve({ kind: 'finished', verification: notice.verification });
+      };
+      void this.worker.ask<Advice | undefined>(request, hear).then((answer) => {
+        if (!answer) resolve({ kind: 'dropped' });
+        else if (hasVerdict) onAdvice?.((answer.kind === 'done' && answer.value) || NO_ADVICE);
+        else if (answer.kind === 'failed') resolve(answer);
+      });
     });
   }
 
   drop(): void {
-    this.current?.resolve({ kind: 'dropped' });
-    this.current = undefined;
-    this.searcher?.interrupt(GRACE_MS);
+    this.worker.drop();
   }
 
   dispose(): void {
-    this.drop();
-    this.searcher?.end();
-  }
-
-  private async perform(check: Check, scenario: Scenario): Promise<void> {
-    await this.searcher?.idle();
-    if (check !== this.current) return;
-    if (!this.searcher?.isAlive) this.searcher = new Remote(this.workerUrl);
-
-    const { listener, resolve } = check;
-    let hasVerdict = false;
-    const hear = (notice: Notice): void => {
-      if (check !== this.current) return;
-      if (notice.kind === 'searching' && !hasVerdict) listener.onProgress?.(notice.schedules);
-      if (notice.kind !== 'verdict') return;
-      hasVerdict = true;
-      resolve({ kind: 'finished', verification: notice.verification });
-    };
-    const request = { scenario, wantsAdvice: listener.onAdvice !== undefined, ...this.buildOf(scenario) };
-    const answer = await this.searcher.ask(request, hear);
-    if (check !== this.current) return;
-    if (hasVerdict) listener.onAdvice?.((answer.kind === 'done' && answer.value) || NO_ADVICE);
-    else if (answer.kind === 'failed') resolve(answer);
+    this.worker.dispose();
   }
 }

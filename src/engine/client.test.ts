@@ -113,6 +113,37 @@ test('an edit lets the build in progress finish, and hears of its progress', asy
   expect(runner.requests).toEqual([{ scenario: NATIVE, native: 'new build' }]);
 });
 
+test('another driver reruns a C host without another build', async () => {
+  const engine = createEngine();
+  void engine.run(NATIVE);
+  await pass(0);
+  const [runner, compiler] = Puppet.all;
+  await compiler.say({ kind: 'done', value: 'build' });
+  await runner.say({ kind: 'done', value: 'result' });
+  const eager = { ...NATIVE, settings: { ...NATIVE.settings, driver: 'eager' } };
+  void engine.run(eager);
+  await pass(0);
+  expect([compiler.requests.length, runner.requests.at(-1)]).toEqual([
+    1,
+    { scenario: eager, native: 'build' },
+  ]);
+});
+
+test('a newer replay ends the worker of the one before, which is answered with nothing', async () => {
+  const replayer = createEngine().createReplayer();
+  const first = replayer.recordMemory(SCRIPT, 1);
+  await pass(0);
+  const second = replayer.recordMemory(SCRIPT, 2);
+  await pass(10);
+  const [, old, fresh] = Puppet.all;
+  await fresh.say({ kind: 'done', value: 'log' });
+  expect([old.isTerminated, await first, await second]).toEqual([
+    true,
+    undefined,
+    { kind: 'done', value: 'log' },
+  ]);
+});
+
 test('a disposed engine leaves no worker behind', async () => {
   const engine = createEngine();
   void engine.run(SCRIPT);

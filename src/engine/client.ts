@@ -25,6 +25,7 @@ export type { Exam, ExamAnswers, ExamEnd, Examiner } from './examiner.ts';
 export type { Checker, CheckEnd } from './checker.ts';
 export { describeRecheck, withChanges, type Advice, type Repair } from './fixes/advice.ts';
 export type { Behaviour, Replay, Verification, VerifiedFinding, Witness } from './verify/verification.ts';
+export { startWorker } from './workers/start-worker.ts';
 export type { Progress };
 
 export interface RunListener {
@@ -61,6 +62,9 @@ interface Run {
   resolve(end: RunEnd): void;
 }
 
+/** For the workers that start a compiler of their own. */
+const compilerUrl = new URL(compileWorkerUrl, import.meta.url).href;
+
 /** A superseded run gets this long to end by itself: its worker is warmer than the spare. */
 const GRACE_MS = 25;
 /** The spare starts this long after a run, so as not to compete with the drawing of its result. */
@@ -96,7 +100,6 @@ class WorkerEngine implements Engine {
   }
 
   createChecker(): Checker {
-    const compilerUrl = new URL(compileWorkerUrl, import.meta.url).href;
     return new WorkerChecker(runWorkerUrl, (scenario) => ({
       compilerUrl,
       native: this.buildOf(scenario),
@@ -108,7 +111,7 @@ class WorkerEngine implements Engine {
   }
 
   createExaminer(): Examiner {
-    return new Examiner(runWorkerUrl, new URL(compileWorkerUrl, import.meta.url).href);
+    return new Examiner(runWorkerUrl, compilerUrl);
   }
 
   dispose(): void {
@@ -128,7 +131,7 @@ class WorkerEngine implements Engine {
     if (run !== this.current) return;
     if (this.runner.isBusy) this.runner.end();
 
-    const native = isNative ? await this.compile(run, scenario) : undefined;
+    const native = isNative ? (this.buildOf(scenario) ?? (await this.compile(run, scenario))) : undefined;
     if (run !== this.current) return;
     if (!this.runner.isAlive) {
       this.runner = this.spare?.isAlive ? this.spare : new Remote(runWorkerUrl);

@@ -5,8 +5,8 @@ import type { Trace } from '../trace/trace.ts';
 import type { Judgement } from './judge/judgement.ts';
 import type { Check } from './judge/review.ts';
 import type { Verdict } from './verify/verification.ts';
+import { LatestOnly } from './workers/latest-only.ts';
 import type { Answer } from './workers/messages.ts';
-import { Remote } from './workers/remote.ts';
 
 export interface ExamAnswers {
   /** Whether the scenario passes its lesson's challenge. */
@@ -30,27 +30,21 @@ export interface ExamRequest {
 const GRACE_MS = 500;
 
 export class Examiner {
-  private remote?: Remote<ExamRequest, unknown>;
-  private latest = 0;
+  private readonly worker: LatestOnly<ExamRequest>;
 
   constructor(
-    private readonly workerUrl: string,
+    workerUrl: string,
     private readonly compilerUrl: string,
-  ) {}
+  ) {
+    this.worker = new LatestOnly(workerUrl, GRACE_MS);
+  }
 
   /** Never rejects. Drops the question in progress, which resolves with undefined. */
-  async ask<Kind extends Exam>(exam: Kind, scenario: Scenario): Promise<ExamEnd<Kind> | undefined> {
-    const number = ++this.latest;
-    this.remote?.interrupt(GRACE_MS);
-    await this.remote?.idle();
-    if (number !== this.latest) return undefined;
-    if (!this.remote?.isAlive) this.remote = new Remote(this.workerUrl);
-    const answer = await this.remote.ask({ exam, scenario, compilerUrl: this.compilerUrl });
-    return number === this.latest ? (answer as ExamEnd<Kind>) : undefined;
+  ask<Kind extends Exam>(exam: Kind, scenario: Scenario): Promise<ExamEnd<Kind> | undefined> {
+    return this.worker.ask({ exam, scenario, compilerUrl: this.compilerUrl });
   }
 
   dispose(): void {
-    this.latest++;
-    this.remote?.end();
+    this.worker.dispose();
   }
 }

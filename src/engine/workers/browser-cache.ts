@@ -1,26 +1,24 @@
-import { createStore, delMany, entries, get, set } from 'idb-keyval';
+import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
 import type { HostCache } from '../../hosts/native/artifact.ts';
 import { evicted, type CacheEntry } from '../cache-policy.ts';
 
+interface Schema extends DBSchema {
+  contents: { key: string; value: Uint8Array };
+  /** Apart from the contents, so that choosing what to drop does not read them. */
+  uses: { key: string; value: CacheEntry };
+}
+
 /** Keeps clang and compiled hosts in IndexedDB. Where storage is full or forbidden, it keeps nothing. */
 export function browserCache(): HostCache {
-  const contents = createStore('syncpoint-hosts', 'contents');
-  // Apart from the contents, so that choosing what to drop does not read them.
-  const uses = createStore('syncpoint-host-uses', 'uses');
-  const use = (key: string, { length }: Uint8Array): Promise<void> =>
-    set(key, { key, size: length, usedAt: Date.now() } satisfies CacheEntry, uses);
-
-  async function prune(): Promise<void> {
-    const keys = evicted((await entries<string, CacheEntry>(uses)).map(([, entry]) => entry));
-    await delMany(keys, contents);
-    await delMany(keys, uses);
-  }
-  prune().catch(() => {});
+  const opened = openAndPrune();
+  opened.catch(() => {});
+  const use = async (key: string, { length }: Uint8Array): Promise<unknown> =>
+    (await opened).put('uses', { key, size: length, usedAt: Date.now() });
 
   return {
     async get(key) {
       try {
-        const bytes = await get<Uint8Array>(key, contents);
+        const bytes = await (await opened).get('contents', key);
         if (bytes) use(key, bytes).catch(() => {});
         return bytes;
       } catch {
@@ -29,10 +27,25 @@ export function browserCache(): HostCache {
     },
     async put(key, bytes) {
       try {
-        await Promise.all([use(key, bytes), set(key, bytes, contents)]);
+        await use(key, bytes);
+        await (await opened).put('contents', bytes, key);
       } catch {
         // The build goes on without it.
       }
     },
   };
+}
+
+async function openAndPrune(): Promise<IDBPDatabase<Schema>> {
+  const database = await openDB<Schema>('syncpoint-hosts', 1, {
+    upgrade(created) {
+      created.createObjectStore('contents');
+      created.createObjectStore('uses', { keyPath: 'key' });
+    },
+  });
+  for (const key of evicted(await database.getAll('uses'))) {
+    await database.delete('contents', key);
+    await database.delete('uses', key);
+  }
+  return database;
 }

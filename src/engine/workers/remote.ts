@@ -2,11 +2,11 @@
 
 import { LIMITS } from '../../spec/limits.ts';
 import { INTERRUPT, type Answer, type Notice } from './messages.ts';
+import { startWorker } from './start-worker.ts';
 
 export class Remote<Request, Value> {
   isAlive = true;
   private readonly worker: Worker;
-  private readonly blobUrl: string;
   private job?: {
     listen(notice: Notice): void;
     settle(answer: Answer<Value>): void;
@@ -18,10 +18,7 @@ export class Remote<Request, Value> {
   private isCompiling = false;
 
   constructor(moduleUrl: string) {
-    // A worker made from a blob inherits the page's Content-Security-Policy. One loaded by its URL would escape it.
-    const source = `import ${JSON.stringify(new URL(moduleUrl, import.meta.url).href)};`;
-    this.blobUrl = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
-    this.worker = new Worker(this.blobUrl, { type: 'module' });
+    this.worker = startWorker(moduleUrl);
     this.worker.onmessage = ({ data }: MessageEvent<Notice | Answer<Value>>) => this.receive(data);
     this.worker.onmessageerror = () => this.end('The result was too large for the browser to show.');
     this.worker.onerror = ({ message }) =>
@@ -61,7 +58,6 @@ export class Remote<Request, Value> {
   end(message = 'The run was stopped.'): void {
     this.isAlive = false;
     this.worker.terminate();
-    URL.revokeObjectURL(this.blobUrl);
     this.finish({ kind: 'failed', message });
   }
 

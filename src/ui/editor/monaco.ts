@@ -25,14 +25,9 @@ import 'monaco-editor/features/toggleTabFocusMode/register';
 import 'monaco-editor/features/wordHighlighter/register';
 import 'monaco-editor/features/wordOperations/register';
 import scriptWorkerUrl from 'monaco-editor/languages/features/typescript/ts.worker?worker&url';
+import { startWorker } from '../../engine/client.ts';
 
 export { monaco };
-
-/** From a blob, so that the worker inherits the page's Content-Security-Policy. */
-function startWorker(url: string): Worker {
-  const source = `import ${JSON.stringify(new URL(url, location.href).href)};`;
-  return new Worker(URL.createObjectURL(new Blob([source], { type: 'text/javascript' })), { type: 'module' });
-}
 
 globalThis.MonacoEnvironment = {
   getWorker: (_, label) => startWorker(/^(type|java)script$/.test(label) ? scriptWorkerUrl : editorWorkerUrl),
