@@ -29,8 +29,8 @@ interface Schema extends DBSchema {
   files: { key: [draft: string, path: string]; value: ScenarioFile['content'] };
 }
 
-/** What this tab last read or wrote of each draft. */
-const known = new Map<string, { revision: number; files: ScenarioFile[] }>();
+/** What this tab last read or wrote of each draft. The files are held weakly, since a tab may visit many drafts. */
+const known = new Map<string, { revision: number; files: WeakSet<ScenarioFile> }>();
 
 async function withDatabase<T>(use: (database: IDBPDatabase<Schema>) => Promise<T>): Promise<T> {
   // Opened for each use: a connection that the browser has closed would fail every later save.
@@ -61,8 +61,7 @@ export function readDraft(id: string): Promise<Draft | undefined> {
         content: (await transaction.objectStore('files').get([id, path]))!,
       })),
     );
-    known.clear();
-    known.set(id, { revision, files });
+    known.set(id, { revision, files: new WeakSet(files) });
     return { ...summary, scenario: { files, settings: parseSettings(settings, 'This draft'), lesson } };
   });
 }
@@ -77,18 +76,18 @@ export function writeDraft({ scenario, ...summary }: Draft): Promise<'saved' | '
     const stored = await drafts.get(id);
     if (stored && stored.revision !== known.get(id)?.revision) return 'conflict';
 
-    const unchanged = new Set(stored && known.get(id)?.files);
+    const unchanged = stored && known.get(id)?.files;
     const paths = new Set(files.map(({ path }) => path));
     const revision = (stored?.revision ?? 0) + 1;
     await Promise.all([
       ...(stored?.paths ?? []).filter((path) => !paths.has(path)).map((path) => contents.delete([id, path])),
       ...files
-        .filter((file) => !unchanged.has(file))
+        .filter((file) => !unchanged?.has(file))
         .map((file) => contents.put(file.content, [id, file.path])),
       drafts.put({ ...summary, revision, settings, lesson, paths: [...paths] }),
       transaction.done,
     ]);
-    known.set(id, { revision, files });
+    known.set(id, { revision, files: new WeakSet(files) });
     return 'saved';
   });
 }

@@ -76,5 +76,6 @@ export async function loadDraft(id: string): Promise<Draft | undefined> {
 
 export async function deleteDraft(id: string): Promise<void> {
   unsaved.delete(id);
+  if (unsaved.size === 0) useSaveState.setState({ failure: null });
   await eraseDraft(id);
 }
