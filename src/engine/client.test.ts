@@ -113,20 +113,19 @@ test('an edit lets the build in progress finish, and hears of its progress', asy
   expect(runner.requests).toEqual([{ scenario: NATIVE, native: 'new build' }]);
 });
 
-test('another driver reruns a C host without another build', async () => {
+test.each([
+  ['is not built again for another driver', { artifact: 'wasm' }, 1],
+  ['that failed to build is tried again', { findings: ['clang could not be loaded'] }, 2],
+])('a C host %s', async (_, build, builds) => {
   const engine = createEngine();
   void engine.run(NATIVE);
   await pass(0);
   const [runner, compiler] = Puppet.all;
-  await compiler.say({ kind: 'done', value: 'build' });
+  await compiler.say({ kind: 'done', value: build });
   await runner.say({ kind: 'done', value: 'result' });
-  const eager = { ...NATIVE, settings: { ...NATIVE.settings, driver: 'eager' } };
-  void engine.run(eager);
+  void engine.run({ ...NATIVE, settings: { ...NATIVE.settings, driver: 'eager' } });
   await pass(0);
-  expect([compiler.requests.length, runner.requests.at(-1)]).toEqual([
-    1,
-    { scenario: eager, native: 'build' },
-  ]);
+  expect([compiler.requests.length, runner.requests.length]).toEqual([builds, 3 - builds]);
 });
 
 test('a newer replay ends the worker of the one before, which is answered with nothing', async () => {

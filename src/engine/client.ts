@@ -131,7 +131,7 @@ class WorkerEngine implements Engine {
     if (run !== this.current) return;
     if (this.runner.isBusy) this.runner.end();
 
-    const native = isNative ? (this.buildOf(scenario) ?? (await this.compile(run, scenario))) : undefined;
+    const native = isNative ? await this.compile(run, scenario) : undefined;
     if (run !== this.current) return;
     if (!this.runner.isAlive) {
       this.runner = this.spare?.isAlive ? this.spare : new Remote(runWorkerUrl);
@@ -149,6 +149,9 @@ class WorkerEngine implements Engine {
 
   /** A build in progress is left to finish: it fills the cache, and ending it would mean loading clang again. */
   private async compile(run: Run, scenario: Scenario): Promise<NativeBuild | undefined> {
+    const built = this.buildOf(scenario);
+    // A failed build is tried again, since clang's download may have been the cause.
+    if (built?.artifact) return built;
     this.waitsForCompiler = run;
     await this.compiler?.idle();
     if (run !== this.current) return undefined;
