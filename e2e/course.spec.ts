@@ -91,6 +91,14 @@ test('a lesson written in the page is checked, kept and shared', async ({ page, 
   expect(scenario.lesson.solution[0].content).toContain('clFinish(null)');
 });
 
+test('a dialog that cannot be downloaded says so, and the page stays', async ({ page, playground }) => {
+  await playground.open();
+  await page.route(/gallery-.*\.js$/, (route) => route.abort());
+  await playground.button('Course').click();
+  await expect(page.getByText('The course could not be shown')).toBeVisible();
+  await expect(playground.output).toContainText('squared');
+});
+
 test('an embed plays where storage is blocked', async ({ page, playground, context }) => {
   await playground.open();
   await playground.button('Share').click();

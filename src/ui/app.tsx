@@ -1,6 +1,7 @@
 import { Link2Off } from 'lucide-react';
 import { lazy, Suspense, type ReactNode } from 'react';
 import { EXAMPLES } from '../course/examples.ts';
+import { PaneBoundary } from './controls/pane-boundary.tsx';
 import { Welcome } from './guide/course-button.tsx';
 import { Guided } from './guide/guided.tsx';
 import { OpenRule } from './guide/rule-badge.tsx';
@@ -28,7 +29,9 @@ export function App(): ReactNode {
   if (IS_EMBEDDED) {
     return (
       <Suspense>
-        <Embed />
+        <PaneBoundary name="playground">
+          <Embed />
+        </PaneBoundary>
         <OpenRule />
         <Notices />
       </Suspense>

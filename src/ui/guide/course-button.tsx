@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
-import { lazy, Suspense, useState, type ReactNode } from 'react';
+import { lazy, useState, type ReactNode } from 'react';
+import { OnDemand } from '../controls/on-demand.tsx';
 import { setCourse, useCourse } from '../lessons/progress.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
 import { PlaceLink } from './place-link.tsx';
@@ -8,12 +9,17 @@ const Gallery = lazy(() => import('../lessons/gallery.tsx'));
 
 export function CourseButton(): ReactNode {
   const [isOpen, setOpen] = useState(false);
+  const close = (): void => setOpen(false);
   return (
     <>
       <button className="button quiet" aria-haspopup="dialog" onClick={() => setOpen(true)}>
         Course
       </button>
-      <Suspense>{isOpen && <Gallery onClose={() => setOpen(false)} />}</Suspense>
+      {isOpen && (
+        <OnDemand name="course" onClose={close}>
+          <Gallery onClose={close} />
+        </OnDemand>
+      )}
     </>
   );
 }

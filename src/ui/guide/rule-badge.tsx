@@ -1,5 +1,6 @@
-import { lazy, Suspense, type ReactNode } from 'react';
+import { lazy, type ReactNode } from 'react';
 import { create } from 'zustand';
+import { OnDemand } from '../controls/on-demand.tsx';
 
 const RuleCard = lazy(() => import('./rule-card.tsx'));
 
@@ -29,5 +30,12 @@ export function RuleBadge({ id }: { id: string }): ReactNode {
 
 export function OpenRule(): ReactNode {
   const { id } = useRule();
-  return <Suspense>{id && <RuleCard id={id} onClose={() => showRule(null)} />}</Suspense>;
+  const close = (): void => showRule(null);
+  return (
+    id && (
+      <OnDemand name="rule" onClose={close}>
+        <RuleCard id={id} onClose={close} />
+      </OnDemand>
+    )
+  );
 }

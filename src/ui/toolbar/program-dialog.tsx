@@ -28,7 +28,7 @@ function settingsOf(fields: Fields, base: Settings): Settings | string {
   }
 }
 
-export function ProgramDialog({ onClose }: { onClose: () => void }): ReactNode {
+export default function ProgramDialog({ onClose }: { onClose: () => void }): ReactNode {
   const { files, settings } = useWorkspace((workspace) => workspace.scenario);
   const [fields, setFields] = useState<Fields>({
     main: settings.main ?? '',

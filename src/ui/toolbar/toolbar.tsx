@@ -1,5 +1,6 @@
 import { Moon, Play, SlidersHorizontal, Square, Sun } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { lazy, useState, type ReactNode } from 'react';
+import { OnDemand } from '../controls/on-demand.tsx';
 import { CourseButton } from '../guide/course-button.tsx';
 import { run, stop, useRun } from '../run/runner.ts';
 import { setTheme, useTheme } from '../theme.ts';
@@ -8,11 +9,13 @@ import { useWorkspace } from '../workspace/workspace.ts';
 import { ExamplesMenu } from './examples-menu.tsx';
 import { FileMenu } from './file-menu.tsx';
 import { DeviceMenu, DriverMenu, SeedField } from './platform-controls.tsx';
-import { ProgramDialog } from './program-dialog.tsx';
 import { ShareButton } from './share-button.tsx';
+
+const ProgramDialog = lazy(() => import('./program-dialog.tsx'));
 
 export function Toolbar(): ReactNode {
   const [editingProgram, setEditingProgram] = useState(false);
+  const close = (): void => setEditingProgram(false);
   return (
     <header className="toolbar">
       <div className="toolbar-group">
@@ -40,7 +43,11 @@ export function Toolbar(): ReactNode {
         <RunButton />
       </div>
       <ShareButton />
-      {editingProgram && <ProgramDialog onClose={() => setEditingProgram(false)} />}
+      {editingProgram && (
+        <OnDemand name="settings" onClose={close}>
+          <ProgramDialog onClose={close} />
+        </OnDemand>
+      )}
     </header>
   );
 }
