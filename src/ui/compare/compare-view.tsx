@@ -14,6 +14,7 @@ import type { Subject } from '../../trace/query/keys.ts';
 import { counted, formatTime } from '../../trace/query/units.ts';
 import type { OutputChunk, RunResult } from '../../trace/result.ts';
 import type { Trace } from '../../trace/trace.ts';
+import { useRun } from '../run/runner.ts';
 import { outcomeOf, useStore } from '../store.ts';
 import { AxisSwitch, ZoomTools } from '../timeline/axis-tools.tsx';
 import { axisOf, type Axis, type AxisKind } from '../timeline/model/axis.ts';
@@ -78,6 +79,7 @@ function Loaded({ trace, against }: { trace: Trace; against: Against }): ReactNo
   const output = useStore((state) => state.output);
   const outcome = useStore(outcomeOf);
   const settings = useWorkspace(({ scenario }) => scenario.settings);
+  const isRunning = useRun(({ state }) => state === 'running');
   if (!other) {
     return (
       <Waiting against={against}>
@@ -98,10 +100,25 @@ function Loaded({ trace, against }: { trace: Trace; against: Against }): ReactNo
   }
   const own = { title: `This run: ${describeReplay(settings)}`, trace, findings, output, outcome };
   const title = `${against.texts ? 'Kept run' : 'Other run'}: ${describeReplay(scenario.settings)}`;
-  return <Comparison own={own} other={{ ...end.result, title }} against={against} />;
+  return (
+    <Comparison
+      own={own}
+      other={{ ...end.result, title }}
+      against={against}
+      isStale={other.isStale || isRunning}
+    />
+  );
 }
 
-function Comparison({ own, other, against }: { own: Run; other: Run; against: Against }): ReactNode {
+interface ComparisonProps {
+  own: Run;
+  other: Run;
+  against: Against;
+  /** One of the runs has yet to follow an edit, so they may differ for that reason alone. */
+  isStale: boolean;
+}
+
+function Comparison({ own, other, against, isStale }: ComparisonProps): ReactNode {
   const [a, b] = [own.trace, other.trace];
   const axisFor = (kind: AxisKind): Axis => axisOf(a, kind, b);
   const axis = axisFor(useStore((state) => state.view.axis));
@@ -110,13 +127,13 @@ function Comparison({ own, other, against }: { own: Run; other: Run; against: Ag
   const selected = useSelected(a);
   const twin = useMemo(() => selected && counterpart(a, selected, b), [a, b, selected]);
   return (
-    <div className="view-body comparison">
+    <div className={`view-body comparison ${isStale ? 'stale' : ''}`}>
       <ViewTools>
         <AgainstMenu against={against} />
         <AxisSwitch axisFor={axisFor} />
         <ZoomTools />
       </ViewTools>
-      <p role="status" aria-label="Difference">
+      <p role="status" aria-label="Difference" aria-busy={isStale}>
         {difference ? (
           <strong className="first-difference">First difference at {formatTime(difference.time, 1)}.</strong>
         ) : (

@@ -22,8 +22,15 @@ function scenarioOf({ settings, texts }: Against, open: Scenario): Scenario {
   return { files: [...texts, ...binaries], settings: { ...DEFAULT_SETTINGS, ...settings } };
 }
 
-/** The last run stays until that of an edit is there. Undefined before the first. */
-export function useOtherRun(against: Against): { scenario: Scenario; end: RunEnd } | undefined {
+interface OtherRun {
+  scenario: Scenario;
+  end: RunEnd;
+  /** The last run stays until that of an edit is there. */
+  isStale: boolean;
+}
+
+/** Undefined before the first. */
+export function useOtherRun(against: Against): OtherRun | undefined {
   const engine = useRef<Engine>(undefined);
   const [last, setLast] = useState<{ against: Against; scenario: Scenario; end: RunEnd }>();
   const open = useWorkspace((workspace) => (against.texts ? undefined : workspace.scenario));
@@ -40,5 +47,5 @@ export function useOtherRun(against: Against): { scenario: Scenario; end: RunEnd
       if (end.kind === 'finished' || end.kind === 'failed') setLast({ against, scenario, end });
     });
   }, [against, scenario]);
-  return last?.against === against ? last : undefined;
+  return last?.against === against ? { ...last, isStale: last.scenario !== scenario } : undefined;
 }

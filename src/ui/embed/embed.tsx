@@ -23,8 +23,13 @@ function useFullAddress(): string {
   const [opened] = useState(scenario);
   const [address, setAddress] = useState(SITE + location.hash);
   useEffect(() => {
-    if (scenario === opened) return;
-    encodeLink({ scenario, title: useWorkspace.getState().title }, SITE).then(setAddress, notifyError);
+    if (scenario === opened) return undefined;
+    let isLatest = true;
+    encodeLink({ scenario, title: useWorkspace.getState().title }, SITE).then(
+      (link) => isLatest && setAddress(link),
+      notifyError,
+    );
+    return () => void (isLatest = false);
   }, [scenario, opened]);
   return address;
 }
