@@ -15,6 +15,10 @@ const COMMENT_OR_LITERAL =
 const MAIN = /(?:^|\b(?:int|void|auto)\s+(?:\w+\s+)?)main\s*\(/m;
 const KERNEL = /\b__kernel\b|\bkernel\s+(?:void|__attribute__)\b/;
 
+export function isScript(path: string): boolean {
+  return /\.[tj]s$/.test(path);
+}
+
 type Role = 'main' | 'helper' | 'other';
 
 // The page asks on every key press, and all files but one are then the same objects as before.
@@ -42,7 +46,7 @@ export function findHost({ files, settings }: Scenario): HostFiles {
   if (!files.some(({ path }) => path === main)) {
     throw new ScenarioError(`The setting 'main' names "${main}", and there is no such file.`);
   }
-  if (/\.[tj]s$/.test(main)) return { kind: 'script', main };
+  if (isScript(main)) return { kind: 'script', main };
   if (!NATIVE_SOURCE.test(main)) {
     throw new ScenarioError(`The setting 'main' names "${main}", which is no script, C or C++ source.`);
   }

@@ -1,6 +1,7 @@
 // Scripts that come with Syncpoint. A scenario imports one as if it lay at its top, and a file of its own wins.
 
 import { textOf } from './content.ts';
+import { isScript } from './host-files.ts';
 import type { ScenarioFile } from './scenario.ts';
 
 const LIBRARIES = Object.entries(
@@ -12,7 +13,7 @@ const LIBRARIES = Object.entries(
 
 /** The libraries that the scripts import and the scenario does not hold. */
 export function missingLibraries(files: readonly ScenarioFile[]): Promise<ScenarioFile[]> {
-  const scripts = files.filter(({ path }) => /\.[tj]s$/.test(path));
+  const scripts = files.filter(({ path }) => isScript(path));
   const missing = LIBRARIES.filter(
     ({ path, imported }) =>
       !scripts.some((script) => script.path.replace(/\.js$/, '.ts') === path) &&

@@ -1,10 +1,10 @@
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { DRIVER_NAMES, type Settings } from '../../scenario/scenario.ts';
+import type { Settings } from '../../scenario/scenario.ts';
 import { MAX_SEED } from '../../scenario/settings.ts';
 import { Menu, MenuGroup, MenuItem } from '../controls/menu.tsx';
 import { setView } from '../store.ts';
-import { DRIVER_CHOICES, DRIVER_GROUPS } from '../toolbar/choices.ts';
+import { DRIVER_GROUPS } from '../toolbar/choices.ts';
 import { describeReplay } from '../verdict/replay.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
 import { versionOf, type Against } from './other-run.ts';
@@ -49,9 +49,9 @@ export function AgainstMenu({ against }: { against: Against | undefined }): Reac
           onSelect={() => setView({ against: versionOf(opened) })}
         />
       </MenuGroup>
-      {Object.entries(DRIVER_GROUPS).map(([group, label]) => (
-        <MenuGroup key={group} label={label}>
-          {DRIVER_NAMES.filter((driver) => DRIVER_CHOICES[driver].group === group).map((driver) => (
+      {DRIVER_GROUPS.map(({ label, drivers }) => (
+        <MenuGroup key={label} label={label}>
+          {drivers.map((driver) => (
             <MenuItem
               key={driver}
               label={driver === 'shuffle' ? 'shuffle, with the next seed' : driver}

@@ -3,13 +3,14 @@
 import * as cpp from 'monaco-editor/languages/definitions/cpp/cpp';
 import * as typescript from 'monaco-editor/languages/definitions/typescript/typescript';
 import { javascriptDefaults, typescriptDefaults } from 'monaco-editor/languages/features/typescript/register';
+import { isScript } from '../../scenario/host-files.ts';
 import { builtinNames } from '../../spec/builtins/functions.ts';
 import { scriptTypings } from '../../spec/script-typings.ts';
 import { monaco } from './monaco.ts';
 
 type Grammar = typeof cpp;
 
-export const KERNEL_KEYWORDS = [
+const KERNEL_KEYWORDS = [
   'kernel',
   'global',
   'local',
@@ -73,7 +74,7 @@ export function defineLanguages(): void {
 }
 
 export function languageOf(path: string, text: string): string {
-  if (/\.[tj]s$/.test(path)) return path.endsWith('.ts') ? 'typescript' : 'javascript';
+  if (isScript(path)) return path.endsWith('.ts') ? 'typescript' : 'javascript';
   if (/\.(cl|clh|ocl)$/i.test(path)) return 'opencl';
   if (!/\.([ch](c|h|pp|xx|\+\+)?|inc)$/i.test(path)) return 'plaintext';
   return /^(__)?kernel\s+void/m.test(text) && !/\bmain\s*\(/.test(text) ? 'opencl' : 'cpp';

@@ -4,6 +4,7 @@
 // Monaco evens out line ends and cannot hold Latin-1.
 
 import { isBinary, textOf } from '../../scenario/content.ts';
+import { isScript } from '../../scenario/host-files.ts';
 import type { ScenarioFile } from '../../scenario/scenario.ts';
 import { writeFile, type Workspace } from '../workspace/workspace.ts';
 import { languageOf } from './languages.ts';
@@ -63,7 +64,7 @@ export function syncModels({ scenario, activePath, generation }: Workspace): voi
   openGeneration = generation;
   for (const file of scenario.files) {
     // Scripts are all open, since they may import each other.
-    const isNeeded = file.path === activePath || /\.[tj]s$/.test(file.path);
+    const isNeeded = file.path === activePath || isScript(file.path);
     if (isNeeded && !openFiles.has(file.path) && !isBinary(file.content)) openFile(file);
   }
 }

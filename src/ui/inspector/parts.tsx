@@ -2,13 +2,13 @@
 
 import { Fragment, useState, type ReactNode } from 'react';
 import type { Subject } from '../../trace/query/keys.ts';
-import { stretchesOf } from '../../trace/query/life.ts';
+import { stretchesOf, type Reason } from '../../trace/query/life.ts';
 import { subjectLocation, subjectName } from '../../trace/query/names.ts';
 import { formatCount, formatTime } from '../../trace/query/units.ts';
 import { NEVER } from '../../trace/table.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { RuleBadge } from '../guide/rule-badge.tsx';
-import { hoverLine, useStore } from '../store.ts';
+import { hoverLine, outcomeOf, useStore } from '../store.ts';
 import { selectSubject } from '../timeline/selection.ts';
 
 export interface DetailsProps {
@@ -87,22 +87,29 @@ export function Fact({ name, children }: { name: string; children: ReactNode }):
   );
 }
 
-export function Life({ trace, subject }: { trace: Trace; subject: Subject }): ReactNode {
-  const isOver = useStore(
-    ({ result }) => !result?.drive?.decision && (result?.outcome === 'hung' || result?.outcome === 'exited'),
+export function Why({ trace, reason: { text, cause, rule } }: { trace: Trace; reason: Reason }): ReactNode {
+  return (
+    <>
+      {text} {cause && <SubjectLink trace={trace} subject={cause} />} {rule && <RuleBadge id={rule} />}
+    </>
   );
+}
+
+export function Life({ trace, subject }: { trace: Trace; subject: Subject }): ReactNode {
+  const outcome = useStore(outcomeOf);
+  const isOver = outcome === 'hung' || outcome === 'exited';
   const stretches = stretchesOf(trace, subject);
   if (stretches.length === 0) return null;
   return (
     <ol className="life" aria-label="Life">
-      {stretches.map(({ state, start, end, text, cause, rule }) => (
+      {stretches.map(({ state, start, end, ...reason }) => (
         <li key={state}>
           <span className={`state ${state}`}>{state}</span>
           <span className={end === NEVER ? 'duration endless' : 'duration'}>
             {end === NEVER ? (isOver ? 'forever' : 'so far') : formatTime(end - start)}
           </span>
           <span>
-            {text} {cause && <SubjectLink trace={trace} subject={cause} />} {rule && <RuleBadge id={rule} />}
+            <Why trace={trace} reason={reason} />
           </span>
         </li>
       ))}

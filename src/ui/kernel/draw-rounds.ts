@@ -12,7 +12,7 @@ const COLUMNS = 22;
 const PITCH = CAPTION + COLUMNS + 12;
 const RANGES_NAMED = 3;
 
-export function describeRound({ arrived, absent }: Round): string {
+function describeRound({ arrived, absent }: Round): string {
   const expected = absent.reduce((total, { items }) => total + items.length, arrived.length);
   if (absent.length === 0) return `all ${formatCount(expected)} arrived`;
   return [

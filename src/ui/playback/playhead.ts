@@ -13,7 +13,7 @@ export interface Playhead extends Step {
 let latest: { trace: Trace; playhead: Playhead } | undefined;
 
 /** While the user plays the driver, the store's trace stops at their next decision. */
-export function undecidedFrom({ trace, result }: ViewState): number | undefined {
+function undecidedFrom({ trace, result }: ViewState): number | undefined {
   return trace && result?.drive?.decision?.trace === trace ? trace.end : undefined;
 }
 

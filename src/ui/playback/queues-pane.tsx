@@ -9,11 +9,10 @@ import { queueName } from '../../trace/query/names.ts';
 import { formatCount } from '../../trace/query/units.ts';
 import { NONE } from '../../trace/table.ts';
 import type { Trace } from '../../trace/trace.ts';
-import { CommandLink } from '../inspector/parts.tsx';
+import { CommandLink, Why } from '../inspector/parts.tsx';
 import { useStore } from '../store.ts';
 import { PanelBar } from './panel-bar.tsx';
 import { useStep } from './playhead.ts';
-import { Why } from './why.tsx';
 
 const SHOWN = { pending: 12, complete: 3 };
 /** STATE-2. */

@@ -1,14 +1,14 @@
 // How the toolbar presents each driver and device.
 
-import type { DeviceName, DriverName } from '../../scenario/scenario.ts';
+import { DRIVER_NAMES, type DeviceName, type DriverName } from '../../scenario/scenario.ts';
 
-export const DRIVER_GROUPS = {
+const GROUP_LABELS = {
   conforming: 'Conforming drivers',
   legacy: 'Legal before 2018',
   faulty: 'Faulty drivers: these break the specification',
 } as const;
 
-export const DRIVER_CHOICES: Record<DriverName, { group: keyof typeof DRIVER_GROUPS; detail: string }> = {
+export const DRIVER_CHOICES: Record<DriverName, { group: keyof typeof GROUP_LABELS; detail: string }> = {
   lazy: { group: 'conforming', detail: 'Submits only at a guaranteed flush.' },
   eager: { group: 'conforming', detail: 'Submits at each enqueue.' },
   batching: { group: 'conforming', detail: 'Also submits when a batch fills.' },
@@ -18,6 +18,11 @@ export const DRIVER_CHOICES: Record<DriverName, { group: keyof typeof DRIVER_GRO
   'beignet-2013': { group: 'faulty', detail: 'clFinish returns at once.' },
   'clover-2017': { group: 'faulty', detail: 'A map takes its copy ahead of its prerequisites.' },
 };
+
+export const DRIVER_GROUPS = Object.entries(GROUP_LABELS).map(([group, label]) => ({
+  label,
+  drivers: DRIVER_NAMES.filter((driver) => DRIVER_CHOICES[driver].group === group),
+}));
 
 export const DEVICE_CHOICES: Record<DeviceName, { label: string; detail: string }> = {
   'discrete-gpu': { label: 'Discrete GPU', detail: 'Its own memory, reached through copy engines.' },

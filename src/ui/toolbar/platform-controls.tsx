@@ -1,6 +1,6 @@
 import { ChevronDown, Dices } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { DEVICE_NAMES, DRIVER_NAMES } from '../../scenario/scenario.ts';
+import { DEVICE_NAMES } from '../../scenario/scenario.ts';
 import { MAX_SEED } from '../../scenario/settings.ts';
 import { Menu, MenuGroup, MenuItem } from '../controls/menu.tsx';
 import { chooseSettings, useWorkspace } from '../workspace/workspace.ts';
@@ -21,9 +21,9 @@ export function DriverMenu(): ReactNode {
         </button>
       }
     >
-      {Object.entries(DRIVER_GROUPS).map(([id, label]) => (
-        <MenuGroup key={id} label={label}>
-          {DRIVER_NAMES.filter((driver) => DRIVER_CHOICES[driver].group === id).map((driver) => (
+      {DRIVER_GROUPS.map(({ label, drivers }) => (
+        <MenuGroup key={label} label={label}>
+          {drivers.map((driver) => (
             <MenuItem
               key={driver}
               label={driver}

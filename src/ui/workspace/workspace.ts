@@ -70,7 +70,7 @@ export function showFile(activePath: string | null): void {
   useWorkspace.setState({ activePath });
 }
 
-export function exampleAddress({ id, variant }: Example): string {
+function exampleAddress({ id, variant }: Example): string {
   return `${id}/${variant.id}`;
 }
 

@@ -9,7 +9,7 @@ export interface Slices {
   end: Float64Array;
 }
 
-export function inOrderOf(rows: ArrayLike<number>, column: Float64Array): Int32Array {
+function inOrderOf(rows: ArrayLike<number>, column: Float64Array): Int32Array {
   const ordered = new Int32Array(rows);
   for (let index = 1; index < ordered.length; index++) {
     if (column[ordered[index]] >= column[ordered[index - 1]]) continue;
