@@ -88,6 +88,23 @@ test('a fault of another schedule is listed, marked, replayed and kept by a link
   await expect(playground.output).toHaveText('got 7');
 });
 
+test('a fix applied during a replay gives back the driver that was chosen', async ({ playground }) => {
+  await playground.openFiles(
+    {
+      'host.ts': `${SET_UP}const other = clCreateCommandQueue(context, device, 0);
+const done = clEnqueueNDRangeKernel(queue, k, null, [1]);
+clEnqueueReadBuffer(other, buffer, CL_TRUE, 0, 64, out, [done]);`,
+      'k.cl': LUCKY['k.cl'],
+    },
+    { driver: 'eager' },
+  );
+  await playground.button('Replay').click();
+  await expect(playground.button('Driver lazy')).toBeVisible();
+  await playground.button('Apply fix').click();
+  await expect(playground.verdict).toContainText('The program is correct');
+  await expect(playground.button('Driver eager')).toBeVisible();
+});
+
 test('each distinct output is one click away', async ({ playground }) => {
   await playground.openFiles({ ...TICKETS, 'host.ts': TICKETS['host.ts'].replace('[15]', '[2]') });
   await expect(playground.verdict).toContainText('The program is correct');

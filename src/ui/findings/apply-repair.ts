@@ -1,6 +1,7 @@
 import { withChanges, type Repair } from '../../engine/client.ts';
 import { notify } from '../notices.tsx';
 import { reveal } from '../store.ts';
+import { unscheduled } from '../verdict/replay.ts';
 import { useSearch } from '../verdict/search.ts';
 import { editScenario, useWorkspace } from '../workspace/workspace.ts';
 
@@ -18,7 +19,7 @@ export function applyRepair(repair: Repair): void {
   const before = useWorkspace.getState().scenario;
   const files = withChanges(before.files, repair.changes);
   // A schedule names lines, and the fix moves them.
-  editScenario({ files, settings: { ...before.settings, schedule: undefined } });
+  editScenario({ files, settings: unscheduled() });
   reveal(repair.location, { focus: true });
 
   const undo = (): void => {

@@ -1,21 +1,29 @@
 // Showing a schedule that the search found, and leaving it again. It is a setting, so links and drafts keep it.
 
 import type { Replay } from '../../engine/client.ts';
+import type { Settings } from '../../scenario/scenario.ts';
 import { chooseSettings, useWorkspace } from '../workspace/workspace.ts';
 
-/** What was chosen before a schedule took over. */
-let chosen: { generation: number; driver: Replay['driver']; seed: number } | undefined;
+/** The latest replay, and what was chosen before any took over. */
+let latest: { generation: number; shown: Replay; chosen: Settings } | undefined;
 
-export function replay({ driver, seed, schedule }: Replay): void {
-  const { generation, scenario } = useWorkspace.getState();
-  const { settings } = scenario;
-  if (!settings.schedule) chosen = { generation, driver: settings.driver, seed: settings.seed };
+export function replay(shown: Replay): void {
+  const { driver, seed, schedule } = shown;
+  latest = { generation: useWorkspace.getState().generation, shown, chosen: unscheduled() };
   chooseSettings({ driver, seed, schedule });
 }
 
+/** The settings without their schedule, and with the driver and seed that a replay on show has displaced. */
+export function unscheduled(): Settings {
+  const { generation, scenario } = useWorkspace.getState();
+  const { settings } = scenario;
+  const { driver, seed } =
+    latest?.generation === generation && isSameReplay(latest.shown, settings) ? latest.chosen : settings;
+  return { ...settings, driver, seed, schedule: undefined };
+}
+
 export function leaveSchedule(): void {
-  const { generation } = useWorkspace.getState();
-  chooseSettings(chosen?.generation === generation ? { driver: chosen.driver, seed: chosen.seed } : {});
+  chooseSettings(unscheduled());
 }
 
 export function isSameReplay(a: Replay, b: Replay): boolean {
