@@ -55,6 +55,15 @@ test('a kernel that does not build is marked, and the last timeline stays, dimme
   await expect(page.locator('.timeline-pane .stale')).toHaveCount(0);
 });
 
+test('a half-typed name in a script keeps the last timeline too', async ({ page, playground }) => {
+  await playground.open();
+  await playground.replaceText('const queue = clCreateComm');
+  await expect(playground.verdict).toContainText(/crashed.*clCreateComm/);
+  await expect(
+    page.locator('.timeline-pane .stale').getByRole('button', { name: 'transfer lane' }),
+  ).toBeVisible();
+});
+
 for (const [file, endless, mended] of [
   ['host.ts', 'for (let i = 0; ; i++) Math.sqrt(i);', SPIN],
   ['spin.cl', spinKernel('for (ulong i = 0; ; i++) *x = sin(*x + i);'), spinKernel('')],
@@ -80,7 +89,8 @@ test('files are added, renamed and deleted', async ({ page, playground }) => {
   await expect(page.getByRole('alert').filter({ hasText: 'already' })).toBeVisible();
   await name.fill('a.cl');
   await name.press('Enter');
-  await playground.replaceText(spinKernel(''));
+  await expect(page.locator('.monaco-editor.focused')).toBeVisible();
+  await page.keyboard.insertText(spinKernel(''));
   await expect(playground.output).toHaveText('done');
 
   await playground.chooseFromMenu('File actions', 'Rename');

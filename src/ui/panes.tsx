@@ -124,15 +124,16 @@ export function TimelinePane(): ReactNode {
       ) : (
         <NoTimeline />
       )}
-      {hasTrace && stale && <p className="stale-label">From the last version that ran</p>}
+      {hasTrace && stale && <p className="stale-label">From an earlier version of the program</p>}
     </div>
   );
 }
 
 function InspectorPane(): ReactNode {
   const hasTrace = useStore((state) => state.trace !== null);
+  const stale = useStore((state) => state.stale);
   return (
-    <div className="pane inspector-pane">
+    <div className={`pane inspector-pane ${stale ? 'stale' : ''}`}>
       {hasTrace ? (
         <PaneBoundary name="inspector">
           <Inspector />

@@ -18,7 +18,7 @@ export interface ViewState {
   output: readonly OutputChunk[];
   /** The findings whose `commands` are rows of `trace`. */
   findings: readonly Finding[];
-  /** `trace` belongs to an earlier text, because the present one does not build. */
+  /** `trace` belongs to an earlier text, because the present one does not build, or crashes before its first command. */
   stale: boolean;
   /** A key from trace/query. It outlives an edit, so it may name nothing in `trace`. */
   selection: string | null;

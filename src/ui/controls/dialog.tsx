@@ -18,11 +18,15 @@ function focusedControl(): HTMLElement | null {
 /** Open for as long as it is rendered. */
 export function Dialog({ title, description, onClose, children }: DialogProps): ReactNode {
   const [opener] = useState(focusedControl);
+  // The dialog's action may have put the focus somewhere better.
+  const returnFocus = (): void => {
+    if (document.activeElement === document.body) opener?.focus();
+  };
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
         <Radix.Overlay className="dialog-overlay" />
-        <Radix.Content className="dialog" onCloseAutoFocus={() => opener?.focus()}>
+        <Radix.Content className="dialog" onCloseAutoFocus={returnFocus}>
           <Radix.Title>{title}</Radix.Title>
           <Radix.Description className="muted">{description}</Radix.Description>
           {children}

@@ -8,6 +8,7 @@ import { Menu, MenuGroup, MenuItem } from '../controls/menu.tsx';
 import { NameDialog } from '../controls/name-dialog.tsx';
 import { scrollIntoStrip } from '../controls/scroll-into-strip.ts';
 import { useListed } from '../findings/listed.ts';
+import { reveal } from '../store.ts';
 import { addFiles, deleteFile, renameFile, showFile, useWorkspace } from '../workspace/workspace.ts';
 
 const NAMING = 'Kernels end in .cl. A slash puts the file in a folder.';
@@ -83,7 +84,7 @@ export function FileTabs(): ReactNode {
           action="Add"
           initial="new.cl"
           problemWith={(name) => namingProblem(name, paths)}
-          onName={(path) => addFiles([{ path, content: '' }])}
+          onName={addEmptyFile}
           onClose={close}
         />
       )}
@@ -109,6 +110,11 @@ export function FileTabs(): ReactNode {
       )}
     </div>
   );
+}
+
+function addEmptyFile(path: string): void {
+  addFiles([{ path, content: '' }]);
+  reveal({ file: path, line: 1 }, { focus: true });
 }
 
 function namingProblem(name: string, others: string[]): string | undefined {

@@ -128,8 +128,14 @@ function showResult(result: RunResult): void {
   const { output, drive } = result;
   // A person who plays the driver sees the run only as far as they have decided it.
   const { trace, findings } = drive?.decision ? { trace: drive.decision.trace, findings: [] } : result;
-  const timeline = result.outcome === 'build-failed' ? { stale: true } : { trace, findings, stale: false };
+  const timeline = keepsTimeline(result) ? { stale: true } : { trace, findings, stale: false };
   useStore.setState({ result, output, selectedFinding: null, ...timeline });
+}
+
+/** A half-typed line fails to build or, in a script, crashes. Neither should wipe what its author is looking at. */
+function keepsTimeline({ outcome, trace }: RunResult): boolean {
+  const shown = useStore.getState().trace?.commands.length ?? 0;
+  return outcome === 'build-failed' || (outcome === 'crashed' && trace.commands.length === 0 && shown > 0);
 }
 
 function showPartial({ trace, output }: RunSnapshot): void {
