@@ -43,7 +43,7 @@ test('a hang leads, cause by cause, to the queue that nobody flushed', async () 
 
   expect(why(trace, 'clFinish', 'blocked')).toBe("The host waits for all of 'b', up to read pixels forever");
   expect(why(trace, 'read pixels', 'submitted')).toBe('Its wait list names blur forever');
-  expect(why(trace, 'blur', 'queued')).toBe("Nothing has flushed 'a' since forever");
+  expect(why(trace, 'blur', 'queued')).toBe("Nothing flushes 'a' after this enqueue forever");
 });
 
 test('a barrier holds a later command back; busy compute units only delay one', async () => {

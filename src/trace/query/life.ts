@@ -89,7 +89,7 @@ function whyUnflushed(trace: Trace, row: number): Reason {
   if (parent[row] !== NONE)
     return { text: 'On its way from', cause: commandSubject(parent[row]), rule: 'OPEN-19' };
   if (flush[row] === NONE) {
-    return { text: `Nothing has flushed '${queueName(trace, queue[row])}' since`, rule: 'FLUSH-4' };
+    return { text: `Nothing flushes '${queueName(trace, queue[row])}' after this enqueue`, rule: 'FLUSH-4' };
   }
   const call = trace.flushes.call[flush[row]];
   const cause = FLUSH_CAUSES[trace.flushes.cause[flush[row]]];

@@ -20,7 +20,7 @@ import { Segmented } from '../timeline/segmented.tsx';
 import { HEAT_COLOURS, rangeOf } from './draw-memory.ts';
 import { ElementDetails } from './element-details.tsx';
 import { startRecording, useRecording, type Recorded } from './recording.ts';
-import { MarkList, MODES, PAGE_OF_VALUES, SideView, type Mode } from './side-view.tsx';
+import { MarkList, MODES, PAGE_OF_VALUES, SideView, widestOnPage, type Mode } from './side-view.tsx';
 import { blockNames, copyOf, defaultFormat, likeliestBlock, otherOf, sidesAt } from './sides.ts';
 import { elementBytes, formatScalar } from './values.ts';
 import './memory.css';
@@ -156,6 +156,7 @@ function BlockView({ recorded, isCurrent, block, names, children }: BlockProps):
   const made = pairing && pairing.times[0] <= time ? pairing : undefined;
   const sides = useMemo(() => sidesAt(both, writes, format, made), [both, writes, format, made]);
   const range = useMemo(() => rangeOf(sides, format.lanes), [sides, format]);
+  const digits = Math.max(...sides.map((side) => widestOnPage(side, format, cursor - start)));
   const copies = useMemo(
     () => [...new Set(pairings.map((each) => names[otherOf(each, block)]))],
     [pairings, names, block],
@@ -212,6 +213,7 @@ function BlockView({ recorded, isCurrent, block, names, children }: BlockProps):
                 label={`Elements of ${names[contents.block]}`}
                 format={format}
                 range={range}
+                digits={digits}
                 cursor={cursor - start}
                 selected={isSelected ? cursor - start : NONE}
               >

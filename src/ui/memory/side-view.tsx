@@ -9,7 +9,7 @@ import { usePalette, useSize, type Size } from '../timeline/use-canvas.ts';
 import { drawMemory, patternOf, type ValueRange } from './draw-memory.ts';
 import { Grid } from './grid.ts';
 import { MARK_NAMES, marksOn, SHOWN_MARKS, type ShownMark, type Side } from './sides.ts';
-import { formatElement, isReal } from './values.ts';
+import { formatElement, formatScalar } from './values.ts';
 
 export const MODES = { values: 'Values', heat: 'Heat map', picture: 'Picture' } as const;
 export type Mode = keyof typeof MODES;
@@ -19,7 +19,7 @@ const LARGEST_CELL = 40;
 /** For choosing how many columns of values fit. */
 const CHARACTER_PIXELS = 7.25;
 const INDEX_CHARACTERS = 7;
-const FRACTION_CHARACTERS = 10;
+const LEAST_CHARACTERS = 4;
 /** Room around the cells for the selection's ring. */
 const MARGIN = 4;
 
@@ -28,6 +28,8 @@ interface SideProps {
   mode: Mode;
   format: Format;
   range: ValueRange;
+  /** The characters that a scalar gets: the same on both sides, so that their rows line up. */
+  digits: number;
   /** Elements count from the start of the side's stretch, and `first` is that one's number in the block. */
   first: number;
   selected: number;
@@ -42,15 +44,12 @@ export function SideView({
   children,
   ...props
 }: SideProps & { label: string; children: ReactNode }): ReactNode {
-  const { side, mode, format, range, selected, cursor, onSelect } = props;
+  const { side, mode, format, digits, selected, cursor, onSelect } = props;
   const box = useRef<HTMLDivElement>(null);
   const size = useSize(box);
   const count = side.marks.length;
   const aspect = size.width / size.height || 1;
   const grid = useMemo(() => new Grid(count, format, aspect), [count, format, aspect]);
-  const digits = !isReal(format.scalar)
-    ? Math.max(4, ...range.map((value) => String(value).length))
-    : FRACTION_CHARACTERS;
   const room = (size.width / CHARACTER_PIXELS - INDEX_CHARACTERS) / ((digits + 2) * format.lanes);
   const fitting = 2 ** Math.floor(Math.log2(Math.max(1, room)));
   const columns =
@@ -84,6 +83,17 @@ export function SideView({
       )}
     </div>
   );
+}
+
+/** In characters, of one scalar. */
+export function widestOnPage({ scalars, marks }: Side, { scalar, lanes }: Format, cursor: number): number {
+  const start = cursor - (cursor % PAGE_OF_VALUES);
+  const end = Math.min(marks.length, start + PAGE_OF_VALUES);
+  let widest = LEAST_CHARACTERS;
+  for (let at = start * lanes; at < end * lanes; at++)
+    if (!(marks[Math.floor(at / lanes)] & (MARKS.absent | MARKS.undefined)))
+      widest = Math.max(widest, formatScalar(scalars[at], scalar).length);
+  return widest;
 }
 
 function Values({

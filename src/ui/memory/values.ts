@@ -30,10 +30,6 @@ export function scalarsOf(bytes: Uint8Array, scalar: Scalar): Scalars {
   return new ARRAYS[scalar](bytes.buffer as ArrayBuffer, 0, Math.floor(bytes.length / SCALAR_BYTES[scalar]));
 }
 
-export function isReal(scalar: Scalar): boolean {
-  return scalar in DIGITS;
-}
-
 export function formatScalar(value: number | bigint, scalar: Scalar): string {
   const digits = DIGITS[scalar];
   return String(digits ? Number(Number(value).toPrecision(digits)) : value);

@@ -84,6 +84,19 @@ test('a lesson names its commands, waits and race without a zoom', async () => {
   expect(drawn.hitOn('clFlush')?.subject).toEqual(named(run.trace, 'clFlush'));
 });
 
+test('releases at the end are not called set-up', async () => {
+  const run = await runOf(`
+    const spare = Array.from({ length: 12 }, () => clCreateBuffer(context, CL_MEM_READ_WRITE, 4));
+    clEnqueueReadBuffer(a, pixels, CL_TRUE, 0, 64, data);
+    for (const each of spare) clReleaseMemObject(each);`);
+
+  expect(
+    picture(run)
+      .labelsIn('Host')
+      .filter((label) => label.endsWith('-up')),
+  ).toEqual(['set-up', 'clean-up']);
+});
+
 test('what never ran is still drawn and can be selected', async () => {
   const run = await runOf(SCRIPTS.hang);
   for (const axis of ['steps', 'time'] as const) {

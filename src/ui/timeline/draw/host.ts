@@ -5,7 +5,7 @@ import { counted } from '../../../trace/query/units.ts';
 import { NEVER } from '../../../trace/table.ts';
 import { middleOf, type Band } from '../model/layout.ts';
 import { reduceToPixels, type Slices } from '../model/slices.ts';
-import { callLabels, isSetUp } from '../model/wording.ts';
+import { callLabels, choreOf, isSetUp } from '../model/wording.ts';
 import { shadeBehind } from './commands.ts';
 import { LEAST_ROOM } from './labels.ts';
 import { hatched, PALE, solid, type Bar } from './marks.ts';
@@ -24,6 +24,8 @@ interface Group {
   x1: number;
   count: number;
   isSetUp: boolean;
+  /** The first call of each of its ticks and bars. */
+  sample: number[];
 }
 
 export function drawCalls(frame: Frame, slices: Slices, band: Band): void {
@@ -34,7 +36,10 @@ export function drawCalls(frame: Frame, slices: Slices, band: Band): void {
   const join = (next: Group): void => {
     const last = groups.at(-1);
     if (last?.isSetUp !== next.isSetUp || next.x0 - last.x1 >= LEAST_ROOM) groups.push(next);
-    else Object.assign(last, { x1: next.x1, count: last.count + next.count });
+    else {
+      Object.assign(last, { x1: next.x1, count: last.count + next.count });
+      last.sample.push(...next.sample);
+    }
   };
   // Set-up calls are low ticks, which leaves the eye to the calls that order something.
   const tick = (x0: number, x1: number): void =>
@@ -45,7 +50,7 @@ export function drawCalls(frame: Frame, slices: Slices, band: Band): void {
       const onlySetUp = rows.subarray(0, CROWD_SAMPLE).every((call) => isSetUp(trace, call));
       if (onlySetUp) tick(x0, x1);
       else solid(frame, { x0, x1, y, height }, palette.host, 0.55);
-      join({ x0, x1, count: rows.length, isSetUp: onlySetUp });
+      join({ x0, x1, count: rows.length, isSetUp: onlySetUp, sample: [rows[0]] });
     },
     single(row, index) {
       const bar = { x0: viewport.x(start[row]), x1: viewport.x(end[row]), y, height };
@@ -61,7 +66,7 @@ export function drawCalls(frame: Frame, slices: Slices, band: Band): void {
       const isTick = bar.x1 - bar.x0 < LEAST_SET_UP_ROOM && !failed && isSetUp(trace, row);
       if (isTick) tick(bar.x0, bar.x1 - 1);
       else drawCall(frame, row, bar, failed);
-      if (isTick || isNarrow) join({ ...bar, count: 1, isSetUp: isTick });
+      if (isTick || isNarrow) join({ ...bar, count: 1, isSetUp: isTick, sample: [row] });
     },
   });
   for (const group of groups) labelGroup(frame, group, y);
@@ -94,12 +99,13 @@ function drawCall(frame: Frame, row: number, bar: Bar, failed: boolean): void {
   labels.add({ texts: callLabels(trace, row), spots, font: isBlocked ? FONTS.label : FONTS.small });
 }
 
-function labelGroup({ labels, palette }: Frame, { x0, x1, count, isSetUp: setUp }: Group, y: number): void {
+function labelGroup({ trace, labels, palette }: Frame, group: Group, y: number): void {
+  const { x0, x1, count, sample } = group;
   if (x1 - x0 < LEAST_ROOM) return;
   const spot = { x0, x1, y, align: 'middle', colour: palette.text, backdrop: true } as const;
-  if (setUp)
+  if (group.isSetUp)
     labels.add({
-      texts: ['set-up'],
+      texts: [...(count === 1 ? callLabels(trace, sample[0]) : []), choreOf(trace, sample)],
       font: FONTS.small,
       spots: [{ ...spot, x0: x0 - 4, y: y - 4, colour: palette.muted, backdrop: false }],
     });

@@ -13,6 +13,17 @@ export function isSetUp(trace: Trace, call: number): boolean {
   return /^cl[A-Z]/.test(name) && !SYNCHRONIZING.test(name) && trace.calls.blocked[call] === NEVER;
 }
 
+const CHORES = [
+  ['set-up', /^cl(Create|Build|Compile|Link|Set|SVMAlloc|GetPlatformIDs|GetDeviceIDs)/],
+  ['clean-up', /^cl(Release|SVMFree)/],
+] as const;
+
+/** One word for neighbouring calls that order nothing. */
+export function choreOf(trace: Trace, calls: readonly number[]): string {
+  const names = calls.map((call) => stringAt(trace, trace.calls.name[call]));
+  return CHORES.find(([, pattern]) => names.some((name) => pattern.test(name)))?.[0] ?? 'queries';
+}
+
 export function commandLabels(trace: Trace, command: number): string[] {
   const name = commandName(trace, command);
   return trace.commands.object[command] === NONE ? [name] : [name, kindOf(trace, command)];
