@@ -7,6 +7,7 @@ import { installDependencies, run } from './install.mjs';
 /**
  * For `npm install --global GIT_URL`, npm runs a second install in a temporary clone. That one is global too, so it
  * puts a link to the clone where the package should go, and the link dangles once the clone is deleted.
+ * It also deletes the dependencies that were already there, which is why package.json bundles them.
  */
 function undoLinkToClone({
   npm_config_global,

@@ -78,6 +78,6 @@ test('a fix mends the first example, each view opens, and an edit survives a rel
 
   for (const view of ['Graph', 'Kernel', 'Compare', 'Timeline']) {
     await tab.locator(`[aria-label=Views] ::-p-text(${view})`).click();
-    await tab.waitForSelector(`section[aria-label=${view}] canvas`);
+    await tab.waitForSelector(`section[aria-label=${view}] :is(canvas, svg text)`);
   }
 });

@@ -11,7 +11,8 @@ import { expect, test } from '../playground.ts';
 const CASE = resolve('e2e/cases/upload-queue-and-compute-queue');
 const REPOSITORY = `git+${pathToFileURL('.')}`;
 
-const npm = (cwd: string, ...args: string[]) => execFileSync('npm', args, { cwd, encoding: 'utf8' }).trim();
+const npm = (cwd: string, ...args: string[]) =>
+  execFileSync('npm', args, { cwd, encoding: 'utf8', stdio: 'pipe' }).trim();
 
 function tarball(home: string) {
   execFileSync('git', ['clone', '--quiet', '.', join(home, 'clone')]);
@@ -45,7 +46,7 @@ for (const [name, sourceIn, isGlobal] of [
         syncpoint('link', resolve('src/course/cases/two-queues'), '--base', address).stdout,
       );
       await expect(playground.output).toContainText('squared');
-      const packages = join(home, isGlobal ? 'lib/node_modules/syncpoint/node_modules' : 'node_modules');
+      const packages = join(home, isGlobal ? 'lib' : '', 'node_modules/syncpoint/node_modules');
       expect(['@yowasp/clang', 'react'].map((each) => existsSync(join(packages, each)))).toEqual([
         true,
         false,
