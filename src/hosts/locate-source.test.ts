@@ -24,6 +24,10 @@ test('a whole file is found, however it was saved and read', () => {
   }
 });
 
+test('the end of a line, where a semicolon is missing, stays on that line', () => {
+  expect(whereIs('\n}', KERNEL, { 'k.cl': KERNEL })).toBe('k.cl:3:17');
+});
+
 test('of two files that start alike, the one that was read is found', () => {
   const files = {
     'a.cl': `${KERNEL}kernel void more() {}`,

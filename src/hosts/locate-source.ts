@@ -62,12 +62,17 @@ function locatorOf(text: string, call: Location, origins: () => Origin[]): Progr
   const pieces = once(() => cover(squeezed.characters, origins()));
   const starts = once(() => pieces().map(({ start }) => start));
   return (line, column) => {
-    const index = bisectRight(squeezed.offsets(), lines().offsetOf(line, column) - 1);
+    const offsets = squeezed.offsets();
+    const wanted = lines().offsetOf(line, column);
+    const next = bisectRight(offsets, wanted - 1);
+    // The place just after a word, where a ';' is missing, belongs to that word's line and not to the next word's.
+    const past = Number(offsets[next] !== wanted && offsets[next - 1] === wanted - 1);
+    const index = next - past;
     const piece = pieces()[bisectRight(starts(), index) - 1];
     if (!piece) return call;
     const { origin, originStart, start, length } = piece;
     const offset = origin.offsets()[originStart + Math.min(index - start, length - 1)];
-    return { file: origin.file, ...origin.lines().positionAt(offset) };
+    return { file: origin.file, ...origin.lines().positionAt(offset + past) };
   };
 }
 
