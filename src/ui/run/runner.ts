@@ -35,8 +35,10 @@ let latestRun = 0;
 export function startRunner(): void {
   useWorkspace.subscribe((now, before) => {
     if (
-      now.scenario !== before.scenario ||
       now.generation !== before.generation ||
+      // Not for an edit to a lesson's text or goal, which no run can see.
+      now.scenario.files !== before.scenario.files ||
+      now.scenario.settings !== before.scenario.settings ||
       now.isHeld !== before.isHeld
     )
       void run();
