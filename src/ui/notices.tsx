@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
+import { IconButton } from './controls/icon-button.tsx';
 
 interface Notice {
   tone: 'info' | 'error';
@@ -54,9 +55,9 @@ export function Notices(): ReactNode {
               {notice.action.label}
             </button>
           )}
-          <button className="icon-button" aria-label="Dismiss" onClick={() => dismiss(notice)}>
+          <IconButton label="Dismiss" onClick={() => dismiss(notice)}>
             <X />
-          </button>
+          </IconButton>
         </div>
       ))}
     </div>

@@ -4,6 +4,7 @@ import { useShallow } from 'zustand/shallow';
 import { isLitter, pathsProblem } from '../../scenario/paths.ts';
 import { isFault } from '../../trace/finding.ts';
 import { FormDialog } from '../controls/dialog.tsx';
+import { IconButton } from '../controls/icon-button.tsx';
 import { Menu, MenuGroup, MenuItem } from '../controls/menu.tsx';
 import { NameDialog } from '../controls/name-dialog.tsx';
 import { scrollIntoStrip } from '../controls/scroll-into-strip.ts';
@@ -43,20 +44,15 @@ export function FileTabs(): ReactNode {
           </button>
         ))}
       </nav>
-      <button
-        className="icon-button"
-        aria-label="Add a file"
-        title="Add a file"
-        onClick={() => setDialog('add')}
-      >
+      <IconButton label="Add a file" onClick={() => setDialog('add')}>
         <Plus />
-      </button>
+      </IconButton>
       <Menu
         align="end"
         trigger={
-          <button className="icon-button" aria-label="File actions" title="Rename, delete, all files">
+          <IconButton label="File actions" title="Rename, delete, all files">
             <Ellipsis />
-          </button>
+          </IconButton>
         }
       >
         <MenuItem

@@ -3,12 +3,12 @@
 import { ExternalLink } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { encodeLink } from '../../scenario/link.ts';
+import { Segmented } from '../controls/segmented.tsx';
 import { useMedia } from '../controls/use-media.ts';
 import { EditorPane } from '../editor/editor-pane.tsx';
 import { notifyError } from '../notices.tsx';
 import { OutputPane } from '../output/output-pane.tsx';
 import { TimelinePane } from '../panes.tsx';
-import { Segmented } from '../timeline/segmented.tsx';
 import { DriverMenu } from '../toolbar/platform-controls.tsx';
 import { VerdictBar } from '../verdict/verdict-bar.tsx';
 import { SITE } from '../workspace/site.ts';

@@ -6,6 +6,7 @@ import { isRace, type Finding } from '../../trace/finding.ts';
 import { eventGraph, type EventGraph, type GraphNode } from '../../trace/query/event-graph.ts';
 import { counted } from '../../trace/query/units.ts';
 import type { Trace } from '../../trace/trace.ts';
+import { IconButton } from '../controls/icon-button.tsx';
 import { RuleBadge } from '../guide/rule-badge.tsx';
 import { useStep } from '../playback/playhead.ts';
 import { reveal, useStore } from '../store.ts';
@@ -16,7 +17,7 @@ import { pickSubject, useSelected, useShading } from '../timeline/selection.ts';
 import { Shortcuts } from '../timeline/shortcuts.tsx';
 import { usePalette, useScale, useSize } from '../timeline/use-canvas.ts';
 import { FigureView, measure, type Hotspot } from '../views/figure-view.tsx';
-import { Tool, ViewTools } from '../views/view-tools.tsx';
+import { ViewTools } from '../views/view-tools.tsx';
 import { drawEdge, drawGraph, rounded, type NodeState } from './draw-graph.ts';
 import { placeGraph, type PlacedGraph } from './layout.ts';
 import { edgeLines, nodeLocation, progressOf } from './wording.ts';
@@ -139,9 +140,9 @@ function Drawing({ trace, graph, faults }: DrawingProps): ReactNode {
   return (
     <div ref={body} className="view-body graph">
       <ViewTools>
-        <Tool label="Fit the whole graph" aria-pressed={isFitted} onClick={() => setFitted(!isFitted)}>
+        <IconButton label="Fit the whole graph" aria-pressed={isFitted} onClick={() => setFitted(!isFitted)}>
           <Maximize />
-        </Tool>
+        </IconButton>
       </ViewTools>
       {width > 0 && (
         <FigureView

@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import { lazy, useState, type ReactNode } from 'react';
+import { IconButton } from '../controls/icon-button.tsx';
 import { OnDemand } from '../controls/on-demand.tsx';
 import { setCourse, useCourse } from '../lessons/progress.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
@@ -39,13 +40,9 @@ export function Welcome(): ReactNode {
       <PlaceLink className="button primary" place="lesson=1">
         Start lesson 1
       </PlaceLink>
-      <button
-        className="icon-button"
-        aria-label="Dismiss the welcome"
-        onClick={() => setCourse({ isWelcomed: true })}
-      >
+      <IconButton label="Dismiss the welcome" onClick={() => setCourse({ isWelcomed: true })}>
         <X />
-      </button>
+      </IconButton>
     </section>
   );
 }

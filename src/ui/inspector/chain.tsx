@@ -7,6 +7,7 @@ import { commandKey } from '../../trace/query/keys.ts';
 import { formatCount } from '../../trace/query/units.ts';
 import { NEVER, NONE } from '../../trace/table.ts';
 import type { Trace } from '../../trace/trace.ts';
+import { IconButton } from '../controls/icon-button.tsx';
 import { RuleBadge } from '../guide/rule-badge.tsx';
 import { setView } from '../store.ts';
 import { usePinned } from '../timeline/selection.ts';
@@ -37,14 +38,9 @@ export function Chain({ trace, row }: DetailsProps): ReactNode {
   if (pinned === row) return <p className="chain">Now select another command, to see what orders the two.</p>;
   return (
     <section className="chain" aria-label="Order with the pinned command">
-      <button
-        className="icon-button"
-        aria-label="Unpin"
-        title="Unpin"
-        onClick={() => setView({ pinned: undefined })}
-      >
+      <IconButton label="Unpin" onClick={() => setView({ pinned: undefined })}>
         <PinOff />
-      </button>
+      </IconButton>
       {chain ? (
         <>
           <p>

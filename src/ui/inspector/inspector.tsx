@@ -2,6 +2,7 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { subjectLocation, subjectName } from '../../trace/query/names.ts';
 import type { Trace } from '../../trace/trace.ts';
+import { IconButton } from '../controls/icon-button.tsx';
 import { SourceLink } from '../controls/source-link.tsx';
 import { select, useStore } from '../store.ts';
 import { useSelected } from '../timeline/selection.ts';
@@ -26,14 +27,9 @@ function InspectorOf({ trace }: { trace: Trace }): ReactNode {
         {location && <SourceLink location={location} />}
         {selected?.table === 'commands' && <PinButton trace={trace} row={selected.row} />}
         {selected && (
-          <button
-            className="icon-button"
-            aria-label="Select nothing"
-            title="Select nothing"
-            onClick={() => select(null)}
-          >
+          <IconButton label="Select nothing" onClick={() => select(null)}>
             <X />
-          </button>
+          </IconButton>
         )}
       </div>
       <div

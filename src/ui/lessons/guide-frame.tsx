@@ -1,5 +1,6 @@
 import { PanelLeftClose, PanelLeftOpen } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { IconButton } from '../controls/icon-button.tsx';
 
 interface GuideFrameProps {
   /** What stands in the bar. */
@@ -15,9 +16,9 @@ export function GuideFrame({ bar, children }: GuideFrameProps): ReactNode {
     <div className={`pane ${isFolded ? 'folded' : ''}`}>
       <div className="pane-bar guide-bar">
         {!isFolded && bar}
-        <button className="icon-button" aria-label={label} title={label} onClick={() => setFolded(!isFolded)}>
+        <IconButton label={label} onClick={() => setFolded(!isFolded)}>
           {isFolded ? <PanelLeftOpen /> : <PanelLeftClose />}
-        </button>
+        </IconButton>
       </div>
       <div className="guide-body" hidden={isFolded}>
         {children}

@@ -3,6 +3,7 @@ import { useEffect, useMemo, type ReactNode } from 'react';
 import { COURSE } from '../../course/lessons.ts';
 import { lessonTextOf, type Section } from '../../course/text.ts';
 import type { Lesson } from '../../scenario/scenario.ts';
+import { IconButton } from '../controls/icon-button.tsx';
 import { Menu, MenuItem } from '../controls/menu.tsx';
 import { PlaceLink } from '../guide/place-link.tsx';
 import { Prose } from '../guide/prose.tsx';
@@ -114,9 +115,9 @@ function LessonMenu({ lesson }: { lesson: Lesson }): ReactNode {
     <Menu
       align="end"
       trigger={
-        <button className="icon-button" aria-label="Lesson actions" title="Start over, edit a copy">
+        <IconButton label="Lesson actions" title="Start over, edit a copy">
           <Ellipsis />
-        </button>
+        </IconButton>
       }
     >
       <MenuItem

@@ -2,6 +2,7 @@ import { ArrowLeft, ArrowRight, X } from 'lucide-react';
 import { useMemo, useRef, useState, type ReactNode } from 'react';
 import type { Example } from '../../course/examples.ts';
 import { outlineOf, type Section } from '../../course/text.ts';
+import { IconButton } from '../controls/icon-button.tsx';
 import { Prose } from '../guide/prose.tsx';
 import { goToExample } from '../workspace/navigation.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
@@ -42,14 +43,9 @@ function Study({ example, markdown }: { example: Example; markdown: string }): R
       </span>
       {isSolved && <span className="badge ok">closed</span>}
       <span className="spacer" />
-      <button
-        className="icon-button"
-        aria-label="Leave the case study"
-        title="Leave the case study"
-        onClick={() => setCourse({ studying: undefined })}
-      >
+      <IconButton label="Leave the case study" onClick={() => setCourse({ studying: undefined })}>
         <X />
-      </button>
+      </IconButton>
     </>
   );
   return (

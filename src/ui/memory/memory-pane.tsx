@@ -1,22 +1,16 @@
 // Any buffer, image or host array at the playhead, with its copy on the other side beside it.
 
-import { ChevronLeft, ChevronRight, LoaderCircle, MemoryStick, TriangleAlert } from 'lucide-react';
+import { LoaderCircle, MemoryStick, TriangleAlert } from 'lucide-react';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { Contents } from '../../trace/playback/contents.ts';
 import { pairingAt, pairingsOf } from '../../trace/playback/marks.ts';
-import {
-  isOnHost,
-  SCALAR_BYTES,
-  type Block,
-  type Format,
-  type Scalar,
-} from '../../trace/playback/memory-log.ts';
-import { counted, formatBytes, formatCount } from '../../trace/query/units.ts';
+import { isOnHost, type Block, type Format } from '../../trace/playback/memory-log.ts';
 import { NONE } from '../../trace/table.ts';
+import { Segmented } from '../controls/segmented.tsx';
 import { PanelBar } from '../playback/panel-bar.tsx';
 import { useRun } from '../run/runner.ts';
 import { useStore } from '../store.ts';
-import { Segmented } from '../timeline/segmented.tsx';
+import { FormatFields, Pager, Remarks } from './bars.tsx';
 import { HEAT_COLOURS, rangeOf } from './draw-memory.ts';
 import { ElementDetails } from './element-details.tsx';
 import { startRecording, useRecording, type Recorded } from './recording.ts';
@@ -29,7 +23,6 @@ import './memory.css';
 const PAGE_BYTES = 4 * 2 ** 20;
 const PAGE_ELEMENTS = 2 ** 20;
 const FEW_ELEMENTS = 64;
-const LANES = [1, 2, 3, 4, 8, 16];
 const HEAT_SCALE = `linear-gradient(to right, ${HEAT_COLOURS.filter((_, level) => level % 51 === 0).join()})`;
 
 export default function MemoryPane(): ReactNode {
@@ -265,100 +258,4 @@ function whyAbsent(block: Block, time: number): string {
   if (block.deleted <= time) return 'It was gone before the stretch of the run that is recorded.';
   if (block.kind === 'array') return 'No OpenCL call has been given this array yet.';
   return block.kind === 'mapping' ? 'It has not been mapped yet.' : 'It has not been created yet.';
-}
-
-function FormatFields({ format, onChange }: { format: Format; onChange(format: Format): void }): ReactNode {
-  return (
-    <div className="memory-format">
-      <select
-        aria-label="Type"
-        title="Type"
-        value={format.scalar}
-        onChange={({ target }) => onChange({ ...format, scalar: target.value as Scalar })}
-      >
-        {Object.keys(SCALAR_BYTES).map((scalar) => (
-          <option key={scalar}>{scalar}</option>
-        ))}
-      </select>
-      <select
-        aria-label="Values in an element"
-        title="Values in an element"
-        value={format.lanes}
-        onChange={({ target }) => onChange({ ...format, lanes: Number(target.value), channels: undefined })}
-      >
-        {LANES.map((lanes) => (
-          <option key={lanes} value={lanes}>
-            × {lanes}
-          </option>
-        ))}
-      </select>
-      <label>
-        <span className="muted">Width</span>
-        <input
-          inputMode="numeric"
-          placeholder="auto"
-          value={format.width ?? ''}
-          onChange={({ target: { value } }) => {
-            if (/^\d{0,4}$/.test(value))
-              onChange({ ...format, width: Number(value) || undefined, height: undefined });
-          }}
-        />
-      </label>
-    </div>
-  );
-}
-
-function Remarks({
-  recorded: { log, trace, time },
-  block,
-  count,
-}: {
-  recorded: Recorded;
-  block: number;
-  count: number;
-}): ReactNode {
-  const refusals = useMemo(() => {
-    const { refused, ended } = trace.commands;
-    const parents = [...refused.keys()].filter((row) => refused[row] > 0);
-    return {
-      count: parents.reduce((sum, row) => sum + refused[row], 0),
-      known: parents.reduce((last, row) => Math.max(last, ended[row]), 0),
-    };
-  }, [trace]);
-  return (
-    <p>
-      {counted(count, 'element')}, {formatBytes(log.blocks[block].size)}.
-      {refusals.count > 0 && refusals.known <= time && (
-        <strong> {counted(refusals.count, 'device enqueue was', 'device enqueues were')} refused.</strong>
-      )}
-      {log.hostUnwatched <= time &&
-        ' The host’s own writes show only once a command uses them: its arrays are too large to follow.'}
-      {log.omitsBlocks && ' The run has more objects than are listed.'}
-    </p>
-  );
-}
-
-function Pager({
-  first,
-  size,
-  count,
-  onMove,
-}: {
-  first: number;
-  size: number;
-  count: number;
-  onMove(element: number): void;
-}): ReactNode {
-  if (count <= size) return null;
-  return (
-    <span className="memory-pager">
-      {formatCount(first)} to {formatCount(Math.min(count, first + size) - 1)}
-      <button className="icon-button" aria-label="Earlier elements" onClick={() => onMove(first - size)}>
-        <ChevronLeft />
-      </button>
-      <button className="icon-button" aria-label="Later elements" onClick={() => onMove(first + size)}>
-        <ChevronRight />
-      </button>
-    </span>
-  );
 }

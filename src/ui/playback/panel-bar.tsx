@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { IconButton } from '../controls/icon-button.tsx';
 import { useStore } from '../store.ts';
 
 interface PanelBarProps {
@@ -21,9 +22,9 @@ export function PanelBar({ title, children, onClose = closePanel }: PanelBarProp
         <h2>{title}</h2>
         {children}
       </div>
-      <button className="icon-button" aria-label={`Close ${title}`} title="Close" onClick={close}>
+      <IconButton label={`Close ${title}`} title="Close" onClick={close}>
         <X />
-      </button>
+      </IconButton>
     </div>
   );
 }

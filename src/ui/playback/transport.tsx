@@ -6,6 +6,7 @@ import { captionOf } from '../../trace/playback/caption.ts';
 import { stepAtEnd } from '../../trace/playback/steps.ts';
 import { formatCount, formatTime } from '../../trace/query/units.ts';
 import type { Trace } from '../../trace/trace.ts';
+import { IconButton } from '../controls/icon-button.tsx';
 import { useKeys } from '../controls/use-keys.ts';
 import { useStore } from '../store.ts';
 import { changeSpeed, pause, PLAYBACK_KEYS, step, togglePlay, usePlayer } from './player.ts';
@@ -92,7 +93,5 @@ interface ControlProps extends ComponentProps<'button'> {
 
 function Control({ label, hint, spent, ...button }: ControlProps): ReactNode {
   const title = hint ? `${label} (${hint})` : label;
-  return (
-    <button className="icon-button" aria-label={label} aria-disabled={spent} title={title} {...button} />
-  );
+  return <IconButton label={label} aria-disabled={spent} title={title} {...button} />;
 }

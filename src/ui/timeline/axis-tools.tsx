@@ -2,11 +2,11 @@
 
 import { Maximize, ZoomIn, ZoomOut } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { IconButton } from '../controls/icon-button.tsx';
+import { Segmented } from '../controls/segmented.tsx';
 import { useStore } from '../store.ts';
-import { Tool } from '../views/view-tools.tsx';
 import { showWholeRun, switchAxis, zoomBy } from './actions.ts';
 import type { Axis, AxisKind } from './model/axis.ts';
-import { Segmented } from './segmented.tsx';
 
 const AXES = { steps: 'Steps', time: 'Time' } as const;
 
@@ -26,15 +26,15 @@ export function ZoomTools({ disabled, children }: { disabled?: boolean; children
   const isWhole = useStore(({ view }) => view.window[1] - view.window[0] >= 1);
   return (
     <div className="timeline-tools">
-      <Tool label="Zoom out" disabled={disabled || isWhole} onClick={() => zoomBy(1 / 2)}>
+      <IconButton label="Zoom out" disabled={disabled || isWhole} onClick={() => zoomBy(1 / 2)}>
         <ZoomOut />
-      </Tool>
-      <Tool label="Zoom in" disabled={disabled} onClick={() => zoomBy(2)}>
+      </IconButton>
+      <IconButton label="Zoom in" disabled={disabled} onClick={() => zoomBy(2)}>
         <ZoomIn />
-      </Tool>
-      <Tool label="Show the whole run" disabled={disabled || isWhole} onClick={showWholeRun}>
+      </IconButton>
+      <IconButton label="Show the whole run" disabled={disabled || isWhole} onClick={showWholeRun}>
         <Maximize />
-      </Tool>
+      </IconButton>
       {children}
     </div>
   );

@@ -7,11 +7,12 @@ import { subjectLocation, subjectName } from '../../trace/query/names.ts';
 import { search, type Matches } from '../../trace/query/search.ts';
 import { formatCount } from '../../trace/query/units.ts';
 import type { Trace } from '../../trace/trace.ts';
+import { IconButton } from '../controls/icon-button.tsx';
+import { Segmented } from '../controls/segmented.tsx';
 import { SourceLink } from '../controls/source-link.tsx';
 import { useStore } from '../store.ts';
 import { COLUMNS } from './model/columns.ts';
 import type { Shading } from './model/shading.ts';
-import { Segmented } from './segmented.tsx';
 import { selectSubject } from './selection.ts';
 
 const PAGE = 50;
@@ -88,22 +89,12 @@ export function Table({ trace, matches, selected, shading }: TableProps): ReactN
             ? 'None'
             : `${formatCount(first + 1)} to ${formatCount(last)} of ${formatCount(rows.length)}`}
         </span>
-        <button
-          className="icon-button"
-          aria-label="Previous page"
-          disabled={page === 0}
-          onClick={() => turn(table, page - 1)}
-        >
+        <IconButton label="Previous page" disabled={page === 0} onClick={() => turn(table, page - 1)}>
           <ChevronLeft />
-        </button>
-        <button
-          className="icon-button"
-          aria-label="Next page"
-          disabled={last === rows.length}
-          onClick={() => turn(table, page + 1)}
-        >
+        </IconButton>
+        <IconButton label="Next page" disabled={last === rows.length} onClick={() => turn(table, page + 1)}>
           <ChevronRight />
-        </button>
+        </IconButton>
       </div>
     </>
   );

@@ -3,8 +3,9 @@ import { useDeferredValue, useMemo, useRef, useState, type ReactNode } from 'rea
 import { criticalPath } from '../../trace/query/critical-path.ts';
 import { search } from '../../trace/query/search.ts';
 import type { Trace } from '../../trace/trace.ts';
+import { IconButton } from '../controls/icon-button.tsx';
 import { outcomeOf, useStore } from '../store.ts';
-import { Tool, ViewTools } from '../views/view-tools.tsx';
+import { ViewTools } from '../views/view-tools.tsx';
 import { AxisSwitch, ZoomTools } from './axis-tools.tsx';
 import { Legend } from './legend.tsx';
 import { Minimap } from './minimap.tsx';
@@ -44,9 +45,9 @@ export function Timeline({ trace }: { trace: Trace }): ReactNode {
         <Minimap trace={trace} lanes={lanes} />
         <SearchBox ref={searchInput} trace={trace} query={query} matches={matches} onChange={setQuery} />
         <ZoomTools disabled={asTable}>
-          <Tool label="Show as a table" aria-pressed={asTable} onClick={() => setAsTable(!asTable)}>
+          <IconButton label="Show as a table" aria-pressed={asTable} onClick={() => setAsTable(!asTable)}>
             <Table2 />
-          </Tool>
+          </IconButton>
         </ZoomTools>
       </ViewTools>
       {asTable ? (

@@ -2,6 +2,7 @@ import { ChevronDown, Dices } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { DEVICE_NAMES } from '../../scenario/scenario.ts';
 import { MAX_SEED } from '../../scenario/settings.ts';
+import { IconButton } from '../controls/icon-button.tsx';
 import { Menu, MenuGroup, MenuItem } from '../controls/menu.tsx';
 import { chooseSettings, useWorkspace } from '../workspace/workspace.ts';
 import { DEVICE_CHOICES, DRIVER_CHOICES, DRIVER_GROUPS } from './choices.ts';
@@ -78,14 +79,9 @@ export function SeedField(): ReactNode {
           onBlur={() => setCleared(false)}
         />
       </label>
-      <button
-        className="icon-button"
-        aria-label="Next seed"
-        title="Next seed"
-        onClick={() => chooseSettings({ seed: (seed + 1) % (MAX_SEED + 1) })}
-      >
+      <IconButton label="Next seed" onClick={() => chooseSettings({ seed: (seed + 1) % (MAX_SEED + 1) })}>
         <Dices />
-      </button>
+      </IconButton>
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { Moon, Play, SlidersHorizontal, Square, Sun } from 'lucide-react';
 import { lazy, useState, type ReactNode } from 'react';
+import { IconButton } from '../controls/icon-button.tsx';
 import { OnDemand } from '../controls/on-demand.tsx';
 import { CourseButton } from '../guide/course-button.tsx';
 import { run, stop, useRun } from '../run/runner.ts';
@@ -31,14 +32,13 @@ export function Toolbar(): ReactNode {
         <DriverMenu />
         <DeviceMenu />
         <SeedField />
-        <button
-          className="icon-button"
-          aria-label="Program settings"
+        <IconButton
+          label="Program settings"
           title="Program settings: arguments, input, macros"
           onClick={() => setEditingProgram(true)}
         >
           <SlidersHorizontal />
-        </button>
+        </IconButton>
         <ThemeButton />
         <RunButton />
       </div>
@@ -93,8 +93,8 @@ function ThemeButton(): ReactNode {
   const other = useTheme(({ theme }) => (theme === 'dark' ? 'light' : 'dark'));
   const label = `Use the ${other} theme`;
   return (
-    <button className="icon-button" aria-label={label} title={label} onClick={() => setTheme(other)}>
+    <IconButton label={label} onClick={() => setTheme(other)}>
       {other === 'dark' ? <Moon /> : <Sun />}
-    </button>
+    </IconButton>
   );
 }

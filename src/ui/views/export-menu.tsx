@@ -1,5 +1,6 @@
 import { Download, FileArchive, FileJson, Image, PenTool } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { IconButton } from '../controls/icon-button.tsx';
 import { Menu, MenuGroup, MenuItem } from '../controls/menu.tsx';
 import { notifyError } from '../notices.tsx';
 import { download, downloadZip } from '../workspace/transfer.ts';
@@ -15,9 +16,9 @@ async function exportAs(format: 'svg' | 'png' | 'json'): Promise<void> {
 
 export function ExportMenu(): ReactNode {
   const trigger = (
-    <button className="icon-button" aria-label="Export" title="Export">
+    <IconButton label="Export">
       <Download />
-    </button>
+    </IconButton>
   );
   return (
     <Menu trigger={trigger} align="end">

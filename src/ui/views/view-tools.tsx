@@ -1,4 +1,4 @@
-import { createContext, use, type ComponentProps, type ReactNode } from 'react';
+import { createContext, use, type ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 
 export const ToolSlot = createContext<HTMLElement | null>(null);
@@ -7,8 +7,4 @@ export const ToolSlot = createContext<HTMLElement | null>(null);
 export function ViewTools({ children }: { children: ReactNode }): ReactNode {
   const slot = use(ToolSlot);
   return slot && createPortal(children, slot);
-}
-
-export function Tool({ label, ...button }: { label: string } & ComponentProps<'button'>): ReactNode {
-  return <button className="icon-button" aria-label={label} title={label} {...button} />;
 }

@@ -3,12 +3,13 @@
 import { Code, Presentation } from 'lucide-react';
 import { lazy, Suspense, useState, type ComponentType, type ReactNode } from 'react';
 import type { Trace } from '../../trace/trace.ts';
+import { IconButton } from '../controls/icon-button.tsx';
 import { PaneBoundary } from '../controls/pane-boundary.tsx';
 import { setView, useStore } from '../store.ts';
 import { Timeline } from '../timeline/timeline.tsx';
 import { ExportMenu } from './export-menu.tsx';
 import { togglePresentation, usePresentation } from './presentation.ts';
-import { Tool, ToolSlot } from './view-tools.tsx';
+import { ToolSlot } from './view-tools.tsx';
 import './views.css';
 
 const TABS: { id?: string; label: string; title: string; View: ComponentType<{ trace: Trace }> }[] = [
@@ -56,19 +57,19 @@ export function Views(): ReactNode {
         <div ref={setSlot} className="view-tools" />
         <div className="view-actions">
           {isOn ? (
-            <Tool
+            <IconButton
               label="Show the code"
               aria-pressed={showsCode}
               onClick={() => usePresentation.setState({ showsCode: !showsCode })}
             >
               <Code />
-            </Tool>
+            </IconButton>
           ) : (
             <ExportMenu />
           )}
-          <Tool label="Presentation mode" aria-pressed={isOn} data-present onClick={togglePresentation}>
+          <IconButton label="Presentation mode" aria-pressed={isOn} data-present onClick={togglePresentation}>
             <Presentation />
-          </Tool>
+          </IconButton>
         </div>
       </div>
       <ToolSlot value={slot}>
