@@ -4,8 +4,7 @@
 // Trace Event JSON that we export. "From navigation" adds loading the page, and for us running the program too.
 // Without a GPU, speedscope's WebGL is emulated, which slows it.
 
-import { chromium, type Browser } from '@playwright/test';
-import { program } from 'commander';
+import type { Browser } from '@playwright/test';
 import { median } from 'd3-array';
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -16,7 +15,7 @@ import { prepare } from '../src/engine/prepare.ts';
 import { run } from '../src/engine/run.ts';
 import { encodeLink } from '../src/scenario/link.ts';
 import { traceEventJson } from '../src/trace/export/trace-event.ts';
-import { findBrowser } from '../tools/find-programs.mjs';
+import { benchmark } from './page/harness.ts';
 import { openToTimeline } from './page/probes.ts';
 import { serveSite } from './page/site.ts';
 
@@ -66,27 +65,20 @@ async function openSpeedscope(browser: Browser, url: string): Promise<Times> {
   return times;
 }
 
-const options = program
-  .option('--site <folder>', 'the built site', 'dist/site')
-  .option('--runs <count>', 'samples for each median', Number, 5)
-  .parse()
-  .opts<{ site: string; runs: number }>();
-
-const site = await serveSite(options.site);
 const folder = mkdtempSync(join(tmpdir(), 'speedscope-'));
 cpSync(dirname(createRequire(import.meta.url).resolve('speedscope/dist/release/index.html')), folder, {
   recursive: true,
 });
-const browser = await chromium.launch({ executablePath: findBrowser() });
-const rows = [];
-try {
+
+await benchmark(async (browser, site, runs) => {
+  const rows = [];
   for (const [example, variant] of CASES) {
     const { scenario } = await loadExample(example, variant);
     const prepared = await prepare(scenario, () => Promise.reject(new Error('The cases are scripts.')));
     writeFileSync(join(folder, 'trace.json'), [...traceEventJson(run(prepared).trace)].join(''));
     const peer = await serveSite(folder);
     const [ours, theirs]: Times[][] = [[], []];
-    for (let sample = 0; sample < options.runs; sample++) {
+    for (let sample = 0; sample < runs; sample++) {
       const { page, ...times } = await openToTimeline(browser, await encodeLink({ scenario }, site.url));
       await page.close();
       ours.push(times);
@@ -111,9 +103,5 @@ try {
       });
     }
   }
-  console.table(rows);
-} finally {
-  await browser.close();
-  site.close();
-  rmSync(folder, { recursive: true });
-}
+  return rows;
+}).finally(() => rmSync(folder, { recursive: true }));

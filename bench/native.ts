@@ -1,15 +1,12 @@
 // Times C and C++ hosts in the built site, in Chromium: npm run bench:native [-- --site FOLDER --runs N]
 
-import { chromium } from '@playwright/test';
-import { program } from 'commander';
 import { median } from 'd3-array';
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { encodeLink } from '../src/scenario/link.ts';
 import { DEFAULT_SETTINGS } from '../src/scenario/scenario.ts';
-import { findBrowser } from '../tools/find-programs.mjs';
+import { benchmark } from './page/harness.ts';
 import { editToTimeline, openToTimeline } from './page/probes.ts';
-import { serveSite } from './page/site.ts';
 
 const C_CASE = 'e2e/cases/upload-queue-and-compute-queue-fixed';
 const CPP_PROGRAM = 'src/hosts/native/testing/programs';
@@ -19,16 +16,8 @@ const PROGRAMS = [
 ];
 const KERNEL_TARGET = 100;
 
-const options = program
-  .option('--site <folder>', 'the built site', 'dist/site')
-  .option('--runs <count>', 'samples for each median', Number, 5)
-  .parse()
-  .opts<{ site: string; runs: number }>();
-
-const site = await serveSite(options.site);
-const browser = await chromium.launch({ executablePath: findBrowser() });
-const rows: { measure: string; milliseconds: number; target?: number }[] = [];
-try {
+await benchmark(async (browser, site, runs) => {
+  const rows: { measure: string; milliseconds: number; target?: number }[] = [];
   for (const { language, host, kernel, hostTarget } of PROGRAMS) {
     const files = [host, kernel].map((path) => ({
       path: basename(path),
@@ -37,7 +26,7 @@ try {
     const link = await encodeLink({ scenario: { files, settings: DEFAULT_SETTINGS } }, site.url);
     const { page, milliseconds } = await openToTimeline(browser, link);
     const edit = async (path: string): Promise<number> =>
-      Math.round(median(await editToTimeline(page, basename(path), options.runs))!);
+      Math.round(median(await editToTimeline(page, basename(path), runs))!);
     rows.push(
       {
         measure: `${language}: link to timeline, with clang to load`,
@@ -52,8 +41,5 @@ try {
     );
     await page.close();
   }
-  console.table(rows);
-} finally {
-  await browser.close();
-  site.close();
-}
+  return rows;
+});

@@ -1,14 +1,13 @@
 // Times the built site in Chromium, as a user meets it: npm run bench:page [-- --site FOLDER --runs N]
 
-import { chromium, type Browser } from '@playwright/test';
-import { program } from 'commander';
+import type { Browser } from '@playwright/test';
 import { median, quantile } from 'd3-array';
 import { loadExample } from '../src/course/examples.ts';
 import { encodeLink } from '../src/scenario/link.ts';
 import { DEFAULT_SETTINGS, type Scenario } from '../src/scenario/scenario.ts';
-import { findBrowser } from '../tools/find-programs.mjs';
+import { benchmark } from './page/harness.ts';
 import { editToTimeline, frameTimes, openToTimeline } from './page/probes.ts';
-import { serveSite, type Site } from './page/site.ts';
+import type { Site } from './page/site.ts';
 
 interface Row {
   measure: string;
@@ -107,17 +106,4 @@ async function measure(browser: Browser, site: Site, runs: number): Promise<Row[
   return rows;
 }
 
-const options = program
-  .option('--site <folder>', 'the built site', 'dist/site')
-  .option('--runs <count>', 'samples for each median', Number, 5)
-  .parse()
-  .opts<{ site: string; runs: number }>();
-
-const site = await serveSite(options.site);
-const browser = await chromium.launch({ executablePath: findBrowser() });
-try {
-  console.table(await measure(browser, site, options.runs));
-} finally {
-  await browser.close();
-  site.close();
-}
+await benchmark(measure);

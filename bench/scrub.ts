@@ -3,11 +3,10 @@
 // A scrub is one move of the slider to a scattered place. Its cost is the main thread's processor time up to the end
 // of the next frame. Opening a panel is timed by the clock.
 
-import { chromium, type Page } from '@playwright/test';
-import { program } from 'commander';
+import type { Browser, Page } from '@playwright/test';
 import { max, median, quantile } from 'd3-array';
-import { findBrowser } from '../tools/find-programs.mjs';
-import { serveSite } from './page/site.ts';
+import { benchmark } from './page/harness.ts';
+import type { Site } from './page/site.ts';
 
 const TARGET_MS = 50;
 const SCRUBS = 40;
@@ -46,39 +45,38 @@ async function scrub(page: Page): Promise<number[]> {
   return times;
 }
 
-const options = program.option('--site <folder>', 'the built site', 'dist/site').parse().opts();
-const site = await serveSite(options.site);
-const browser = await chromium.launch({ executablePath: findBrowser() });
-const rows = [];
-for (const example of CASES) {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: 'block' });
-  page.setDefaultTimeout(180_000);
-  await page.goto(`${site.url}#example=${example}`);
-  await page.locator('.monaco-editor').waitFor();
-  await page.locator('[data-search=done]').waitFor();
-  for (const panel of ['Queues', 'Memory']) {
-    const opened = performance.now();
-    await page.getByRole('button', { name: panel, exact: true }).click();
-    await page.locator(`section[aria-label=${panel}]:not([aria-busy=true])`).waitFor();
-    const opening = performance.now() - opened;
-    const [first, ...rest] = await scrub(page);
-    const figures = {
-      opening,
-      first,
-      median: median(rest)!,
-      '95%': quantile(rest, 0.95)!,
-      slowest: max(rest)!,
-    };
-    const shown = Object.entries(figures).map(([name, value]) => [`${name}, ms`, Math.round(value)]);
-    rows.push({
-      example,
-      panel,
-      ...Object.fromEntries(shown),
-      met: Math.max(first, figures.slowest) <= TARGET_MS,
-    });
+async function measure(browser: Browser, site: Site): Promise<object[]> {
+  const rows = [];
+  for (const example of CASES) {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: 'block' });
+    page.setDefaultTimeout(180_000);
+    await page.goto(`${site.url}#example=${example}`);
+    await page.locator('.monaco-editor').waitFor();
+    await page.locator('[data-search=done]').waitFor();
+    for (const panel of ['Queues', 'Memory']) {
+      const opened = performance.now();
+      await page.getByRole('button', { name: panel, exact: true }).click();
+      await page.locator(`section[aria-label=${panel}]:not([aria-busy=true])`).waitFor();
+      const opening = performance.now() - opened;
+      const [first, ...rest] = await scrub(page);
+      const figures = {
+        opening,
+        first,
+        median: median(rest)!,
+        '95%': quantile(rest, 0.95)!,
+        slowest: max(rest)!,
+      };
+      const shown = Object.entries(figures).map(([name, value]) => [`${name}, ms`, Math.round(value)]);
+      rows.push({
+        example,
+        panel,
+        ...Object.fromEntries(shown),
+        met: Math.max(first, figures.slowest) <= TARGET_MS,
+      });
+    }
+    await page.close();
   }
-  await page.close();
+  return rows;
 }
-console.table(rows);
-await browser.close();
-site.close();
+
+await benchmark(measure, { samples: false });

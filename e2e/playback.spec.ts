@@ -2,6 +2,7 @@ import type { Page } from '@playwright/test';
 import { spawnSync } from 'node:child_process';
 import { expectAccessible } from './accessibility.ts';
 import { expect, test } from './playground.ts';
+import { COMMAND } from './same-run.ts';
 
 const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
 const caption = (page: Page) => page.getByRole('status', { name: 'This step' });
@@ -123,8 +124,7 @@ test('a user’s schedule gives its own output, in the page, in its link and on 
   const { url } = await playground.share();
   await playground.open(url);
   await expect(playground.output).toHaveText(printed);
-  const cli = process.env.E2E_CLI ?? 'dist/cli/syncpoint.js';
-  expect(spawnSync(process.execPath, [cli, 'run', url], { encoding: 'utf8' }).stdout).toBe(printed);
+  expect(spawnSync(process.execPath, [COMMAND, 'run', url], { encoding: 'utf8' }).stdout).toBe(printed);
 
   await playground.button('Be the driver').click();
   await expect(playground.output).toContainText('2 squared is 4');
