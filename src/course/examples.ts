@@ -47,6 +47,8 @@ export interface Variant {
   /** Applied in order. */
   patches?: string[];
   settings?: unknown;
+  /** For a variant whose point is how long things take, which the steps hide. */
+  axis?: 'time';
 }
 
 export interface Example {
@@ -67,6 +69,10 @@ const CASE_FILES = import.meta.glob<string>('./cases/*/*', { query: '?raw', impo
 
 export function hasStudy(id: string): boolean {
   return `./cases/${id}/study.md` in CASE_FILES;
+}
+
+export function loadStudy(id: string): Promise<string> {
+  return CASE_FILES[`./cases/${id}/study.md`]();
 }
 
 /** Without a variant, the first. Throws ScenarioError for a name that does not exist. */

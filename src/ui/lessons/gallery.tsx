@@ -1,6 +1,6 @@
 import { CircleCheck, CircleDashed, PencilLine } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
-import { EXAMPLES, hasStudy } from '../../course/examples.ts';
+import { use, useState, type ReactNode } from 'react';
+import { EXAMPLES, hasStudy, loadStudy } from '../../course/examples.ts';
 import { COURSE } from '../../course/lessons.ts';
 import { outlineOf } from '../../course/text.ts';
 import { Dialog } from '../controls/dialog.tsx';
@@ -8,23 +8,18 @@ import '../guide/guide.css';
 import { PlaceLink } from '../guide/place-link.tsx';
 import { CHALLENGE_NAMES } from './challenge.tsx';
 import { keyOf, progressOf, titleOf, useCourse } from './progress.ts';
+import { search, type Searchable } from './search.ts';
 import { startWriting } from './writing.ts';
 
 const SHELVES = ['Lessons', 'Case studies', 'Examples'] as const;
 
-interface Entry {
+interface Entry extends Searchable {
   shelf: (typeof SHELVES)[number];
   place: string;
-  number?: number;
-  title: string;
   progressKey?: string;
-  summary: string;
-  tag?: string;
-  /** What a search also looks in. */
-  contents?: unknown[];
 }
 
-const ENTRIES: Entry[] = [
+const ENTRIES = Promise.all([
   ...COURSE.map(({ id, number, lesson }): Entry => ({
     shelf: 'Lessons',
     place: `lesson=${id}`,
@@ -35,23 +30,17 @@ const ENTRIES: Entry[] = [
     tag: CHALLENGE_NAMES[lesson.goal.challenge],
     contents: [lesson.text, lesson.goal.flaw, lesson.goal.rules],
   })),
-  ...EXAMPLES.map(({ id, title, summary }): Entry =>
+  ...EXAMPLES.map(async ({ id, title, summary }): Promise<Entry> =>
     hasStudy(id)
-      ? { shelf: 'Case studies', place: `study=${id}`, title, summary }
+      ? { shelf: 'Case studies', place: `study=${id}`, title, summary, contents: [await loadStudy(id)] }
       : { shelf: 'Examples', place: `example=${id}`, title, summary },
   ),
-];
-
-function matches({ number, title, summary, tag, contents }: Entry, query: string): boolean {
-  const text = [title, summary, tag, contents].join(' ').toLowerCase();
-  if (/^\d\d?$/.test(query)) return number === Number(query);
-  return query.split(/\s+/).every((word) => text.includes(word));
-}
+]);
 
 export default function Gallery({ onClose }: { onClose: () => void }): ReactNode {
   const [query, setQuery] = useState('');
   const course = useCourse();
-  const found = ENTRIES.filter((entry) => matches(entry, query.trim().toLowerCase()));
+  const found = search(use(ENTRIES), query);
   const solved = COURSE.filter(({ lesson }) => progressOf(keyOf(lesson), course).isSolved).length;
   return (
     <Dialog
