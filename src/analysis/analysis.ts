@@ -40,7 +40,7 @@ import { WholeObjects, type MappedSpell } from './whole-objects.ts';
 export interface Observed {
   trace: Recorder;
   memory: HostMemory;
-  device: Pick<DeviceMemory, 'undefinedRanges'>;
+  device: Pick<DeviceMemory, 'read' | 'undefinedRanges'>;
   now(): number;
   position(): HostPosition;
   /** Told of each pair of uses that race. */
@@ -74,7 +74,7 @@ export class Analysis implements Listener {
     this.hostNames = new HostNames(observed.memory);
     this.pending = new PendingTransfers(observed.trace, observed.memory);
     this.undefinedBytes = new UndefinedBytes(observed.memory, observed.device);
-    this.views = new HostViews(observed.memory, (draft) => this.findings.add(draft));
+    this.views = new HostViews(observed.memory, observed.device, (draft) => this.findings.add(draft));
   }
 
   get hasErrors(): boolean {
@@ -246,6 +246,7 @@ export class Analysis implements Listener {
       leaveUncovered: (what) => void uncovered.add(what),
     };
     for (const fault of this.faults) findings.add(kernelFinding(fault));
+    this.views.finish();
     // A transfer that never ran here may run on another driver.
     for (const [command, transfer] of this.unrun) uses.addTransfer(command, transfer);
     uses.close();

@@ -1,7 +1,7 @@
 // Host memory that stands for a memory object: mappings, CL_MEM_USE_HOST_PTR arrays and SVM. The host may use
 // it only at certain times, and these follow from its own program order, so they are judged as it runs.
 
-import type { Allocation } from '../machine/machine.ts';
+import type { Allocation, DeviceMemory } from '../machine/machine.ts';
 import type { HostAccessKind, HostMemory } from '../runtime/host.ts';
 import type { Mapping, MemoryObject } from '../runtime/listener.ts';
 import { place, type Location } from '../trace/location.ts';
@@ -35,6 +35,8 @@ interface View {
   /** Unmapped, or its object is deleted. */
   isClosed?: boolean;
   unmappedAt?: Location;
+  /** By line, stores into the array behind a read mapping. They are judged when it closes. */
+  stores?: Map<Location, Draft>;
 }
 
 export interface HostTouch {
@@ -66,6 +68,7 @@ export class HostViews {
 
   constructor(
     private readonly host: HostMemory,
+    private readonly device: Pick<DeviceMemory, 'read'>,
     private readonly report: (draft: Draft) => void,
   ) {}
 
@@ -112,11 +115,17 @@ export class HostViews {
     const view = this.views.get(mapping)!;
     const backing = this.backings.get(mapping.allocation.storage);
     this.watchView(view, -1);
+    this.judgeStores(view);
     view.isClosed = true;
     view.unmappedAt = location;
     if (backing) this.views.delete(mapping);
     else this.watchView(view, 1);
     this.rewatch(backing);
+  }
+
+  /** The host's memory is gone, so stores into a mapping that was never closed are taken to have changed it. */
+  finish(): void {
+    for (const { stores } of this.views.values()) stores?.forEach((store) => this.report(store));
   }
 
   recycled(mapping: Mapping): void {
@@ -249,15 +258,24 @@ export class HostViews {
         fix: 'map it with CL_MAP_WRITE',
       };
     } else return;
-    const locations = [touch.location, unmappedAt ?? location];
-    this.report({
+    const draft: Draft = {
       kind: 'mapped-access',
       rule: 'MAP-2',
       ...problem,
-      locations,
+      locations: [touch.location, unmappedAt ?? location],
       commands: [mapping.map.row],
       hostTime: touch.time,
-    });
+    };
+    if (this.backings.has(allocation.storage)) (view.stores ??= new Map()).set(touch.location, draft);
+    else this.report(draft);
+  }
+
+  /** A mapping of the host's own array is often copied "out" to that array, as `cl::copy` does, which loses nothing. */
+  private judgeStores({ stores, mapping: { allocation, offset, size, address } }: View): void {
+    if (!stores) return;
+    const mapped = this.device.read(allocation.storage, allocation.origin + offset, size);
+    if (this.host.read(address, size).every((byte, i) => byte === mapped[i])) return;
+    for (const store of stores.values()) this.report(store);
   }
 
   private reportUnmappedSvm({ memory, range, deleted }: Backing, touch: HostTouch, ranges: Ranges): void {

@@ -142,6 +142,19 @@ describe('a C host', () => {
     expect(overrun.locations[0]).toEqual(host.at(how));
   });
 
+  test('LIST-3: may take an event beside its wait list, but not in it', async () => {
+    expect(errorsOf(await host.run('chain', 'next'))).toEqual([]);
+    expect(errors(await host.run('chain', 'same'))).toMatchObject([
+      { rule: 'LIST-3', locations: [host.at('chain')] },
+    ]);
+  });
+
+  test('MAP-2: may copy a read mapping onto the array that it shows, but not change it', async () => {
+    expect(errorsOf(await host.run('copy-out', 'same'))).toEqual([]);
+    const [store] = errors(await host.run('copy-out', 'changed'));
+    expect([store.kind, store.locations[0]]).toEqual(['mapped-access', host.at('copy-out')]);
+  });
+
   test('may touch the bytes beside a pending transfer, and print its address', async () => {
     expect(errorsOf(await host.run('touch', 'beside'))).toEqual([]);
   });

@@ -2,7 +2,7 @@
 //
 // All checks come before `Enqueue.command`, so that a rejected call leaves nothing behind (STATE-5).
 
-import type { List } from '../../spec/api/parameters.ts';
+import type { EventRequest, List } from '../../spec/api/parameters.ts';
 import { ClError } from '../cl-error.ts';
 import { isPending, NO_COMMANDS, type Command, type CommandRequest } from '../command.ts';
 import { ClEvent, type ClQueue } from '../objects/context.ts';
@@ -46,11 +46,20 @@ export class Enqueue {
     readonly api: Api,
     queue: number,
     waitList: List,
-    private readonly wantsEvent: boolean,
+    private readonly wantsEvent: EventRequest,
   ) {
     this.queue = hostQueue(api, queue);
     const handles = items(waitList, 'the wait list', 'CL_INVALID_EVENT_WAIT_LIST', 'LIST-3');
     if (handles.length === 0) return;
+    if (wantsEvent === 'in-wait-list') {
+      api.runtime.report({
+        kind: 'api-error',
+        rule: 'LIST-3',
+        message:
+          'this call returns its event into its own wait list, which OpenCL forbids: a driver may store the new event before it reads the list',
+        fix: 'take the new event in another variable, and release the old one before copying it over',
+      });
+    }
     this.waitList = handles.map((handle) => {
       const event = api.handles.get('cl_event', handle, 'CL_INVALID_EVENT_WAIT_LIST', 'LIST-3');
       checkSameContext(event, this.queue, 'LIST-3');
@@ -109,10 +118,18 @@ function afterwards(first: () => void, second: () => void): () => void {
   };
 }
 
-function checkAlias({ runtime }: Api, memory: ClMemory): void {
-  const { alias } = memory;
+/** HPTR-3, at an object's first use. */
+function checkAlias({ runtime, hostBacked }: Api, memory: ClMemory): void {
+  if (memory.used) return;
+  const find = (isWanted: (other: ClMemory) => boolean): ClMemory | undefined =>
+    hostBacked.find(
+      memory.hostAddress!,
+      memory.size,
+      (other) => other.used && other.references > 0 && isWanted(other),
+    );
+  const alias = find((other) => !other.kernelsOnlyRead) ?? find(() => true);
   memory.used = true;
-  if (!alias?.used || alias.references === 0) return;
+  if (!alias) return;
   const onlyRead = memory.kernelsOnlyRead && alias.kernelsOnlyRead;
   runtime.report({
     kind: onlyRead ? 'portability' : 'shared-buffer',

@@ -69,6 +69,8 @@ export interface ApiFunction {
 /** A C list whose count and pointer disagree (LIST-3). NULL with a count of 0 is the empty list. */
 export type Mismatch = 'count-without-pointer' | 'pointer-without-count';
 export type List = readonly number[] | Mismatch;
+/** Whether a call is to return its event. C can also ask for it in an element of the wait list (LIST-3). */
+export type EventRequest = boolean | 'in-wait-list';
 
 /** A list of sizes or properties, or NULL. */
 export type Numbers = readonly number[] | null;
@@ -117,7 +119,7 @@ interface PlainArguments {
   color: Uint8Array | readonly number[] | null;
   words: readonly number[] | null;
   argument: ArgumentValue;
-  'event-out': boolean;
+  'event-out': EventRequest;
   'number-out': boolean;
   'list-out': ListRequest;
   'info-out': number | null;

@@ -63,7 +63,13 @@ export class Api {
     const raw = cArguments.map(unsigned);
     // Every reader is handed three.
     raw.push(0, 0);
-    const call: Call = { memory, length: 0, callback: this.callback, queriesIntoLong: this.queriesIntoLong };
+    const call: Call = {
+      memory,
+      length: 0,
+      listAddress: 0,
+      callback: this.callback,
+      queriesIntoLong: this.queriesIntoLong,
+    };
     this.threads.settle();
     const args = places.map(({ at, read }) => read(call, raw[at], raw[at + 1], raw[at + 2]));
     this.watcher.flush();

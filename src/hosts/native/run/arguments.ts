@@ -3,6 +3,7 @@
 import { contentOf, textOf } from '../../../scenario/content.ts';
 import type {
   ArgumentValue,
+  EventRequest,
   List,
   ListRequest,
   Parameter,
@@ -19,6 +20,8 @@ export interface Call {
   memory: CallMemory;
   /** The value of the last `dimensions`, or the count of the last `list`. */
   length: number;
+  /** Where the last `list` lies. */
+  listAddress: number;
   /** The program was written for a system on which its variable is twice as large. It gets the low half. */
   queriesIntoLong(): boolean;
   callback(pointer: number, userData: number): (...args: never[]) => void;
@@ -38,13 +41,18 @@ export function readerOf(parameter: Parameter): Reader {
     case 'number':
       return baseType(parameter.type) === 'cl_int' ? (_, value) => value | 0 : (_, value) => value;
     case 'flag':
-    case 'event-out':
     case 'number-out':
       return (_, value) => value !== 0;
+    case 'event-out':
+      return ({ listAddress, length }, address): EventRequest =>
+        listAddress && address >= listAddress && address < listAddress + 4 * length
+          ? 'in-wait-list'
+          : address !== 0;
     case 'dimensions':
       return (call, count) => (call.length = count);
     case 'list':
-      return (call, count, address) => readList(call.memory, (call.length = count), address);
+      return (call, count, address) =>
+        readList(call.memory, (call.length = count), (call.listAddress = address));
     case 'string':
       return ({ memory }, address) => (address ? text(memory.stringBytes(address)) : null);
     case 'sizes': {

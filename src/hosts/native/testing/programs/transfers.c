@@ -152,6 +152,21 @@ static void overrun_mapping(void)
     if (IS("transfer")) clEnqueueReadBuffer(env.queue, make_buffer(), CL_TRUE, 0, BYTES, part + 1, 0, NULL, NULL); /* [transfer] */
 }
 
+static void chain_events(void)
+{
+    cl_event events[2];
+    clEnqueueMarkerWithWaitList(env.queue, 0, NULL, events);
+    clEnqueueMarkerWithWaitList(env.queue, 1, events, events + IS("next")); /* [chain] */
+}
+
+static void copy_out_in_place(void)
+{
+    cl_mem wrapped = clCreateBuffer(env.context, CL_MEM_USE_HOST_PTR, BYTES, table, NULL);
+    int *mapped = clEnqueueMapBuffer(env.queue, wrapped, CL_TRUE, CL_MAP_READ, 0, BYTES, 0, NULL, NULL, NULL);
+    for (int i = 0; i < COUNT; i++) table[i] = mapped[i] + IS("changed"); /* [copy-out] */
+    clEnqueueUnmapMemObject(env.queue, wrapped, mapped, 0, NULL, NULL);
+}
+
 int main(int argc, char **argv)
 {
     cl_device_id device;
@@ -162,6 +177,8 @@ int main(int argc, char **argv)
     cl_mem buffer = make_buffer();
     if (strcmp(argv[1], "names") == 0) names();
     if (strcmp(argv[1], "mapping") == 0) overrun_mapping();
+    if (strcmp(argv[1], "chain") == 0) chain_events();
+    if (strcmp(argv[1], "copy-out") == 0) copy_out_in_place();
     if (strcmp(argv[1], "widths") == 0) widths(device);
     if (strcmp(argv[1], "callback") == 0) await_callback();
     if (strcmp(argv[1], "touch") == 0) write_from_stack(buffer, COUNT), touch_pending(buffer);
