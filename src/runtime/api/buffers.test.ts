@@ -333,6 +333,15 @@ describe('host pointers', () => {
     );
   });
 
+  test('HPTR-3: a third buffer over the array does not hide two that overlap', async () => {
+    const script = `
+      const q = inOrder(), host = new Int32Array(16), over = (from, size) => clCreateBuffer(context, CL_MEM_USE_HOST_PTR, size, host.subarray(from));
+      const [whole, unused, tail] = [over(0, 64), over(2, 8), over(8, 32)];
+      clEnqueueCopyBuffer(q, whole, tail, 0, 0, 8);
+      clFinish(q);`;
+    expect(await findings('shared-buffer', script)).toEqual([expect.stringContaining('HPTR-3')]);
+  });
+
   test('HPTR-3: commands may not use two buffers over the same host memory', async () => {
     const rules = async (start: number) => {
       const result = await ran(`

@@ -76,8 +76,6 @@ export function createMemory(api: Api, context: ClContext, settings: MemorySetti
   const { handles, hostBacked, runtime } = api;
   const memory = handles.add(new ClMemory(runtime, handles.nextName(settings.kind), context, settings));
   if (settings.hostAddress === undefined) return memory;
-  const alias = hostBacked.find(settings.hostAddress, settings.size);
-  if (alias?.references) [memory.alias, alias.alias] = [alias, memory];
   hostBacked.add(memory);
   memory.onDeleted = () => hostBacked.remove(memory);
   return memory;

@@ -6,8 +6,10 @@ const countUpTo = bisector((memory: ClMemory) => memory.hostAddress!).right;
 /** Memory objects that have a host address, in the order of those addresses. */
 export class AddressIndex {
   private readonly sorted: ClMemory[] = [];
+  private largest = 0;
 
   add(memory: ClMemory): void {
+    this.largest = Math.max(this.largest, memory.size);
     this.sorted.splice(countUpTo(this.sorted, memory.hostAddress!), 0, memory);
   }
 
@@ -15,10 +17,13 @@ export class AddressIndex {
     this.sorted.splice(this.sorted.lastIndexOf(memory, countUpTo(this.sorted, memory.hostAddress!) - 1), 1);
   }
 
-  /** The last object to start before the range ends, if it reaches into the range. */
-  find(address: number, size = 1): ClMemory | undefined {
-    const count = countUpTo(this.sorted, address + size - 1);
-    const memory = count > 0 ? this.sorted[count - 1] : undefined;
-    return memory && address < memory.hostAddress! + memory.size ? memory : undefined;
+  /** Of the objects that reach into the range and are wanted, the last to start. */
+  find(address: number, size = 1, isWanted?: (memory: ClMemory) => boolean): ClMemory | undefined {
+    for (let index = countUpTo(this.sorted, address + size - 1) - 1; index >= 0; index--) {
+      const memory = this.sorted[index];
+      if (memory.hostAddress! + this.largest <= address) break;
+      if (address < memory.hostAddress! + memory.size && (isWanted?.(memory) ?? true)) return memory;
+    }
+    return undefined;
   }
 }

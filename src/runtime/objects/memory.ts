@@ -43,8 +43,6 @@ export class ClMemory extends TracedClObject {
   readonly hostAddress: number | undefined;
   /** Shared with its parent and sub-buffers (MAP-6). */
   readonly mappings: Set<OpenMapping>;
-  /** Another object made over some of the same host memory (HPTR-3). */
-  alias: ClMemory | undefined = undefined;
   /** Some command has used its storage. */
   used = false;
   /** Runs once the storage is freed. */
