@@ -13,6 +13,7 @@ import type {
 } from '../runtime/listener.ts';
 import type { Finding } from '../trace/finding.ts';
 import type { Location } from '../trace/location.ts';
+import { addTo } from '../trace/multimap.ts';
 import type { Recorder } from '../trace/recorder.ts';
 import type { RunResult } from '../trace/result.ts';
 import { NONE } from '../trace/table.ts';
@@ -192,7 +193,7 @@ export class Analysis implements Listener {
 
   deviceEventSet(event: Command, setter: Command, { group }: Caller): void {
     const set = { event: event.row, group };
-    if (!this.deviceEventsSetBy.get(setter.row)?.push(set)) this.deviceEventsSetBy.set(setter.row, [set]);
+    addTo(this.deviceEventsSetBy, setter.row, set);
   }
 
   kernelUsed(kernel: TracedObject, writes: boolean, site: number, position: HostPosition): void {
@@ -274,7 +275,7 @@ export class Analysis implements Listener {
 
     const spells = new Map<Allocation, MappedSpell[]>();
     for (const spell of this.spells.values()) {
-      if (!spells.get(spell.allocation.storage)?.push(spell)) spells.set(spell.allocation.storage, [spell]);
+      addTo(spells, spell.allocation.storage, spell);
     }
     const wholeObjects = new WholeObjects(judgement, races);
     for (const [storage, uses] of this.uses.byStorage) {

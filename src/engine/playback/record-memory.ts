@@ -34,10 +34,22 @@ export function recordMemory(
   };
   // The host's own writes are looked for before each of these.
   const watched = intercept(program, ({ call, sleep, print, exit }) => ({
-    call: (name, args, site) => (memory.hostRan(name), call(name, args, site)),
-    sleep: (nanoseconds, site) => (memory.hostRan(), sleep(nanoseconds, site)),
-    print: (stream, text) => (memory.hostRan(), print(stream, text)),
-    exit: () => (memory.hostRan('exit'), exit()),
+    call(name, args, site) {
+      memory.hostRan(name);
+      return call(name, args, site);
+    },
+    sleep(nanoseconds, site) {
+      memory.hostRan();
+      sleep(nanoseconds, site);
+    },
+    print(stream, text) {
+      memory.hostRan();
+      print(stream, text);
+    },
+    exit() {
+      memory.hostRan('exit');
+      exit();
+    },
   }));
   const { result } = simulate(watched, settings, { ...options, probe });
   return { ...memory.finish(), digest: digestOf(result) };
