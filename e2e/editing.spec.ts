@@ -1,4 +1,4 @@
-import { expect, test } from './playground.ts';
+import { expect, test, timelinePixels } from './playground.ts';
 
 const SPIN = `const queue = clCreateCommandQueue(context, device, 0);
 const spin = kernel('spin');
@@ -7,8 +7,6 @@ clEnqueueNDRangeKernel(queue, spin, null, [1], [1]);
 clFinish(queue);
 console.log('done');`;
 const spinKernel = (body) => `kernel void spin(global float *x) { *x = 1; ${body} }`;
-
-const timelinePixels = (page) => page.locator('.plot canvas').evaluate((canvas) => canvas.toDataURL());
 
 test('the first visit shows a broken example that has run, and an edit mends it and its timeline', async ({
   page,

@@ -19,6 +19,11 @@ export function linkTo(
   return encodeLink({ scenario, ...extras }, './');
 }
 
+export const inspector = (page: Page) => page.getByRole('region', { name: 'Inspector' });
+
+export const timelinePixels = (page: Page) =>
+  page.locator('.plot canvas').evaluate((canvas) => canvas.toDataURL());
+
 export class Playground {
   readonly verdict;
   readonly output;

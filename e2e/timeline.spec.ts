@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { expect, test } from './playground.ts';
+import { expect, inspector, test, timelinePixels } from './playground.ts';
 
 const FILES = {
   'kernel.cl': 'kernel void fill(global int *out) { out[get_global_id(0)] = 7; }',
@@ -18,9 +18,7 @@ clFinish(compute);
 `,
 };
 
-const inspector = (page: Page) => page.getByRole('region', { name: 'Inspector' });
 const heading = (page: Page) => inspector(page).getByRole('heading');
-const picture = (page: Page) => page.locator('.plot canvas').evaluate((canvas) => canvas.toDataURL());
 
 /** Moves along a lane, as a user would, until the tooltip says the text. */
 async function pointAt(page: Page, lane: string, text: string, depth = 0.65) {
@@ -72,7 +70,7 @@ test('the wheel, a drag and the keys move the view, and a link keeps it with the
   page,
   playground,
 }) => {
-  const whole = await picture(page);
+  const whole = await timelinePixels(page);
   const { x, y } = await pointAt(page, 'compute', 'fill', 0.45);
   await page.mouse.click(x, y);
   await page.mouse.wheel(0, -500);
@@ -96,7 +94,7 @@ test('the wheel, a drag and the keys move the view, and a link keeps it with the
   await playground.button('Events lane').click();
   await page.keyboard.press('Escape');
   await page.keyboard.press('0');
-  await expect.poll(() => picture(page)).toBe(whole);
+  await expect.poll(() => timelinePixels(page)).toBe(whole);
   await page.keyboard.press('w');
   await expect(playground.button('Zoom out')).toBeEnabled();
 });

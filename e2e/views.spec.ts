@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import { readFileSync } from 'node:fs';
 import { expectAccessible } from './accessibility.ts';
-import { expect, test, type Playground } from './playground.ts';
+import { expect, inspector, test, type Playground } from './playground.ts';
 
 const FILES = {
   'kernel.cl': `kernel void fill(global int *out) {
@@ -25,7 +25,6 @@ clFinish(transfer);
 `,
 };
 
-const inspector = (page: Page) => page.getByRole('region', { name: 'Inspector' });
 const part = (page: Page, name: RegExp) => page.locator('.figure').getByRole('button', { name });
 
 async function exported(playground: Playground, item: string) {

@@ -5,7 +5,7 @@
 import { bisectRight, greatest, rollups, sum } from 'd3-array';
 import { NEVER, NONE } from '../table.ts';
 import type { Trace } from '../trace.ts';
-import { rowsWhere } from './levels.ts';
+import { mainThreadWaits, rowsWhere } from './levels.ts';
 import { prerequisitesOf } from './relatives.ts';
 
 /** From `start` to `end`, a command ran, or was on its way through the driver; or else the host ran. */
@@ -59,10 +59,7 @@ class Walk {
     this.rival = new Int32Array(length).fill(NONE);
     this.freed = new Float64Array(length);
     this.findRivals();
-    this.waits = rowsWhere(
-      calls.length,
-      (row) => calls.blocked[row] !== NEVER && calls.callback[row] === NONE,
-    );
+    this.waits = mainThreadWaits(trace);
     this.waitsLeft = this.waits.length;
 
     let last = NONE;

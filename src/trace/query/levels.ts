@@ -63,6 +63,11 @@ export function pendingCommands({ commands, queues }: Trace): Level {
   return countOpen(rows, commands.queued, commands.completed);
 }
 
+/** The calls in which the main thread was blocked. */
+export function mainThreadWaits({ calls }: Trace): Int32Array {
+  return rowsWhere(calls.length, (row) => calls.blocked[row] !== NEVER && calls.callback[row] === NONE);
+}
+
 /** The bytes that a device queue's commands take up. */
 export function deviceQueueFill({ commands }: Trace, rows: Int32Array): Level {
   const { queued, uncharged, queueBytes } = commands;

@@ -2,7 +2,7 @@
 
 import { NEVER, NONE } from '../table.ts';
 import type { Trace } from '../trace.ts';
-import { countOpen, pendingCommands, rowsWhere, type Level } from './levels.ts';
+import { countOpen, mainThreadWaits, pendingCommands, rowsWhere, type Level } from './levels.ts';
 
 export interface Summary {
   hostCommands: number;
@@ -24,10 +24,7 @@ const WAITS_LISTED = 3;
 
 export function summarize(trace: Trace): Summary {
   const { commands, calls, groups } = trace;
-  const waits = rowsWhere(
-    calls.length,
-    (row) => calls.blocked[row] !== NEVER && calls.callback[row] === NONE,
-  );
+  const waits = mainThreadWaits(trace);
   const transfers = rowsWhere(commands.length, (row) => commands.engine[row] !== NONE);
   const copying = countOpen(transfers, commands.started, commands.ended);
   const computing = countOpen(

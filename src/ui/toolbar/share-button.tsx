@@ -1,5 +1,6 @@
 import { Check, Copy, Share2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { forSharing } from '../../scenario/lesson.ts';
 import { encodeLink } from '../../scenario/link.ts';
 import { Dialog } from '../controls/dialog.tsx';
 import { embedSnippet } from '../embed/snippet.ts';
@@ -12,10 +13,7 @@ import { useWorkspace } from '../workspace/workspace.ts';
 
 async function currentLink(): Promise<string> {
   const { scenario, title } = useWorkspace.getState();
-  if (scenario.lesson?.writing) {
-    const { forSharing } = await import('../../scenario/lesson.ts');
-    return encodeLink({ scenario: forSharing(scenario), title }, SITE);
-  }
+  if (scenario.lesson?.writing) return encodeLink({ scenario: forSharing(scenario), title }, SITE);
   const { selection, playhead, panel, view } = useStore.getState();
   const link = {
     scenario,
