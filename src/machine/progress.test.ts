@@ -54,6 +54,7 @@ test('lock-free retries, work queues and bounded waits are no fault', () => {
     'int old = atomic_load(flags); while (!atomic_compare_exchange_weak(flags, &old, old + 1)) {}',
     'for (int job; (job = atomic_inc(data)) < 40; ) fresh[job] = job;',
     'for (int i = 0; i < 20 && !atomic_load(flags); i++) {}',
+    'if (gid == 0) atomic_store(flags, 1); else for (int i = 0; i < 3; i++) if (atomic_load(flags)) break;',
     'while (atomic_load(flags) < 30) atomic_fetch_add(flags, 1);',
     `int n = 0, done; do { if (lid == 0) tile[0] = ++n > 9; barrier(1); done = ((volatile local int *)tile)[0]; barrier(1); } while (!done);`,
   ];

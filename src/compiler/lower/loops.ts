@@ -18,7 +18,7 @@ import {
   type Statement,
 } from './ir.ts';
 import { keyOf } from './meetings.ts';
-import { add, apply, load, long, mix, ZERO } from './operations.ts';
+import { add, apply, freshHash, load, long, mix, ZERO } from './operations.ts';
 import { isAtomic } from './regions.ts';
 import { rehearse } from './rehearsal.ts';
 import { definitionsIn } from './simplify.ts';
@@ -162,7 +162,7 @@ function watchForSpin(
   stop: Stop,
 ): Block {
   const [hash, lastHash, same] = [register('i64'), register('i64'), register('i32')];
-  before.statements.push(assignment(hash, long(1)), assignment(lastHash, long(0)));
+  before.statements.push(assignment(hash, freshHash()), assignment(lastHash, long(0)));
   for (const block of body) {
     block.statements = block.statements.flatMap((statement) =>
       inputs.has(statement) ? [statement, assignment(hash, mix(hash, statement.results[0]))] : [statement],
@@ -173,7 +173,7 @@ function watchForSpin(
     assignment(hash, state),
     assignment(same, apply('eq', hash, lastHash)),
     assignment(lastHash, hash),
-    assignment(hash, long(1)),
+    assignment(hash, freshHash()),
   );
   const tail = newBlock();
   stopIf(again, same, stop, tail);

@@ -134,6 +134,9 @@ export function substitute(expr: Expr, replacement: (register: Register) => Expr
   return expr.fixed ? field(args[0], expr.offset, expr.name) : load(expr.name, args[0], expr.offset);
 }
 
+/** Where a hash starts. A small number could be cancelled by a small value, and give the 0 that means no hash yet. */
+export const freshHash = (): Expr => long(0x243f_6a88_85a3_08d3n);
+
 /** Folds any value into a running i64 hash. Two runs that differ in one value always differ in their hash. */
 export function mix(hash: Expr, value: Expr): Expr {
   const float = value.type[0] === 'f';

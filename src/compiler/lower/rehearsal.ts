@@ -18,7 +18,7 @@ import {
   register,
   type Statement,
 } from './ir.ts';
-import { add, apply, load, long, mix, ONE, substitute, ZERO } from './operations.ts';
+import { add, apply, freshHash, load, long, mix, ONE, substitute, ZERO } from './operations.ts';
 import { isAtomic } from './regions.ts';
 import { definitionsIn } from './simplify.ts';
 
@@ -118,7 +118,7 @@ export function rehearse(
   const next = newBlock();
   again.statements.push(
     assignment(lastState, state),
-    assignment(state, carried.map(twin).reduce(mix, long(1))),
+    assignment(state, carried.map(twin).reduce(mix, freshHash())),
   );
   again.exit = { kind: 'branch', args: [apply('eq', state, lastState)], targets: [report, next] };
   next.statements.push(assignment(round, add(round, 1)));
