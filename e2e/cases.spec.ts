@@ -20,6 +20,7 @@ test('Clover 2014: 23,328 commands pile up on the faulty driver alone', async ({
 test('Beignet 2013: the wait lands in the map', async ({ playground }) => {
   const times = async () => (await playground.output.innerText()).match(/[\d.]+(?= ms)/g).map(Number);
   await playground.open('./#example=beignet-2013/timer');
+  await expect(playground.button('Time')).toHaveAttribute('aria-pressed', 'true');
   const [finish, map] = await times();
   expect(finish).toBeGreaterThan(map);
 

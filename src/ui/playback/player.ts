@@ -2,10 +2,13 @@
 
 import { create } from 'zustand';
 import { useStore } from '../store.ts';
+import { isSetUp } from '../timeline/model/wording.ts';
 import { lastIndex, playheadOf, seek, stepBy } from './playhead.ts';
 
 /** At speed 1 there is time to read each caption. */
 const STEP_MS = 900;
+/** A C host makes dozens of calls that order nothing before its first enqueue. */
+const SET_UP_MS = 120;
 const FRAME_MS = 50;
 const SPEED_FACTOR = 4;
 /** The fastest speed on offer plays the run in about this time. */
@@ -50,15 +53,22 @@ function isAtEnd(): boolean {
   return (playheadOf(state)?.index ?? Infinity) >= lastIndex(state);
 }
 
+function isAtSetUp(): boolean {
+  const state = useStore.getState();
+  const playhead = playheadOf(state);
+  return playhead?.kind === 'call' && isSetUp(state.trace!, playhead.row);
+}
+
 function playOn(): void {
   clearTimeout(timer);
   if (isAtEnd()) return pause();
   const stepMs = STEP_MS / usePlayer.getState().speed;
   const stride = Math.ceil(FRAME_MS / stepMs);
+  const delay = Math.min(stride * stepMs, isAtSetUp() ? SET_UP_MS : Infinity);
   timer = setTimeout(() => {
     stepBy(stride);
     playOn();
-  }, stride * stepMs);
+  }, delay);
 }
 
 useStore.subscribe((now, before) => {

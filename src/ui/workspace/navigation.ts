@@ -112,13 +112,14 @@ function arrive({ selection, playhead, panel, view, ...opened }: Arrival): void 
   // Between two variants the old timeline stays until the new one is there, so that the difference shows.
   const isVariant = example !== undefined && example.id === useWorkspace.getState().example?.id;
   const { trace, view: before } = useStore.getState();
+  const usual = { ...DEFAULT_VIEW, axis: example?.variant.axis ?? DEFAULT_VIEW.axis };
   useStore.setState({
     ...useStore.getInitialState(),
     trace: isVariant ? trace : null,
     selection: selection ?? null,
     playhead: playhead ?? null,
     panel: panel ?? (isVariant ? useStore.getState().panel : null),
-    view: view ?? (isVariant ? { ...before, window: DEFAULT_VIEW.window } : DEFAULT_VIEW),
+    view: view ?? (isVariant ? { ...before, window: usual.window } : usual),
   });
   open(opened);
   useNavigation.setState({ failure: null });
