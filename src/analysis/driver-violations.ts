@@ -56,7 +56,7 @@ function checkWaits(trace: Trace, report: Report): void {
         commands: [command],
       };
       if (!flushed) {
-        const message = `${own ? 'the blocking ' : ''}${name} returned without flushing ${queueOf(trace, command)}, so its commands pile up unsubmitted`;
+        const message = `${own ? 'the blocking ' : ''}${name} returned without flushing ${queueOf(trace, command)}, so its commands can pile up unsubmitted`;
         return { ...common, rule: 'FLUSH-2', message, workaround: "wait for the command's event" };
       }
       const state = commands.started[command] <= returned ? 'was still running' : 'had not started';
