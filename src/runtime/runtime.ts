@@ -2,6 +2,7 @@
 
 import type { KernelInfo } from '../compiler/program.ts';
 import type { Machine } from '../machine/create.ts';
+import { CL } from '../spec/constants.ts';
 import type { Finding } from '../trace/finding.ts';
 import type { Location } from '../trace/location.ts';
 import { siteKey } from '../trace/query/keys.ts';
@@ -204,6 +205,24 @@ export class Runtime {
   setCallback(command: Command, status: number, body: (status: number) => void): void {
     this.simulation.trace.calls.columns.command[this.call] = command.row;
     this.waiting.callbacks.register(command, status, this.call, body);
+  }
+
+  /**
+   * Makes `body` a part of the command, as clEnqueueSVMFree's function is. Returns a marker that completes once
+   * it has run, for the program and the queue's later commands to wait for.
+   */
+  extendByCallback(command: Command, body: (status: number) => void): Command {
+    const { calls } = this;
+    const { site } = calls;
+    const returned = this.createUserEvent();
+    this.nameEvent(returned, 'the callback has returned');
+    this.setCallback(command, CL.CL_COMPLETE, (status) => {
+      body(status);
+      const call = calls.begin('return from the callback', site);
+      this.setUserEvent(returned, CL.CL_COMPLETE);
+      calls.end(call, 0);
+    });
+    return this.enqueue(command.queue!, { kind: 'marker', waitList: [command, returned] });
   }
 
   /** Runs a destructor's or a build's callback soon, as a thread of its own that follows `call` and `commands`. */

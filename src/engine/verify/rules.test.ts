@@ -276,6 +276,16 @@ describe('transfers, maps and shared buffers', () => {
     { prints: '0' },
   );
   rule(
+    "SVM-4: clEnqueueSVMFree's own function is part of the command, so a wait for the queue covers it",
+    `
+    const shared = clSVMAlloc(context, 0, 256);
+    clEnqueueSVMFree(q, [shared], () => { out[0] = 5; });
+    «CB-3 host-race¦clFlush(q);¦clFinish(q);»
+    console.log(out[0]); //!
+    clFinish(q);`,
+    { prints: '5' },
+  );
+  rule(
     'SVM-4: what a stored pointer leads to is declared, or is an argument',
     `
     const shared = clSVMAlloc(context, 0, 4);

@@ -123,8 +123,7 @@ export const SVM_CALLS = {
       lendingTo(enqueue.queue, (handle, status: number) => status < 0 || callback(handle, addresses));
     const command = enqueue.command({ kind: 'free', type, work, uses: freed, object: freed[0]?.traced });
     for (const memory of freed) memory.release();
-    if (notifyFree) runtime.setCallback(command, CL.CL_COMPLETE, notifyFree);
-    return enqueue.event(command, type);
+    return enqueue.event(notifyFree ? runtime.extendByCallback(command, notifyFree) : command, type);
   },
   clEnqueueSVMMemcpy(api, queue, blocking, target, source, size, waitList, wantsEvent) {
     const enqueue = new Enqueue(api, queue, waitList, wantsEvent);
