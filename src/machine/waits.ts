@@ -4,6 +4,9 @@ import type { AccessSite, Stop } from '../compiler/kernel.ts';
 import { CONTROL } from '../compiler/layout.ts';
 import { type Change, GLOBAL, type GroupState, LOCAL } from './state.ts';
 
+/** What noting a change costs, so that an endless loop of them meets the limit in time. */
+const CHANGE_STEPS = 50;
+
 function changesAt(group: GroupState, address: number): Map<number, Change> {
   return group.spaceAt(address) === LOCAL
     ? (group.changes ??= new Map())
@@ -13,6 +16,7 @@ function changesAt(group: GroupState, address: number): Map<number, Change> {
 /** An atomic has just replaced the two words `low` and `high` at a real address. */
 export function noteChange(group: GroupState, address: number, low: number, high: number): void {
   const { item } = group;
+  group.penalty += CHANGE_STEPS;
   changesAt(group, address).set(address, { low, high, group: group.number, item, time: group.timeOf(item) });
 }
 

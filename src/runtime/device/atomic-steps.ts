@@ -1,12 +1,15 @@
 // Orders the atomics of one launch, a step at a time, when the explorer asks for that (OPEN-18).
 
 import type { ParkedAtomic, WorkGroup } from '../../machine/machine.ts';
+import { LimitExceeded } from '../../spec/limits.ts';
 import type { ChoicePoint } from '../choices.ts';
 import type { Command } from '../command.ts';
 import { keyOf, lineOf, type Simulation } from '../simulation.ts';
 
 /** A launch with more steps than this has far more orders than any search could try. */
 const MAX_STEPS = 512;
+/** Past that, a group still stops at each atomic, far too slowly for an endless loop to meet the limit on loop steps. */
+const MAX_OVERFLOWS = 100_000;
 
 export interface Resident {
   index: number;
@@ -25,6 +28,7 @@ interface Step extends Candidate {
 
 export class AtomicSteps {
   private readonly steps: Step[] = [];
+  private overflows = 0;
 
   constructor(
     private readonly simulation: Simulation,
@@ -34,7 +38,9 @@ export class AtomicSteps {
   /** Whether the launch may still keep this many work-items parked in order to choose among them. */
   hasRoom(parked: number): boolean {
     if (this.steps.length + parked <= MAX_STEPS) return true;
-    this.leaveUncovered('every order of the atomics');
+    if (this.overflows === 0) this.leaveUncovered('every order of the atomics');
+    if (++this.overflows > MAX_OVERFLOWS)
+      throw new LimitExceeded('a kernel made too many atomic operations to be run a step at a time');
     return false;
   }
 
