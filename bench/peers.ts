@@ -29,6 +29,7 @@ const options = commandLine
 async function measure(program: Program, work: number, before?: Row): Promise<Row> {
   const { runs, site } = options;
   const peers = options.peers.filter((peer) => !program.failsOn?.some((failing) => failing === peer));
+  console.error(`${program.name} at ${work} ×`);
   const job = jobOf(program, work);
   const here = (): Usage => onSyncpoint(resolve(options.command), job);
   // The first run may have to compile the host.
@@ -49,7 +50,7 @@ async function measure(program: Program, work: number, before?: Row): Promise<Ro
     });
   }
   if (peers.includes('pocl')) {
-    const kernels = min(await kernelMilliseconds(job, 2 * runs))!;
+    const kernels = min(await kernelMilliseconds(job, runs + 1))!;
     const pocl = min(kernelMillisecondsOnPocl(job, runs))!;
     Object.assign(row, { 'kernel ms': kernels, 'PoCL ms': pocl, slower: kernels / pocl });
   }

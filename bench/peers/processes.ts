@@ -40,8 +40,13 @@ function measure(command: string[], cwd: string, env = {}): Usage {
   };
 }
 
+/** Each host is built to the same path, so only the latest is there. */
+let built: { folder: string; host: string } | undefined;
+
 function nativeCommand({ folder, args }: Job): string[] {
-  return [buildTool(pathToFileURL(`${folder}host.c`), '-lOpenCL', '-lm'), ...args];
+  if (built?.folder !== folder)
+    built = { folder, host: buildTool(pathToFileURL(`${folder}host.c`), '-lOpenCL', '-lm') };
+  return [built.host, ...args];
 }
 
 export function onSyncpoint(command: string, { folder, args }: Job): Usage {
