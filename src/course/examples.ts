@@ -75,6 +75,12 @@ export function loadStudy(id: string): Promise<string> {
   return CASE_FILES[`./cases/${id}/study.md`]();
 }
 
+/** `ID/VARIANT` of a case study's first step. Any other address comes back as it is. */
+export async function startOfStudy(id: string): Promise<string> {
+  const variant = hasStudy(id) && /^## .*\(variant:(.+)\)$/m.exec(await loadStudy(id))?.[1];
+  return variant ? `${id}/${variant}` : id;
+}
+
 /** Without a variant, the first. Throws ScenarioError for a name that does not exist. */
 export async function loadExample(id: string, variantId?: string): Promise<Example> {
   const title = EXAMPLES.find((example) => example.id === id)?.title;

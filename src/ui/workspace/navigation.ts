@@ -7,7 +7,7 @@
 //   no fragment            the entry's draft, else the newest draft, else the first example
 
 import { create } from 'zustand';
-import { EXAMPLES, loadExample } from '../../course/examples.ts';
+import { EXAMPLES, loadExample, startOfStudy } from '../../course/examples.ts';
 import { decodeLink, DEFAULT_VIEW, type Link } from '../../scenario/link.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { setCourse } from '../lessons/progress.ts';
@@ -78,7 +78,7 @@ async function visit(): Promise<void> {
 async function find(fragment: string, state: PlaceState): Promise<Arrival> {
   if (fragment.startsWith('example=')) return exampleAt(fragment.slice('example='.length));
   if (fragment.startsWith('study=')) {
-    const opened = await exampleAt(fragment.slice('study='.length));
+    const opened = await exampleAt(await startOfStudy(fragment.slice('study='.length)));
     setCourse({ studying: opened.example!.id });
     return opened;
   }
