@@ -15,13 +15,19 @@ test('a thousand edits grow neither the page nor its workers', async ({ page, pl
   await playground.editor.click();
   const session = await browser.newBrowserCDPSession();
 
-  async function ask(sessionId: string, method: string) {
-    const answer = new Promise((resolve) => session.once('Target.receivedMessageFromTarget', resolve));
-    await session.send('Target.sendMessageToTarget', {
-      sessionId,
-      message: JSON.stringify({ id: 1, method }),
+  function ask(sessionId: string, method: string) {
+    return new Promise((resolve) => {
+      session.on('Target.receivedMessageFromTarget', function hear({ message }) {
+        const { id, result } = JSON.parse(message);
+        if (id === undefined) return;
+        session.off('Target.receivedMessageFromTarget', hear);
+        resolve(result);
+      });
+      void session.send('Target.sendMessageToTarget', {
+        sessionId,
+        message: JSON.stringify({ id: 1, method }),
+      });
     });
-    return JSON.parse((await answer).message).result;
   }
 
   /** What the page and each worker hold after a collection, with their arrays and WebAssembly memories. */

@@ -30,8 +30,10 @@ export async function withWatchdog<Result>(work: () => Result | Promise<Result>)
   noteProgress();
   left[IN_ALL] = LIMITS.commandLineSeconds;
   thread ??= new Worker(`(${watch})()`, { eval: true, workerData: left });
-  let stop!: () => void;
-  const stopped = new Promise<never>((_, reject) => (stop = () => reject(new Stuck(complaint()))));
+  let stop!: (isOverall: boolean) => void;
+  const stopped = new Promise<never>(
+    (_, reject) => (stop = (isOverall) => reject(new Stuck(complaint(isOverall)))),
+  );
   thread.once('message', stop).ref();
   try {
     // Started from the event loop, so that ending it ends nothing else.
@@ -42,9 +44,8 @@ export async function withWatchdog<Result>(work: () => Result | Promise<Result>)
   }
 }
 
-function complaint(): string {
-  if (left[IN_ALL] <= 0)
-    return `the work was stopped at the limit of ${LIMITS.commandLineSeconds / 60} minutes`;
+function complaint(isOverall: boolean): string {
+  if (isOverall) return `the work was stopped at the limit of ${LIMITS.commandLineSeconds / 60} minutes`;
   return isCompiling
     ? `clang was stopped at its limit of ${LIMITS.clangSeconds} seconds for one source`
     : `the host was stopped at the limit of ${LIMITS.silentSeconds} seconds without progress, and may be stuck in a built-in function`;
@@ -60,12 +61,15 @@ function watch(): void {
     before = process.cpuUsage();
     // Several threads can use more than a second between them.
     for (const index of seconds.keys()) seconds[index] -= Math.min(1, (user + system) / 1e6);
-    if (Math.min(...seconds) > 0) return;
+    const [untilProgress, inAll] = seconds;
+    if (untilProgress > 0 && inAll > 0) return;
+    // Or the next tick could end whatever comes after the work.
+    seconds.fill(Infinity);
     const session = new (process.getBuiltinModule('node:inspector').Session)();
     session.connectToMainThread();
     session.post('Runtime.terminateExecution', () => {
       session.disconnect();
-      parentPort!.postMessage('stopped');
+      parentPort!.postMessage(inAll <= 0);
     });
   }, 1000);
 }
