@@ -78,6 +78,7 @@ test('a fix mends the first example, each view opens, and an edit survives a rel
 
   for (const view of ['Graph', 'Kernel', 'Compare', 'Timeline']) {
     await tab.locator(`[aria-label=Views] ::-p-text(${view})`).click();
+    if (view === 'Compare') await press(tab, 'The eager driver');
     await tab.waitForSelector(`section[aria-label=${view}] :is(canvas, svg text)`);
   }
 });
