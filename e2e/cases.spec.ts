@@ -73,5 +73,5 @@ test('device queue 2017: children are refused, not unfinished, and that is label
   await expect(playground.output).toContainText('57344 of 57344');
 
   await playground.button('About').click();
-  await expect(page.locator('.prose .badge')).toHaveText(['Stated', 'Inferred']);
+  await expect(page.locator('.prose h2 .badge')).toHaveText(['Stated', 'Inferred']);
 });
