@@ -14,6 +14,7 @@ import type {
 import type { Finding } from '../trace/finding.ts';
 import type { Location } from '../trace/location.ts';
 import { addTo } from '../trace/multimap.ts';
+import type { Ranges } from '../trace/ranges.ts';
 import type { Recorder } from '../trace/recorder.ts';
 import type { RunResult } from '../trace/result.ts';
 import { NONE } from '../trace/table.ts';
@@ -126,6 +127,10 @@ export class Analysis implements Listener {
 
   svmRecycled(allocation: Allocation): void {
     this.views.svmRecycled(allocation);
+  }
+
+  undefinedOnHost(start: number, size: number): Ranges {
+    return this.undefinedBytes.within(start, start + size);
   }
 
   transferEnqueued(command: Command, transfer: Transfer, blocking: boolean): void {

@@ -4,7 +4,7 @@ import type { DeviceMemory } from '../machine/machine.ts';
 import type { Access } from '../runtime/command.ts';
 import type { HostAccessKind, HostMemory } from '../runtime/host.ts';
 import { commandLocation } from '../trace/query/commands.ts';
-import { byteCount, intersect, landing, type Ranges } from '../trace/ranges.ts';
+import { byteCount, intersect, landing, normalize, type Ranges } from '../trace/ranges.ts';
 import type { Judgement } from './judgement.ts';
 import { commandAt } from './wording.ts';
 
@@ -78,6 +78,28 @@ export class UndefinedBytes {
       if (now.some((byte, i) => byte !== arrived[first + i])) continue;
       this.uses.set(site, { command, invalidated, name: this.host.nameOf(start + first), time });
     }
+  }
+
+  /** The bytes from `from` to `to` that are still undefined. A store that shows in one byte counts for its word. */
+  within(from: number, to: number): Ranges {
+    const ranges: number[] = [];
+    for (const { start, isUndefined, arrived } of this.deliveries) {
+      const [first, end] = [Math.max(from, start), Math.min(to, start + arrived.length)];
+      if (first >= end) continue;
+      const now = this.host.read(first, end - first);
+      for (let word = first - (first % 4); word < end; word += 4) {
+        const [low, high] = [Math.max(word, first) - start, Math.min(word + 4, end) - start];
+        let changed = false;
+        for (let i = low; i < high; i++)
+          changed ||= isUndefined[i] === 1 && now[start + i - first] !== arrived[i];
+        for (let i = low; i < high && !changed; i++) {
+          if (!isUndefined[i]) continue;
+          if (ranges.at(-1) === start + i) ranges[ranges.length - 1]++;
+          else ranges.push(start + i, start + i + 1);
+        }
+      }
+    }
+    return ranges.length > 2 ? normalize(ranges) : ranges;
   }
 
   /** These bytes have new contents, or are no longer the program's. */

@@ -55,14 +55,15 @@ export function recordMemory(
   return { ...memory.finish(), digest: digestOf(result) };
 }
 
-type Methods = Record<string, ((...args: unknown[]) => void) | undefined>;
+type Methods = Record<string, ((...args: unknown[]) => unknown) | undefined>;
 
 function both(first: Listener, second: Partial<Listener>): Listener {
   return new Proxy(first, {
     get:
       (_, name: string) =>
       (...args: unknown[]) => {
-        for (const listener of [first, second]) (listener as unknown as Methods)[name]?.(...args);
+        const [answer] = [first, second].map((listener) => (listener as unknown as Methods)[name]?.(...args));
+        return answer;
       },
   });
 }

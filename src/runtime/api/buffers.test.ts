@@ -218,6 +218,20 @@ describe('mappings', () => {
     },
   );
 
+  test('OPEN-10: undefined bytes stay so when the host reads them and writes them back', async () => {
+    const script = (store: string) => `
+      const q = inOrder(), fresh = clCreateBuffer(context, 0, 8), buf = ints(1, 2), host = new Int32Array(2);
+      clEnqueueReadBuffer(q, fresh, CL_TRUE, 0, 8, host);
+      host[0] = 5; ${store}
+      clEnqueueWriteBuffer(q, buf, CL_TRUE, 0, 8, host);
+      launch(q, 'show', [buf], 2);
+      clFinish(q);`;
+    const kernels = 'kernel void show(global int *in) { if (in[get_global_id(0)] > 0) printf("+"); }';
+    const found = (store: string) => findings('uninitialized-read', script(store), { kernels });
+    expect(await found('')).toHaveLength(1);
+    for (const store of ['host[1] = 0xcdcdcdcd;', 'host.fill(1);']) expect(await found(store)).toEqual([]);
+  });
+
   refuses(
     'MAP-3, MAP-6: flags, overlaps and unmapping',
     `

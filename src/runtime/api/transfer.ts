@@ -1,7 +1,7 @@
 // The commands behind every read, write, copy, fill and migration, whatever kind of memory they touch.
 
 import { CL } from '../../spec/constants.ts';
-import { byteCount, intersect } from '../../trace/ranges.ts';
+import { byteCount, intersect, landing, type Ranges } from '../../trace/ranges.ts';
 import { ClError } from '../cl-error.ts';
 import type { Access, Transfer } from '../command.ts';
 import type { ClMemory } from '../objects/memory.ts';
@@ -116,12 +116,35 @@ class Move implements Transfer {
   get stage(): (() => void) | undefined {
     const { runtime, from, to } = this;
     if (from.memory || !to.memory) return undefined;
-    return () => void (this.staged = stageBytes(runtime, from, to as DeviceRegion));
+    return () => {
+      const [write, gaps] = [stageBytes(runtime, from, to as DeviceRegion), this.undefinedTargets()];
+      this.staged = () => {
+        write();
+        this.undefine(gaps);
+      };
+    };
   }
 
   perform(): void {
-    if (this.staged) this.staged();
-    else moveBytes(this.runtime, this.from, this.to);
+    if (this.staged) return this.staged();
+    moveBytes(this.runtime, this.from, this.to);
+    this.undefine(this.undefinedTargets());
+  }
+
+  /** Where a write puts bytes that the host got undefined and has left alone (OPEN-10). */
+  private undefinedTargets(): Ranges {
+    const { runtime, from, to } = this;
+    if (from.memory || !to.memory || this.bytes === 0) return [];
+    const start = from.ranges[0];
+    const gaps = runtime.listener.undefinedOnHost(start, from.ranges.at(-1)! - start);
+    if (gaps.length === 0) return gaps;
+    return landing(from.ranges, to.ranges, (piece, size) => intersect(gaps, [piece, piece + size]));
+  }
+
+  private undefine(ranges: Ranges): void {
+    const { runtime, to } = this;
+    for (let i = 0; i < ranges.length; i += 2)
+      runtime.machine.memory.undefine(to.memory!.allocation.storage, ranges[i], ranges[i + 1] - ranges[i]);
   }
 }
 
