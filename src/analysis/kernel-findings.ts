@@ -50,7 +50,7 @@ function objectName({ name, object, space }: Element): string {
 }
 
 /** `5`, or `[1][2]` in an array of arrays. */
-function indexOf({ offset, strides }: Element): string {
+function indexOf({ offset, strides }: Pick<Element, 'offset' | 'strides'>): string {
   const indices = strides.map((stride, i) =>
     Math.floor((i ? modulo(offset, strides[i - 1]) : offset) / stride),
   );
@@ -69,6 +69,12 @@ function wordingOf(fault: KernelFault): Wording {
   switch (fault.kind) {
     case 'out-of-bounds':
       return outOfBounds(fault);
+    case 'member-overrun':
+      return {
+        kind: 'out-of-bounds',
+        message: `${subject(fault)} uses element ${indexOf(fault)} of the member '${fault.name}', which has ${elementCount(lengthsOf(fault))}`,
+        fix: "test the index against the member's length, or make the member larger",
+      };
     case 'image-fault':
       return fault.problem === 'outside' ? outsideImage(fault) : unsuitedToImage(fault);
     case 'forbidden-access': {
@@ -147,6 +153,13 @@ function wordingOf(fault: KernelFault): Wording {
   }
 }
 
+function lengthsOf({ objectSize, strides }: Pick<Element, 'objectSize' | 'strides'>): number[] {
+  return strides.map((stride, i) => (strides[i - 1] ?? objectSize) / stride);
+}
+
+const elementCount = (lengths: number[]): string =>
+  `${lengths.join(' by ')} element${lengths.join() === '1' ? '' : 's'}`;
+
 function outOfBounds(fault: Of<'out-of-bounds'>): Wording {
   const { element, access, address } = fault;
   const action = `${subject(fault)} ${VERBS[access]}`;
@@ -157,11 +170,9 @@ function outOfBounds(fault: Of<'out-of-bounds'>): Wording {
     return { kind: 'out-of-bounds', message: `${action} through ${pointer}`, fix };
   }
   const { offset, accessSize, objectSize, strides } = element;
-  const lengths = strides.map((stride, i) => (strides[i - 1] ?? objectSize) / stride);
+  const lengths = lengthsOf(element);
   const whole = accessSize <= (strides.at(-1) ?? 0) && lengths.every(Number.isInteger);
-  const size = whole
-    ? `${lengths.join(' by ')} element${lengths.join() === '1' ? '' : 's'}`
-    : `${objectSize} bytes`;
+  const size = whole ? elementCount(lengths) : `${objectSize} bytes`;
   const part = whole ? `element ${indexOf(element)}` : `${accessSize} bytes at byte ${offset}`;
   return {
     kind: 'out-of-bounds',

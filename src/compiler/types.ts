@@ -245,6 +245,11 @@ export function sizeOf(type: Type): number {
   }
 }
 
+/** The bytes from one element to the next, in each dimension from the outermost. */
+export function stridesOf(type: Type): number[] {
+  return type.kind === 'array' ? [sizeOf(type.element), ...stridesOf(type.element)] : [];
+}
+
 export function alignOf(type: Type): number {
   if (type.kind === 'struct') return type.align;
   return type.kind === 'array' ? alignOf(type.element) : sizeOf(type);

@@ -49,6 +49,8 @@ export type RaceCause =
 export type FaultDetail =
   /** `element` is null when the pointer leads to no object at all. */
   | { kind: 'out-of-bounds'; access: AccessKind; element: Element | null; address: number }
+  /** An index leaves an array that is a member of a struct. */
+  | ({ kind: 'member-overrun' } & Pick<Element, 'name' | 'offset' | 'objectSize' | 'strides'>)
   | { kind: 'forbidden-access'; access: AccessKind; element: Element }
   | {
       kind: 'image-fault';

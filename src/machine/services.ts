@@ -34,6 +34,17 @@ export function serve(
       return launch.pointers.find(a >>> 0, b, service.space)?.handle ?? 0;
     case 'space-of':
       return SPACE_CODES[launch.views.at(a)?.space ?? 'global'];
+    case 'member-overrun': {
+      const { kind, name, size: objectSize, strides } = service;
+      group.report(kind, location.line, location, group.item, () => ({
+        kind,
+        name,
+        offset: a,
+        objectSize,
+        strides,
+      }));
+      return 0;
+    }
     case 'image-fault': {
       const { kind, problem, access } = service;
       const view = launch.views.at(a)!;

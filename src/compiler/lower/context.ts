@@ -14,7 +14,7 @@ import type {
 import { ADDRESSES, RECORD, TAG, VIEW } from '../layout.ts';
 import type { LinkedProgram } from '../program.ts';
 import type { Expression, FunctionDefinition, Label, Variable } from '../tree.ts';
-import { alignUp, sizeOf, type Type } from '../types.ts';
+import { alignUp, sizeOf, stridesOf, type Type } from '../types.ts';
 import { Builder } from './builder.ts';
 import { type Block, type Expr, INPUT, type Register, type Routine } from './ir.ts';
 import { add, op, or, viewOf, ZERO } from './operations.ts';
@@ -125,8 +125,7 @@ export abstract class Context extends Builder {
   /** An array of unknown length is what a parameter points to. */
   newObject(name: string, space: MemoryObject['space'], type: Type): MemoryObject {
     const size = type.kind === 'array' && type.length === null ? null : sizeOf(type);
-    const strides: number[] = [];
-    for (let part = type; part.kind === 'array'; part = part.element) strides.push(sizeOf(part.element));
+    const strides = stridesOf(type);
     const { objects } = this.shared.tables;
     const known = new Map<number, number>();
     const object = {

@@ -9,12 +9,13 @@ import { enqueueKernel, kernelQuery, printf } from './device-calls.ts';
 import { intrinsic } from './intrinsics.ts';
 import type { Expr } from './ir.ts';
 import { letEscape, pointerFrom } from './memory.ts';
-import { add, apply, constant, int, op, or, select, ZERO } from './operations.ts';
-import { constantAt, findPlace, findReference, loadFrom, newBinding, storeTo, targetOf } from './places.ts';
+import { apply, constant, int, op, or, select, ZERO } from './operations.ts';
+import { accessPlace, constantAt, findReference, loadFrom, newBinding, storeTo, targetOf } from './places.ts';
 import {
   addressOf,
   defined,
   derived,
+  displace,
   isPointerLike,
   type Lane,
   pointerAt,
@@ -35,12 +36,12 @@ export function evaluate(context: Context, expression: Expression, used: boolean
       return type.kind === 'pointer' ? pointerAt(ZERO, value) : [defined(value)];
     }
     case 'load':
-      return constantAt(expression.place) ?? loadFrom(context, findPlace(context, expression.place));
+      return constantAt(expression.place) ?? loadFrom(context, accessPlace(context, expression.place));
     case 'address':
       return findReference(context, expression.place).pointer;
     case 'assign': {
       const value = context.evaluate(expression.value);
-      return storeTo(context, findPlace(context, expression.place), value);
+      return storeTo(context, accessPlace(context, expression.place), value);
     }
     case 'modify':
       return modify(context, expression, used);
@@ -86,9 +87,8 @@ export function evaluate(context: Context, expression: Expression, used: boolean
       return expression.lanes.map((lane) => lanes[lane] ?? defined(constant(valueTypeOf(scalar), 0)));
     }
     case 'offset': {
-      const [view, offset] = context.evaluate(expression.pointer);
-      const [index] = context.evaluate(expression.index);
-      return [view, derived(add(offset.value, apply('mul', index.value, expression.scale)), offset, index)];
+      const pointer = context.evaluate(expression.pointer);
+      return displace(pointer, context.evaluate(expression.index)[0], expression.scale);
     }
     case 'difference': {
       const [left, right] = [expression.left, expression.right].map((side) =>
@@ -121,7 +121,7 @@ function pairwise(left: Value, right: Value, combine: (left: Expr, right: Expr) 
 }
 
 function modify(context: Context, { place, value, yields }: Of<'modify'>, used: boolean): Value {
-  const target = findPlace(context, place);
+  const target = accessPlace(context, place);
   const held = loadFrom(context, target);
   const old = used && yields === 'old' ? context.snapshotValue(held) : held;
   const outer = context.current;

@@ -13,6 +13,7 @@ import { enqueueMarker, eventCall } from './device-calls.ts';
 import type { Expr } from './ir.ts';
 import { asyncCopy, barrier, collective, waitGroupEvents } from './meetings.ts';
 import { apply, field, int, known, op, select, ZERO } from './operations.ts';
+import { accessThrough } from './places.ts';
 import { defined, derived, registersFor, pointerAt, type Value } from './values.ts';
 import { workItemQuery } from './work-items.ts';
 
@@ -118,7 +119,11 @@ export function intrinsic(
   used: boolean,
 ): Value {
   const { name, type, location } = expression;
-  const args = expression.args.map((arg) => context.evaluate(arg));
+  const args = expression.args.map((arg, i) =>
+    i === 0 && name.startsWith('atom') && arg.type.kind === 'pointer'
+      ? accessThrough(context, arg)
+      : context.evaluate(arg),
+  );
   const types = expression.args.map((arg) => arg.type);
   const call = { name, args, types, type, used, location };
   if (name in BY_NAME) return BY_NAME[name](context, call);

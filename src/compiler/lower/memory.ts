@@ -16,6 +16,7 @@ import {
 } from '../types.ts';
 import { canonical } from './arithmetic.ts';
 import type { Context } from './context.ts';
+import type { Guard } from './guards.ts';
 import { assignment, type Expr, INPUT, register } from './ir.ts';
 import { add, and, apply, field, load, or, ZERO } from './operations.ts';
 import {
@@ -37,11 +38,12 @@ export interface Reference {
   /** Less than the type's own inside a packed struct. */
   align: number;
   volatile: boolean;
+  guards: Guard[];
   location: Location;
 }
 
 export function referenceTo(pointer: Value, type: Type, location: Location): Reference {
-  return { pointer, type, align: alignOf(type), volatile: false, location };
+  return { pointer, type, align: alignOf(type), volatile: false, guards: [], location };
 }
 
 export function partOf(whole: Reference, offset: number, type: Type): Reference {

@@ -3,10 +3,11 @@
 import { unreachable } from '../../spec/unreachable.ts';
 import type { Location } from '../../trace/location.ts';
 import { TAINT, UNDEFINED_BYTE } from '../layout.ts';
-import type { Initializer, Place, Variable } from '../tree.ts';
+import type { Expression, Initializer, Place, Variable } from '../tree.ts';
 import { sizeOf, type Type } from '../types.ts';
 import { fromBits } from './arithmetic.ts';
 import type { Binding, Context } from './context.ts';
+import { enforce, follow } from './guards.ts';
 import { assignment, type Register } from './ir.ts';
 import { partOf, read, type Reference, referenceTo, reset, write } from './memory.ts';
 import { constant, int, ZERO } from './operations.ts';
@@ -45,7 +46,7 @@ export function targetOf(binding: Binding, type: Type, location: Location): Targ
   return { kind: 'memory', reference: referenceTo(binding.pointer, type, location) };
 }
 
-export function findPlace(context: Context, place: Place): Target {
+function findPlace(context: Context, place: Place): Target {
   const { type, location } = place;
   switch (place.kind) {
     case 'temporary':
@@ -54,9 +55,11 @@ export function findPlace(context: Context, place: Place): Target {
     case 'variable':
       return targetOf(bindingOf(context, place.variable), type, location);
     case 'dereference': {
-      const pointer = context.evaluate(place.pointer).map((lane) => context.shareLane(lane));
+      const { pointer, guards } = follow(context, place.pointer, location, (inner) =>
+        findReference(context, inner),
+      );
       const volatile = place.pointer.type.kind === 'pointer' && place.pointer.type.volatile;
-      return { kind: 'memory', reference: { ...referenceTo(pointer, type, location), volatile } };
+      return { kind: 'memory', reference: { ...referenceTo(pointer, type, location), volatile, guards } };
     }
     case 'member': {
       const part = partOf(findReference(context, place.base), place.member.offset, type);
@@ -74,6 +77,26 @@ export function findPlace(context: Context, place: Place): Target {
     default:
       return unreachable(place);
   }
+}
+
+/** Finds a place that is about to be read or written. */
+export function accessPlace(context: Context, place: Place): Target {
+  const target = findPlace(context, place);
+  if (target.kind === 'memory') enforce(context, target.reference.guards);
+  return target;
+}
+
+/** Evaluates the pointer that an atomic function is about to use. */
+export function accessThrough(context: Context, pointer: Expression): Value {
+  if (pointer.kind === 'convert' && pointer.operand.type.kind === 'pointer')
+    return accessThrough(context, pointer.operand);
+  const find = (place: Place): Reference => findReference(context, place);
+  const found =
+    pointer.kind === 'address' && pointer.place.type.kind !== 'array'
+      ? find(pointer.place)
+      : follow(context, pointer, pointer.location, find);
+  enforce(context, found.guards);
+  return found.pointer;
 }
 
 export function findReference(context: Context, place: Place): Reference {

@@ -3,7 +3,7 @@
 import { VIEW } from '../layout.ts';
 import { INT, type ScalarType, type Type, UINT } from '../types.ts';
 import { type Expr, type Register, register, type ValueType } from './ir.ts';
-import { add, field, op, or, ZERO } from './operations.ts';
+import { add, apply, field, op, or, ZERO } from './operations.ts';
 
 export interface Lane<T extends Expr = Expr> {
   value: T;
@@ -72,6 +72,10 @@ export function pointerAt(view: Expr, offset: Expr = ZERO): Value {
 
 export function advance([view, offset]: Value, bytes: Expr | number): Value {
   return [view, { value: add(offset.value, bytes), taint: offset.taint }];
+}
+
+export function displace([view, offset]: Value, index: Lane, scale: number): Value {
+  return [view, derived(add(offset.value, apply('mul', index.value, scale)), offset, index)];
 }
 
 /** The number that a pointer is to the program. */

@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { errorsIn, runBody } from './testing/errors.ts';
+
+const declarations = `typedef struct { int a[4]; int grid[2][2]; struct { int x, y; } at[2]; int tail[1]; } S;`;
+const errors = (body: string) =>
+  errorsIn(`if (gid) return; S own = { 0 }; global S *s = (global S *)data; int n = data[63]; ${body}`, {
+    declarations,
+  });
+
+test.each([
+  ['own.a[#] = 1;', 3, 4],
+  ['own.a[n + #]++;', 3, 4],
+  ['data[60] = s->a[n + #];', 3, 4],
+  ['*(s[1].a + n + #) = 1;', 0, -1],
+  ['s->grid[n + #][1] = 1;', 1, 2],
+  ['s->at[n + #].x = 1;', 1, 2],
+  ['own.at[0] = s->at[n + #];', 1, 2],
+  ['atomic_inc(&s->a[n + #]);', 3, 4],
+  ['atomic_inc(&s->at[n + #].x);', 1, 2],
+  ['S two[2]; two[0].tail[n + #] = 1;', 0, 1],
+])('an index must stay in its member: %s', (body, inside, outside) => {
+  expect(errors(body.replace('#', `${inside}`))).toEqual([]);
+  expect(errors(body.replace('#', `${outside}`))).toEqual(['out-of-bounds 1']);
+});
+
+test('an overrun names the member', () => {
+  const [{ message }] = runBody('S s; s.a[gid] = 1;', { declarations }).findings;
+  expect(message).toBe("work-item 4 of 'k' uses element 4 of the member 'a', which has 4 elements");
+});
+
+test.each([
+  's->tail[n + 9] = 1;',
+  '((global char *)s->a)[n + 20] = 1;',
+  '((global int *)&s->a)[n + 5] = 1;',
+  'for (global int *p = s->a; p < &s->a[4]; p++) *p = 1;',
+  'data[60] = &s->at[2].x - &s->at[0].x;',
+])('a member does not bound %s', (body) => {
+  expect(errors(body)).toEqual([]);
+});
