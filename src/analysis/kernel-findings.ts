@@ -75,6 +75,12 @@ function wordingOf(fault: KernelFault): Wording {
         message: `${subject(fault)} uses element ${indexOf(fault)} of the member '${fault.name}', which has ${elementCount(lengthsOf(fault))}`,
         fix: "test the index against the member's length, or make the member larger",
       };
+    case 'misaligned':
+      return {
+        kind: 'out-of-bounds',
+        message: `${subject(fault)} uses a misaligned pointer: its type needs a multiple of ${fault.align} bytes, and it lies ${fault.excess} past one`,
+        fix: 'use vloadn or vstoren on a pointer to the smaller type, or pad the data',
+      };
     case 'image-fault':
       return fault.problem === 'outside' ? outsideImage(fault) : unsuitedToImage(fault);
     case 'forbidden-access': {

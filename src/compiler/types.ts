@@ -47,6 +47,8 @@ export interface PointerType {
   space: AddressSpace;
   const: boolean;
   volatile: boolean;
+  /** What a typedef of the target asks for with `aligned`. */
+  align?: number;
 }
 export interface ArrayType {
   kind: 'array';
@@ -195,7 +197,7 @@ export function withLanes(element: ScalarType, lanes: number): ScalarType | Vect
 export function pointerTo(
   target: Type,
   space: AddressSpace,
-  qualifiers?: { const?: boolean; volatile?: boolean },
+  qualifiers?: { const?: boolean; volatile?: boolean; align?: number | null },
 ): PointerType {
   return {
     kind: 'pointer',
@@ -203,6 +205,7 @@ export function pointerTo(
     space,
     const: qualifiers?.const ?? false,
     volatile: qualifiers?.volatile ?? false,
+    ...(qualifiers?.align ? { align: qualifiers.align } : {}),
   };
 }
 

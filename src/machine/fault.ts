@@ -51,6 +51,7 @@ export type FaultDetail =
   | { kind: 'out-of-bounds'; access: AccessKind; element: Element | null; address: number }
   /** An index leaves an array that is a member of a struct. */
   | ({ kind: 'member-overrun' } & Pick<Element, 'name' | 'offset' | 'objectSize' | 'strides'>)
+  | { kind: 'misaligned'; align: number; excess: number }
   | { kind: 'forbidden-access'; access: AccessKind; element: Element }
   | {
       kind: 'image-fault';

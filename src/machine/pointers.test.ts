@@ -37,3 +37,27 @@ test.each([
 ])('a member does not bound %s', (body) => {
   expect(errors(body)).toEqual([]);
 });
+
+test.each([
+  ['*(global int *)((global char *)data + n + #) = 1;', 4, 2],
+  ['data[60] = ((global float4 *)(data + n + #))->y;', 4, 1],
+  ['char bytes[16] = { 0 }; data[60] = *(int *)(bytes + #);', 8, 7],
+  ['local void *raw = tile + #; local long *p = raw; p[n] = 1;', 2, 1],
+  ['*(global short *)((size_t)data + #) = 1;', 2, 1],
+  ['((global S *)((global char *)data + #))->a[n] = 1;', 4, 3],
+  ['atomic_inc((global int *)((global char *)data + n + #));', 4, 2],
+])('a pointer must be aligned: %s', (body, aligned, misaligned) => {
+  expect(errors(body.replace('#', `${aligned}`))).toEqual([]);
+  expect(errors(body.replace('#', `${misaligned}`))).toEqual(['out-of-bounds 1']);
+});
+
+test.each([
+  'vstore4(vload4(0, data + 1), 0, data + 9); *(global int4 *)data = 1;',
+  'global int4 *p = (global int4 *)(data + 1); if ((size_t)p % 16 == 0) *p = 1;',
+  'typedef int4 __attribute__((aligned(4))) loose; *(global int4 *)data = *(global loose *)(data + 5);',
+  `typedef struct __attribute__((packed)) { char c; int i, a[2]; struct { int x; } in; char end; } P;
+   *(global int *)((global char *)data + 128) = 1;
+   global P *p = (global P *)((global char *)data + 2); p->i = p->a[n] + p->in.x; p[1] = *p; *&p->i = 1;`,
+])('alignment is no fault in %s', (body) => {
+  expect(errors(body)).toEqual([]);
+});

@@ -45,6 +45,11 @@ export function serve(
       }));
       return 0;
     }
+    case 'misaligned': {
+      const { kind, align } = service;
+      group.report(kind, location.line, location, group.item, () => ({ kind, align, excess: a }));
+      return 0;
+    }
     case 'image-fault': {
       const { kind, problem, access } = service;
       const view = launch.views.at(a)!;

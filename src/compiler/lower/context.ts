@@ -74,6 +74,8 @@ export abstract class Context extends Builder {
   current: Value = [];
   /** Private memory is reused from one inlined call to the next. */
   privateTop = 0;
+  /** The alignments that casts have claimed so far. Only a pointer of one of them can be misaligned. */
+  readonly claimedAlignments = new Set<number>();
   private size = 0;
   private nextAddress: number = ADDRESSES.variables;
   private readonly lasting = new Map<Variable, Value>();

@@ -6,6 +6,7 @@ import { INT, type ScalarType, UINT } from '../types.ts';
 import { binary, compare, convert, unary } from './arithmetic.ts';
 import type { Context } from './context.ts';
 import { enqueueKernel, kernelQuery, printf } from './device-calls.ts';
+import { noteCast } from './guards.ts';
 import { intrinsic } from './intrinsics.ts';
 import type { Expr } from './ir.ts';
 import { letEscape, pointerFrom } from './memory.ts';
@@ -198,6 +199,7 @@ function conditional(context: Context, expression: Of<'conditional'>): Value {
 function conversion(context: Context, { operand, type, location }: Of<'convert'>): Value {
   const value = context.evaluate(operand, type.kind !== 'void');
   if (type.kind === 'void') return [];
+  noteCast(context, operand.type, type);
   const cast = ({ value, taint }: Lane, from: ScalarType, to: ScalarType): Lane => {
     return { value: convert(value, from, to), taint };
   };

@@ -3,10 +3,10 @@
 import type { Location } from '../../trace/location.ts';
 import type { Service } from '../kernel.ts';
 import type { Expression, Place } from '../tree.ts';
-import { sameType, sizeOf, stridesOf, type Type } from '../types.ts';
+import { alignOf, sameType, sizeOf, stridesOf, type Type } from '../types.ts';
 import type { Context } from './context.ts';
 import type { Expr } from './ir.ts';
-import { add, apply, ZERO } from './operations.ts';
+import { add, and, apply, ZERO } from './operations.ts';
 import { displace, type Value } from './values.ts';
 
 /** The service is called, and reports, unless `broken` is 0. */
@@ -31,8 +31,12 @@ export function enforce(context: Context, guards: Guard[]): void {
 /** Evaluates a pointer that is about to be dereferenced. */
 export function follow(context: Context, pointer: Expression, at: Location, find: Find): Guarded {
   const array = memberArrayOf(pointer);
-  if (!array)
-    return { pointer: context.evaluate(pointer).map((lane) => context.shareLane(lane)), guards: [] };
+  if (!array) {
+    // A member is as well aligned as its struct asks, even a packed one.
+    const whole = pointer.kind === 'address' ? find(pointer.place) : null;
+    const value = (whole?.pointer ?? context.evaluate(pointer)).map((lane) => context.shareLane(lane));
+    return { pointer: value, guards: whole?.guards ?? alignmentGuards(context, value, pointer.type, at) };
+  }
   const { bytes, ...found } = walk(context, pointer, find);
   const shared = found.pointer.map((lane) => context.shareLane(lane));
   const size = sizeOf(array.type);
@@ -42,6 +46,30 @@ export function follow(context: Context, pointer: Expression, at: Location, find
   const service = { kind: 'member-overrun', name, size, strides, location: context.blame(at) } as const;
   const guard = { broken: apply('ge_u', bytes, size), service, args: [bytes] };
   return { pointer: shared, guards: [...found.guards, guard] };
+}
+
+/** What a pointer of this type promises. A number promises nothing. */
+function alignmentOf(type: Type): number {
+  if (type.kind !== 'pointer' || type.target.kind === 'void') return 1;
+  return Math.min(alignOf(type.target), type.align ?? Infinity);
+}
+
+export function noteCast(context: Context, from: Type, to: Type): void {
+  if (!context.frame.library && alignmentOf(to) > alignmentOf(from))
+    context.claimedAlignments.add(alignmentOf(to));
+}
+
+/** Every object is taken to start at an address that suits any type. */
+export function alignmentGuards(
+  context: Context,
+  [, offset]: Value,
+  type: Type,
+  location: Location,
+): Guard[] {
+  const align = alignmentOf(type);
+  if (context.frame.library || !context.claimedAlignments.has(align)) return [];
+  const excess = and(offset.value, align - 1);
+  return [{ broken: excess, service: { kind: 'misaligned', align, location }, args: [excess] }];
 }
 
 /** The member that a pointer is an element of, if indexing alone leads there. */

@@ -7,7 +7,7 @@ import type { Expression, Initializer, Place, Variable } from '../tree.ts';
 import { sizeOf, type Type } from '../types.ts';
 import { fromBits } from './arithmetic.ts';
 import type { Binding, Context } from './context.ts';
-import { enforce, follow } from './guards.ts';
+import { alignmentGuards, enforce, follow, noteCast } from './guards.ts';
 import { assignment, type Register } from './ir.ts';
 import { partOf, read, type Reference, referenceTo, reset, write } from './memory.ts';
 import { constant, int, ZERO } from './operations.ts';
@@ -88,13 +88,13 @@ export function accessPlace(context: Context, place: Place): Target {
 
 /** Evaluates the pointer that an atomic function is about to use. */
 export function accessThrough(context: Context, pointer: Expression): Value {
-  if (pointer.kind === 'convert' && pointer.operand.type.kind === 'pointer')
-    return accessThrough(context, pointer.operand);
-  const find = (place: Place): Reference => findReference(context, place);
-  const found =
-    pointer.kind === 'address' && pointer.place.type.kind !== 'array'
-      ? find(pointer.place)
-      : follow(context, pointer, pointer.location, find);
+  if (pointer.kind === 'convert' && pointer.operand.type.kind === 'pointer') {
+    noteCast(context, pointer.operand.type, pointer.type);
+    const value = accessThrough(context, pointer.operand);
+    enforce(context, alignmentGuards(context, value, pointer.type, pointer.location));
+    return value;
+  }
+  const found = follow(context, pointer, pointer.location, (place) => findReference(context, place));
   enforce(context, found.guards);
   return found.pointer;
 }

@@ -142,6 +142,8 @@ function isBookkeeping(statement: Statement): boolean {
   if (statement.kind === 'store') return statement.args[0].lifetime < LIFETIME.moment;
   return (
     statement.kind === 'service' &&
-    ['atomic', 'atomic-change', 'fence', 'undefined-use', 'member-overrun'].includes(statement.service.kind)
+    ['atomic', 'atomic-change', 'fence', 'undefined-use', 'member-overrun', 'misaligned'].includes(
+      statement.service.kind,
+    )
   );
 }
