@@ -99,6 +99,12 @@ function wordingOf(fault: KernelFault): Wording {
         message: `${subject(fault)} ${VERBS[fault.access]} ${objectName(fault.element)} after it was freed`,
         fix: 'wait for the kernel before clSVMFree, or free with clEnqueueSVMFree after the kernel',
       };
+    case 'dangling':
+      return {
+        kind: 'use-after-release',
+        message: `${subject(fault)} ${VERBS[fault.access]} '${fault.name}' after the function that declares it has returned`,
+        fix: 'declare it in the caller and pass a pointer to it, or return the value itself',
+      };
     case 'race':
       return race(fault);
     case 'overlap':

@@ -52,6 +52,8 @@ export type FaultDetail =
   /** An index leaves an array that is a member of a struct. */
   | ({ kind: 'member-overrun' } & Pick<Element, 'name' | 'offset' | 'objectSize' | 'strides'>)
   | { kind: 'misaligned'; align: number; excess: number }
+  /** A private variable is used after its function has returned. */
+  | { kind: 'dangling'; name: string; access: AccessKind }
   | { kind: 'forbidden-access'; access: AccessKind; element: Element }
   | {
       kind: 'image-fault';

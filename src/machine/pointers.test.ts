@@ -61,3 +61,20 @@ test.each([
 ])('alignment is no fault in %s', (body) => {
   expect(errors(body)).toEqual([]);
 });
+
+test('a private variable ends with its function', () => {
+  const declarations = `
+    int *own(int v) { int a[2] = { v, v }; return a; }
+    void leak(int **out) { int x = 1; *out = &x; }
+    int *second(int *p) { int y = 1, *q = &y; return p + *q; }
+    typedef struct { int a[2]; } Pair;
+    Pair pair(Pair p, int i) { p.a[i & 1] = 2; return p; }`;
+  for (const body of ['data[gid] = own(gid)[gid & 1];', 'int *p; leak(&p); *p = 2;'])
+    expect(errorsIn(body, { declarations }), body).toEqual(['use-after-release 1']);
+  for (const body of [
+    'int a[2] = { 1, 2 }; for (int i = 0; i < 2; i++) data[gid] += *second(a);',
+    'Pair p = { 0 }; data[gid] = pair(pair(p, gid), 1).a[gid & 1];',
+    'int *p = own(1); if (gid > 99) *p = 1;',
+  ])
+    expect(errorsIn(body, { declarations }), body).toEqual([]);
+});

@@ -50,6 +50,11 @@ export function serve(
       group.report(kind, location.line, location, group.item, () => ({ kind, align, excess: a }));
       return 0;
     }
+    case 'dangling': {
+      const { kind, name, access } = service;
+      group.report(kind, location.line, location, group.item, () => ({ kind, name, access }));
+      return 0;
+    }
     case 'image-fault': {
       const { kind, problem, access } = service;
       const view = launch.views.at(a)!;

@@ -65,6 +65,10 @@ export class Lowering extends Context {
       undefine(this, result, { ...variable, location: callee.location });
     }
     this.enter(frame.exit);
+    for (const binding of library ? [] : frame.variables.values()) {
+      const view = binding.kind === 'memory' ? binding.pointer[0].value : null;
+      if (view?.kind === 'object') this.lifetimes.end(view.object);
+    }
     Object.assign(this, { frame: caller ?? frame, privateTop, current });
     const value = loadFrom(this, targetOf(result, type, location));
     if (!library || !isNumeric(type)) return value;

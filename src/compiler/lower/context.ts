@@ -16,6 +16,7 @@ import type { LinkedProgram } from '../program.ts';
 import type { Expression, FunctionDefinition, Label, Variable } from '../tree.ts';
 import { alignUp, sizeOf, stridesOf, type Type } from '../types.ts';
 import { Builder } from './builder.ts';
+import { Lifetimes } from './dangling.ts';
 import { type Block, type Expr, INPUT, type Register, type Routine } from './ir.ts';
 import { add, op, or, viewOf, ZERO } from './operations.ts';
 import { checkSize } from './too-large.ts';
@@ -76,6 +77,7 @@ export abstract class Context extends Builder {
   privateTop = 0;
   /** The alignments that casts have claimed so far. Only a pointer of one of them can be misaligned. */
   readonly claimedAlignments = new Set<number>();
+  readonly lifetimes = new Lifetimes();
   private size = 0;
   private nextAddress: number = ADDRESSES.variables;
   private readonly lasting = new Map<Variable, Value>();

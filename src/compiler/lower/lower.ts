@@ -58,7 +58,11 @@ export function lowerKernel(program: LinkedProgram, entry: EntryPoint, variant: 
   context.end({ kind: 'stop', stop: tables.stops[0], args: [ZERO], targets: [] });
 
   let blocks = simplify(context.entry, tables.undefinedVariables);
-  if (promotePrivateObjects(blocks)) blocks = simplify(context.entry, tables.undefinedVariables);
+  context.lifetimes.reportDangling(blocks);
+  if (promotePrivateObjects(blocks)) {
+    blocks = simplify(context.entry, tables.undefinedVariables);
+    context.lifetimes.reportDangling(blocks);
+  }
   findRegions(blocks, tables, variant);
   if (!tables.ordering) runCommutingAtomicsFreely(blocks);
   instrumentLoops(blocks, tables);

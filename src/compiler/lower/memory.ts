@@ -55,6 +55,7 @@ export function partOf(whole: Reference, offset: number, type: Type): Reference 
 export function locate(context: Context, [view, offset]: Value, site: AccessSite, extra: Expr[] = []): Lane {
   if (!context.checked) return defined(context.share(offset.value));
   context.use([offset], 'address', site.location);
+  context.lifetimes.noteAccess(site);
   const results = [register('i32'), register('i32', 'taint')];
   context.emit({ kind: 'locate', site, args: [view.value, context.share(offset.value), ...extra], results });
   return { value: results[0], taint: results[1] };
