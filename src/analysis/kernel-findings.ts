@@ -105,6 +105,13 @@ function wordingOf(fault: KernelFault): Wording {
         message: `${subject(fault)} ${VERBS[fault.access]} '${fault.name}' after the function that declares it has returned`,
         fix: 'declare it in the caller and pass a pointer to it, or return the value itself',
       };
+    case 'unfenced-image':
+      return {
+        kind: 'work-item-race',
+        rule: 'WG-3',
+        message: `${subject(fault)} reads a pixel that it has written itself with no image fence between, so it may get the old colour`,
+        fix: 'call atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item) after the write',
+      };
     case 'race':
       return race(fault);
     case 'overlap':

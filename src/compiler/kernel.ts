@@ -106,6 +106,7 @@ export type Service = { location: Location } & (
   | /** view, offset, where it is stored */ { kind: 'stray-pointer' }
   | /** address, where it was stored */ { kind: 'find-pointer'; space: AddressSpace }
   | /** view */ { kind: 'space-of' }
+  | { kind: 'unfenced-image' }
   | { kind: 'dangling'; name: string; access: AccessKind }
   | /** bytes past an aligned address */ { kind: 'misaligned'; align: number }
   | /** offset in the member */ { kind: 'member-overrun'; name: string; size: number; strides: number[] }

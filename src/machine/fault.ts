@@ -97,6 +97,8 @@ export type FaultDetail =
   | { kind: 'atomic-order'; name: string; order: number; failure: boolean }
   /** One launch wrote through one of two overlapping memory objects, and used the same bytes through the other. */
   | { kind: 'overlap'; names: string[]; otherLocation: Location }
+  /** A work-item reads the pixel that it last wrote, with no image fence between. */
+  | { kind: 'unfenced-image' }
   | { kind: 'unawaited-copy' }
   /** A broadcast names a work-item that its group or sub-group of `size` lacks. */
   | { kind: 'absent-source'; name: string; source: number; size: number }

@@ -55,6 +55,9 @@ export function serve(
       group.report(kind, location.line, location, group.item, () => ({ kind, name, access }));
       return 0;
     }
+    case 'unfenced-image':
+      group.report('unfenced-image', location.line, location, group.item, () => ({ kind: 'unfenced-image' }));
+      return 0;
     case 'image-fault': {
       const { kind, problem, access } = service;
       const view = launch.views.at(a)!;

@@ -187,6 +187,7 @@ function combine(operation: string, old: Expr, operand: Expr, wrote: Expr): Expr
 }
 
 export function fence(context: Context, flags: Expr, order: Expr, scope: Expr, location: Location): void {
+  context.imageWrites.fenced(flags);
   context.callIf(ONE, { kind: 'fence', location }, [flags, order, scope]);
 }
 

@@ -18,6 +18,7 @@ export class Lowering extends Context {
   }
 
   invoke(callee: FunctionDefinition, args: Value[], location: Location): Value {
+    this.imageWrites.called(callee, args, location);
     if (!isRoutine(callee, this.shared)) return this.inline(callee, args, location);
     const routine = routineFor(callee, this.shared);
     const results = routine.results.map((type) => register(type));

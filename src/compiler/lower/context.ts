@@ -17,6 +17,7 @@ import type { Expression, FunctionDefinition, Label, Variable } from '../tree.ts
 import { alignUp, sizeOf, stridesOf, type Type } from '../types.ts';
 import { Builder } from './builder.ts';
 import { Lifetimes } from './dangling.ts';
+import { ImageWrites } from './image-writes.ts';
 import { type Block, type Expr, INPUT, type Register, type Routine } from './ir.ts';
 import { add, op, or, viewOf, ZERO } from './operations.ts';
 import { checkSize } from './too-large.ts';
@@ -78,6 +79,7 @@ export abstract class Context extends Builder {
   /** The alignments that casts have claimed so far. Only a pointer of one of them can be misaligned. */
   readonly claimedAlignments = new Set<number>();
   readonly lifetimes = new Lifetimes();
+  readonly imageWrites = new ImageWrites(this);
   private size = 0;
   private nextAddress: number = ADDRESSES.variables;
   private readonly lasting = new Map<Variable, Value>();

@@ -36,6 +36,7 @@ function answer(context: Context, name: string): Value {
 export function barrier(context: Context, call: Call): Value {
   context.use(call.args.flat(), 'argument', call.location);
   const [flags, scope] = call.args.map(([lane]) => context.share(lane.value));
+  context.imageWrites.fenced(flags);
   // WG-2: a barrier is also a release fence going in and an acquire fence coming out.
   const wide = scope && known(scope) !== ENUMERATORS.memory_scope_work_group;
   const fenceAs = (order: number): void => fence(context, flags, int(order), scope, call.location);

@@ -69,6 +69,25 @@ function findings(statement) {
   return findings.map(({ kind, message, fix }) => `${kind}: ${message}; ${fix}`);
 }
 
+test('a work-item needs an image fence to read back its own write', () => {
+  const [write, read] = ['write_imagef(image, (int2)(1, 2), 1.0f)', 'read_imagef(image, (int2)(1, 2))'];
+  const fence = (flag) => `atomic_work_item_fence(${flag}, memory_order_acq_rel, memory_scope_work_item)`;
+  const loop = (body) => `for (int i = 0; i < 2; i++) { ${body}; }`;
+  for (const body of [
+    `${write}; ${read}`,
+    `${write}; barrier(CLK_LOCAL_MEM_FENCE); ${read}`,
+    loop(`${read}; ${write}`),
+  ])
+    expect(findings(body), body).toEqual([expect.stringContaining('no image fence between')]);
+  for (const body of [
+    `${read}; ${write}`,
+    `${write}; read_imagef(image, (int2)(1, 1))`,
+    `${write}; ${fence('CLK_IMAGE_MEM_FENCE')}; ${read}`,
+    loop(`work_group_barrier(CLK_IMAGE_MEM_FENCE); ${read}; ${write}`),
+  ])
+    expect(findings(body), body).toEqual([]);
+});
+
 test('without an addressing mode, a coordinate past the end of a row is out of bounds', () => {
   expect(findings('write_imagef(image, (int2)(1, 2), read_imagef(image, (int2)(1, 0)))')).toEqual([]);
   expect(findings('write_imagef(image, (int2)(2, 0), 1.0f)')).toEqual([
@@ -97,6 +116,7 @@ test('in every format, a kernel stores what the host fills, and reading it back 
     const [first, second] = [0, 1].map(() => new Uint8Array(elementSize(format)));
     const source = `kernel void test(read_write image2d_t a, write_only image2d_t b, ${{ f: 'float', i: 'int', ui: 'uint' }[suffix]}4 colour) {
       write_image${suffix}(a, (int2)0, colour);
+      atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item);
       write_image${suffix}(b, (int2)0, read_image${suffix}(a, (int2)0));
     }`;
     const { errors } = runKernel(source, [
