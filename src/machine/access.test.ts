@@ -53,7 +53,7 @@ test('OPEN-10: an undefined value is reported where it is used', () => {
     'printf("%d", x);',
     'data[gid] = x + 1;',
     'atomic_add(data, x);',
-    'data[gid] = tile[x & 0];',
+    'data[gid] = tile[x & 1];',
   ]) {
     expect(errorsIn(`tile[lid] = 0; barrier(1); int x = fresh[gid];\n${use}`)).toEqual(['OPEN-10 1 2']);
     expect(errorsIn(`tile[lid] = 0; barrier(1); int x;\n${use}`)).toEqual(['OPEN-10 1 2']);
@@ -76,6 +76,24 @@ test('OPEN-10: copying or dropping an undefined value is no use of it', () => {
     'data[gid] = select(fresh[gid], 1, gid + 1) + 1;',
   ];
   for (const body of clean) expect(errorsIn(body), body).toEqual([]);
+});
+
+test.each([
+  ['x & #', '0', '1'],
+  ['# * x', '0', '2'],
+  ['x | #', '~0', '1'],
+  ['(x & ~#) | 5', '0xffffffff', '0xffff'],
+  ['x & (data[gid] + #)', '0', '1'],
+  ['x * (gid > #)', '99', '-1'],
+  ['(long)x & (long)(data[gid] + #)', '0', '1'],
+  ['((int2)x & (int2)(#, 1)).x', '0', '1'],
+  ['x & #', 'data[gid]', '(x ^ x)'],
+  ['x * #', '0', '0.0f'],
+])('OPEN-10: a mask that hides all of an undefined value defines %s', (expression, hides, shows) => {
+  const errors = (mask: string) =>
+    errorsIn(`int x = fresh[gid]; data[gid] = ${expression.replace('#', mask)};`);
+  expect(errors(hides)).toEqual([]);
+  expect(errors(shows)).toEqual(['OPEN-10 1']);
 });
 
 test('a copy stays undefined, in every address space and lane by lane', () => {

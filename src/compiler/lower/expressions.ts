@@ -9,6 +9,7 @@ import { enqueueKernel, kernelQuery, printf } from './device-calls.ts';
 import { noteCast } from './guards.ts';
 import { intrinsic } from './intrinsics.ts';
 import type { Expr } from './ir.ts';
+import { unmask } from './masks.ts';
 import { letEscape, pointerFrom } from './memory.ts';
 import { apply, constant, int, op, or, select, ZERO } from './operations.ts';
 import { accessPlace, constantAt, findReference, loadFrom, newBinding, storeTo, targetOf } from './places.ts';
@@ -52,10 +53,13 @@ export function evaluate(context: Context, expression: Expression, used: boolean
       return context
         .evaluate(expression.operand)
         .map((lane) => derived(unary(expression.operator, scalar, lane.value), lane));
-    case 'binary':
-      return pairwise(context.evaluate(expression.left), context.evaluate(expression.right), (left, right) =>
-        binary(context, expression.operator, scalar, left, right),
-      );
+    case 'binary': {
+      const [left, right] = [context.evaluate(expression.left), context.evaluate(expression.right)];
+      return left.map((lane, i) => {
+        const [a, b] = unmask(context, expression.operator, scalar, lane, right[i]);
+        return derived(binary(context, expression.operator, scalar, a.value, b.value), a, b);
+      });
+    }
     case 'compare':
       return comparison(context, expression);
     case 'logical':

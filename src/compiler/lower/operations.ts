@@ -86,6 +86,8 @@ function fold(name: string, args: Expr[]): Expr | null {
 
 const TEST = /\.(eqz?|ne|[lg][te](_[su])?)$/;
 
+export const isTruth = (expr: Expr): boolean => expr.kind === 'operation' && TEST.test(expr.name);
+
 export function op(name: string, ...args: Expr[]): Expr {
   const folded = fold(name, args);
   if (folded) return folded;
