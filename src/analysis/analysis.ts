@@ -62,6 +62,8 @@ export class Analysis implements Listener {
   readonly faults: KernelFault[] = [];
   private readonly findings = new FindingList();
   private readonly uses = new Uses();
+  /** The unmap of a read mapping touches nothing, but keeps its buffer alive: it conflicts only with a free (LIFE-3). */
+  private readonly arrayLives = new Uses();
   private readonly memories = new Map<Allocation, MemoryObject & { id: number }>();
   private readonly spells = new Map<Mapping, MappedSpell>();
   private readonly unrun = new Map<number, Transfer>();
@@ -118,6 +120,10 @@ export class Analysis implements Listener {
     this.spells.get(mapping)!.unmap = unmap.row;
     this.undefinedBytes.forget([mapping.address, mapping.address + mapping.size]);
     this.views.close(mapping, this.locationOf(unmap));
+    const { allocation, offset, size, writes } = mapping;
+    if (writes || this.views.addressOf(allocation.storage) === undefined) return;
+    const ranges = [allocation.origin + offset, allocation.origin + offset + size];
+    this.arrayLives.addTransfer(unmap.row, { accesses: [{ allocation, ranges, writes }] });
   }
 
   mappingRecycled(mapping: Mapping): void {
@@ -228,12 +234,12 @@ export class Analysis implements Listener {
     this.undefinedBytes.hostTouched(access, ranges, site, time);
     this.uses.addHost({ kind, allocation: null, ranges, site, position, time }, 0);
     this.hostNames.note(address, site);
-    this.views.hostTouched({ kind, location: trace.sites[site], time }, ranges, (allocation, ranges) =>
-      this.uses.addHost(
-        { kind, allocation, ranges, site, position, time },
-        this.memories.get(allocation)!.id,
-      ),
-    );
+    this.views.hostTouched({ kind, location: trace.sites[site], time }, ranges, (allocation, ranges) => {
+      const use = { kind, allocation, ranges, site, position, time };
+      const { id } = this.memories.get(allocation)!;
+      this.uses.addHost(use, id);
+      if (kind === 'free' && this.arrayLives.byStorage.has(allocation)) this.arrayLives.addHost(use, id);
+    });
   }
 
   /** `settled` says that the run went on until nothing more could happen. */
@@ -256,6 +262,7 @@ export class Analysis implements Listener {
     // A transfer that never ran here may run on another driver.
     for (const [command, transfer] of this.unrun) uses.addTransfer(command, transfer);
     uses.close();
+    this.arrayLives.close();
     if (roots.some((root, row) => root !== row)) uses.sortByStart(trace.commands.started);
     this.judgeMemory(judgement);
     this.deviceEnqueues.judge(judgement);
@@ -277,6 +284,7 @@ export class Analysis implements Listener {
       hostName: (address) => this.hostNames.at(address),
     });
     for (const uses of this.uses.byStorage.values()) races.check(uses);
+    for (const uses of this.arrayLives.byStorage.values()) races.check(uses);
 
     const spells = new Map<Allocation, MappedSpell[]>();
     for (const spell of this.spells.values()) {

@@ -47,7 +47,7 @@ export class Uses {
   private readonly open = new Map<string, { use: HostUse; ranges: number[]; compactAt: number }>();
   private position: HostPosition | undefined;
 
-  addTransfer(command: number, { accesses }: Transfer): void {
+  addTransfer(command: number, { accesses }: Pick<Transfer, 'accesses'>): void {
     for (const { allocation, ranges, writes } of accesses) {
       const mode = writes ? 'write' : 'read';
       this.add({

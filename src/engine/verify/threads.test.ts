@@ -20,6 +20,12 @@ test.for([
   ['LIFE-3: an array freed by its destructor', 'destructor', '0', 'use-after-release'],
   ['LIFE-3: an array freed once the destructor has said so', 'deletion', '0', 'use-after-release'],
   [
+    'LIFE-3: an array freed once the unmap of its read mapping is complete',
+    'unmap',
+    '7',
+    'use-after-release',
+  ],
+  [
     'OPEN-10: undefined bytes that are copied or overwritten, not used',
     'undefined',
     '63',

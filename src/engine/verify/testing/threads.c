@@ -160,6 +160,21 @@ static int deletion(void)
     return 0;
 }
 
+static int unmap(void)
+{
+    int *array = calloc(COUNT, sizeof *array);
+    cl_mem wrapped = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES, array, NULL);
+    launch(wrapped, COUNT);
+    int *mapped = clEnqueueMapBuffer(queue, wrapped, CL_TRUE, CL_MAP_READ, 0, BYTES, 0, NULL, NULL, NULL);
+    int first = mapped[0];
+    clEnqueueUnmapMemObject(queue, wrapped, mapped, 0, NULL, NULL);
+    if (!broken)
+        clFinish(queue);
+    clReleaseMemObject(wrapped);
+    free(array); /* [unmap] */
+    return first;
+}
+
 static int undefined(void)
 {
     int *back = malloc(BYTES), copy[COUNT], sum = 0;
@@ -203,8 +218,8 @@ static int polls(void)
 int main(int argc, char **argv)
 {
     const char *source = "kernel void fill(global int *out) { out[get_global_id(0)] = 7; }";
-    const char *names[] = {"user-events", "atomic", "mutex", "release", "destructor", "deletion", "undefined", "polls"};
-    int (*cases[])(void) = {user_events, atomic_counter, mutex, release, destructor, deletion, undefined, polls};
+    const char *names[] = {"user-events", "atomic", "mutex", "release", "destructor", "deletion", "unmap", "undefined", "polls"};
+    int (*cases[])(void) = {user_events, atomic_counter, mutex, release, destructor, deletion, unmap, undefined, polls};
     cl_device_id device;
     if (clGetDeviceIDs(NULL, strcmp(argv[1], "cpu") ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU, 1, &device, NULL))
         return 1;
