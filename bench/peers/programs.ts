@@ -32,7 +32,8 @@ const SHAPES: Program[] = [
   { name: 'particles', size: 65_536 },
   { name: 'transpose', size: 752, power: 2 },
   { name: 'sparse', size: 131_072 },
-  { name: 'heat', size: 176, power: 2 },
+  // PoCL 3.1 sometimes crashes, or never leaves this kernel.
+  { name: 'heat', size: 176, power: 2, failsOn: ['pocl'] },
   // PoCL 3.1 runs it, but crashes when asked for its kernel times.
   { name: 'bitonic', size: 32, failsOn: ['pocl'] },
   { name: 'pi', size: 1_342_464, step: 1024 },
