@@ -1,6 +1,6 @@
 // Missing flushes, judged on what OpenCL guarantees, so that they show on a driver that flushes unasked too.
 
-import { place } from '../trace/location.ts';
+import { place, type Location } from '../trace/location.ts';
 import { completionOf } from '../trace/moments.ts';
 import { commandLocation, isHostCommand } from '../trace/query/commands.ts';
 import { commandPhrase } from '../trace/query/names.ts';
@@ -9,6 +9,13 @@ import type { Trace } from '../trace/trace.ts';
 import type { Draft } from './finding-list.ts';
 import type { Judgement } from './judgement.ts';
 import { callLocation, callName, commandAt, queueOf } from './wording.ts';
+
+interface HostWait {
+  /** Opens the message: "clFinish waits for". */
+  waiting: string;
+  at: Location;
+  polled: boolean;
+}
 
 /** Returns whether a poll or a flag saw a command that nobody had flushed: only a lazy driver can tell if it waited. */
 export function checkFlushes(judgement: Judgement): boolean {
@@ -45,13 +52,11 @@ export function checkFlushes(judgement: Judgement): boolean {
     } else if (!flushedBy(row, call) && !reported.has(`${commands.queue[row]} ${call}`)) {
       reported.add(`${commands.queue[row]} ${call}`);
       findings.add(
-        missingFlush(
-          trace,
-          row,
-          waiterOf[row],
-          `${callName(trace, call)} waits for`,
-          callLocation(trace, call),
-        ),
+        missingFlush(trace, row, waiterOf[row], {
+          waiting: `${callName(trace, call)} waits for`,
+          at: callLocation(trace, call),
+          polled: false,
+        }),
       );
     }
   }
@@ -87,11 +92,10 @@ export function missingFlush(
   trace: Trace,
   command: number,
   waiter: number,
-  waiting: string,
-  at: Draft['locations'][0],
+  { waiting, at, polled }: HostWait,
 ): Draft {
   const queue = queueOf(trace, command);
-  const polled = waiting.includes('polls');
+
   const link =
     waiter !== NONE ? `${commandAt(trace, waiter)}, which waits for ` : polled ? '' : 'a callback of ';
   return {

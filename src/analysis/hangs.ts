@@ -90,7 +90,8 @@ export function explainHang(
       `${lead}, which sits in ${queueOf(trace, command)}, a queue that ${blame}`,
     );
     if (isUnpromised(command) && !findings.has('missing-flush')) {
-      findings.add(missingFlush(trace, command, unflushedChain.at(-2) ?? NONE, waiting, at));
+      const wait = { waiting, at, polled: hung.activity === 'polling' };
+      findings.add(missingFlush(trace, command, unflushedChain.at(-2) ?? NONE, wait));
     }
   }
 
