@@ -36,7 +36,7 @@ export const LIMITS = {
   scriptCharacters: 2_000_000,
   /** Loop steps and function calls of a C or C++ host. */
   nativeSteps: 4_000_000_000,
-  /** Its address space. About 40 MiB of it are set aside. */
+  /** Its address space. About 26 MiB of it are set aside. */
   nativeMemoryBytes: 2 ** 30,
   /** What it may write to files, which stay in memory. */
   nativeFileBytes: 256 * 2 ** 20,

@@ -1,11 +1,14 @@
 // What instrumented code, support.c and the running host agree on.
 
-/** Nothing of the program's lives below this address, so null pointers fault, and so do handles, which are small numbers. */
-export const FIRST_ADDRESS = 32 * 2 ** 20;
+/**
+ * Nothing of the program's lives below this address, so null pointers fault, and so do handles, which are small numbers.
+ * A small program's memory stays under 32 MiB, past which V8 collects all its garbage first.
+ */
+export const FIRST_ADDRESS = 18 * 2 ** 20;
 /** Three tables lie just below it. As C arrays they would fill the object file with 16 MiB of zeros. */
-export const SHADOW_ADDRESS = 16 * 2 ** 20;
-export const VARIABLES_ADDRESS = 20 * 2 ** 20;
-export const BLOCKS_ADDRESS = 24 * 2 ** 20;
+export const SHADOW_ADDRESS = 2 * 2 ** 20;
+export const VARIABLES_ADDRESS = 6 * 2 ** 20;
+export const BLOCKS_ADDRESS = 10 * 2 ** 20;
 export const STACK_BYTES = 8 * 2 ** 20;
 
 /**
