@@ -36,17 +36,22 @@ async function measure(program: Program, work: number, before?: Row): Promise<Ro
   if (!before) here();
   const usages = Array.from({ length: runs }, here);
   const middle = (figure: (usage: Usage) => number): number => median(usages, figure)!;
-  const row: Row = { ms: middle((usage) => usage.milliseconds), MB: middle((usage) => usage.megabytes) };
+  const row: Row = {
+    ms: middle((usage) => usage.elapsedMilliseconds),
+    'CPU ms': middle((usage) => usage.milliseconds),
+    MB: middle((usage) => usage.megabytes),
+  };
   if (before) Object.assign(row, { 'ms grew': row.ms / before.ms, 'MB grew': row.MB / before.MB });
 
   if (peers.includes('oclgrind')) {
-    const { milliseconds, megabytes, stdout } = onOclgrind(job);
+    const { milliseconds, elapsedMilliseconds, megabytes, stdout } = onOclgrind(job);
     if (stdout !== usages[0].stdout)
       throw new Error(`${program.name} printed ${usages[0].stdout}, but on Oclgrind ${stdout}`);
     Object.assign(row, {
-      'Oclgrind ms': milliseconds,
+      'Oclgrind ms': elapsedMilliseconds,
       'Oclgrind MB': megabytes,
-      faster: milliseconds / row.ms,
+      faster: elapsedMilliseconds / row.ms,
+      'less CPU': milliseconds / row['CPU ms'],
     });
   }
   if (peers.includes('pocl')) {
@@ -58,14 +63,16 @@ async function measure(program: Program, work: number, before?: Row): Promise<Ro
     const page = median(await millisecondsInPage(site, job, runs))!;
     Object.assign(row, {
       'page ms': page,
-      'page / command': page / middle((usage) => usage.elapsedMilliseconds),
+      'page / command': page / row.ms,
     });
   }
   return row;
 }
 
 function geometricMeans(rows: Row[]): Row {
-  const ratios = ['faster', 'slower', 'page / command'].filter((ratio) => rows.some((row) => ratio in row));
+  const ratios = ['faster', 'less CPU', 'slower', 'page / command'].filter((ratio) =>
+    rows.some((row) => ratio in row),
+  );
   return Object.fromEntries(
     ratios.map((ratio) => [ratio, Math.exp(mean(rows, (row) => Math.log(row[ratio]))!)]),
   );

@@ -1,18 +1,17 @@
 // Builds one of this folder's C programs, which stand between the scripts and a native oracle.
 
 import { execFileSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
-import { join, parse } from 'node:path';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-export const CACHE = fileURLToPath(new URL('../.cache', import.meta.url));
-
-/** Gives the path of the executable. */
+/** Gives the path of the executable, which lasts as long as this process. */
 export function buildTool(source: URL, ...libraries: string[]): string {
-  const path = fileURLToPath(source);
-  const executable = join(CACHE, 'conformance', parse(path).name);
-  mkdirSync(join(CACHE, 'conformance'), { recursive: true });
-  execFileSync('clang', ['-O1', path, '-o', executable, ...libraries]);
+  const folder = mkdtempSync(join(tmpdir(), 'syncpoint-'));
+  process.on('exit', () => rmSync(folder, { recursive: true }));
+  const executable = join(folder, 'tool');
+  execFileSync('clang', ['-O1', fileURLToPath(source), '-o', executable, ...libraries]);
   return executable;
 }
 

@@ -18,9 +18,8 @@ const OCLGRIND = ['oclgrind', '--data-races', '--uninitialized', '--check-api', 
 const POCL = { OCL_ICD_VENDORS: 'pocl.icd', POCL_MAX_PTHREAD_COUNT: '1', POCL_TRACING: 'cq' };
 const wrapper = buildTool(new URL('usage.c', import.meta.url));
 
-/** Throws if the process fails, as the built command does when it finds an error. */
+/** Throws if the process hangs or fails, as the built command does when it finds an error. */
 function measure(command: string[], cwd: string, env = {}): Usage {
-  const start = performance.now();
   const { status, stdout, stderr, output } = spawnSync(wrapper, command, {
     cwd,
     env: { ...process.env, ...env },
@@ -28,25 +27,24 @@ function measure(command: string[], cwd: string, env = {}): Usage {
     encoding: 'utf8',
     maxBuffer: Infinity,
   });
-  const elapsedMilliseconds = performance.now() - start;
+
   if (status !== 0) throw new Error(`${command.join(' ')} failed in ${cwd}:\n${stderr}`);
-  const [microseconds, kilobytes] = output[3]!.split(' ').map(Number);
+  const [microseconds, elapsedMicroseconds, kilobytes] = output[3]!.split(' ').map(Number);
   return {
     milliseconds: microseconds / 1000,
-    elapsedMilliseconds,
+    elapsedMilliseconds: elapsedMicroseconds / 1000,
     megabytes: kilobytes / 1024,
     stdout,
     stderr,
   };
 }
 
-/** Each host is built to the same path, so only the latest is there. */
-let built: { folder: string; host: string } | undefined;
+/** By folder. */
+const hosts = new Map<string, string>();
 
 function nativeCommand({ folder, args }: Job): string[] {
-  if (built?.folder !== folder)
-    built = { folder, host: buildTool(pathToFileURL(`${folder}host.c`), '-lOpenCL', '-lm') };
-  return [built.host, ...args];
+  if (!hosts.has(folder)) hosts.set(folder, buildTool(pathToFileURL(`${folder}host.c`), '-lOpenCL', '-lm'));
+  return [hosts.get(folder)!, ...args];
 }
 
 export function onSyncpoint(command: string, { folder, args }: Job): Usage {

@@ -3,7 +3,7 @@
 import { execSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { CACHE } from '../native-tool.ts';
+import { CACHE } from '../cache.ts';
 import { judgeFile, type Result } from './judge.ts';
 
 const TARGET = 0.995;

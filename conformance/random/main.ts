@@ -1,9 +1,10 @@
 // Runs seeded random kernels here and on PoCL, and compares their checksums.
 
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { buildTool, CACHE, outputOf } from '../native-tool.ts';
+import { CACHE } from '../cache.ts';
+import { buildTool, outputOf } from '../native-tool.ts';
 import { BUFFER_BYTES, differingLines, runHere } from './compare.ts';
 import { GROUP_SIZE, randomKernel, WORK_ITEMS } from './kernel.ts';
 
@@ -37,7 +38,8 @@ for (let seed = first; seed < first + count; seed++) {
   // PoCL's optimizer now and then crashes, or changes a result.
   const settled = difference(source, UNOPTIMIZED) === null;
   counts[settled ? 'unoptimized' : 'different']++;
-  const path = join(CACHE, 'conformance', `seed-${seed}.cl`);
+  mkdirSync(CACHE, { recursive: true });
+  const path = join(CACHE, `seed-${seed}.cl`);
   writeFileSync(path, source);
   console.log(`${path}: ${settled ? 'only with optimization, ' : ''}${problem}`);
 }
