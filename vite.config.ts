@@ -1,5 +1,6 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin } from 'vite';
+import { leanSucrase } from './tools/lean-sucrase.ts';
 import { nativeToolchain } from './tools/native-toolchain.ts';
 import { offline } from './tools/offline.ts';
 
@@ -61,7 +62,7 @@ export default defineConfig({
     nativeToolchain(),
     offline(),
   ],
-  worker: { format: 'es', plugins: () => [nativeToolchain()] },
+  worker: { format: 'es', plugins: () => [nativeToolchain(), leanSucrase()] },
   // The same functions, on the browser's own decoders.
   resolve: { alias: { '@exodus/bytes/encoding-lite.js': '@exodus/bytes/encoding-browser.js' } },
   optimizeDeps: { exclude: ['monaco-editor'] },

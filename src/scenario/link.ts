@@ -5,81 +5,86 @@
 // setting is refused instead, because the run would differ without it.
 
 import { base64, base64urlnopad } from '@scure/base';
-import * as z from 'zod/mini';
+import * as v from 'valibot';
 import { LIMITS } from '../spec/limits.ts';
 import { checkPaths } from './paths.ts';
 import { ScenarioError, type Scenario, type ScenarioFile } from './scenario.ts';
+import { wholeNumber } from './schema.ts';
 import { parseSettings, settingsSchema } from './settings.ts';
 
 const VERSION = 1;
 
-const fraction = z.number().check(z.gte(0), z.lte(1));
-const viewSchema = z.object({
-  axis: z.enum(['time', 'steps']),
+const fraction = v.pipe(v.number(), v.minValue(0), v.maxValue(1));
+const viewSchema = v.object({
+  axis: v.picklist(['time', 'steps']),
   /** The stretch on show, as fractions of the whole run. */
-  window: z.tuple([fraction, fraction]).check(z.refine(([from, to]) => from < to)),
+  window: v.pipe(
+    v.strictTuple([fraction, fraction]),
+    v.check(([from, to]) => from < to),
+  ),
   /** The sections of lanes that are toggled from their default. */
-  collapsed: z.array(z.string()),
+  collapsed: v.array(v.string()),
   /** The open view. The timeline stands in for one that this release does not have. */
-  tab: z.optional(z.string()),
-  criticalPath: z.optional(z.boolean()),
+  tab: v.optional(v.string()),
+  criticalPath: v.optional(v.boolean()),
   /** The key of the command to which the selection's order is explained. */
-  pinned: z.optional(z.string()),
+  pinned: v.optional(v.string()),
   /** The work-group that the kernel view opens. */
-  group: z.optional(z.int().check(z.gte(0))),
+  group: v.optional(wholeNumber()),
   /** The other run of a comparison: the settings that differ, and for another version its text files. */
-  against: z.optional(
-    z.object({
+  against: v.optional(
+    v.object({
       settings: settingsSchema,
-      texts: z.optional(z.array(z.object({ path: z.string(), content: z.string() }))),
+      texts: v.optional(v.array(v.object({ path: v.string(), content: v.string() }))),
     }),
   ),
 });
 
-export type View = z.infer<typeof viewSchema>;
+export type View = v.InferOutput<typeof viewSchema>;
 export const DEFAULT_VIEW: View = { axis: 'steps', window: [0, 1], collapsed: [] };
 
-const extrasSchema = z.object({
-  title: z.optional(z.string()),
+const extrasSchema = v.object({
+  title: v.optional(v.string()),
   /** A key from trace/query. */
-  selection: z.optional(z.string()),
+  selection: v.optional(v.string()),
   /** A key from trace/playback. */
-  playhead: z.optional(z.string()),
+  playhead: v.optional(v.string()),
   /** What is open under the timeline. */
-  panel: z.optional(z.string()),
-  view: z.optional(viewSchema),
+  panel: v.optional(v.string()),
+  view: v.optional(viewSchema),
   /** Of the result that the sender saw. */
-  digest: z.optional(z.string()),
+  digest: v.optional(v.string()),
 });
 
-const filesSchema = z.array(
-  z.union([
-    z.object({ path: z.string(), text: z.string() }),
-    z.object({ path: z.string(), base64: z.base64() }),
+const filesSchema = v.array(
+  v.union([
+    v.object({ path: v.string(), text: v.string() }),
+    v.object({ path: v.string(), base64: v.string() }),
   ]),
 );
 
-const payloadSchema = z.extend(extrasSchema, {
+const payloadSchema = v.object({
+  ...extrasSchema.entries,
   files: filesSchema,
-  settings: z.unknown(),
+  settings: v.unknown(),
   /** A lesson's folder. */
-  lesson: z.optional(filesSchema),
+  lesson: v.optional(filesSchema),
 });
 
-function packFiles(files: readonly ScenarioFile[]): z.infer<typeof filesSchema> {
+function packFiles(files: readonly ScenarioFile[]): v.InferOutput<typeof filesSchema> {
   return files.map(({ path, content }) =>
     typeof content === 'string' ? { path, text: content } : { path, base64: base64.encode(content) },
   );
 }
 
-function unpackFiles(files: z.infer<typeof filesSchema>): ScenarioFile[] {
+function unpackFiles(files: v.InferOutput<typeof filesSchema>): ScenarioFile[] {
   return files.map((file) => ({
     path: file.path,
     content: 'text' in file ? file.text : base64.decode(file.base64),
   }));
 }
 
-export interface Link extends z.infer<typeof extrasSchema> {
+export interface Link extends v.InferOutput<typeof extrasSchema> {
   scenario: Scenario;
 }
 
@@ -92,7 +97,7 @@ export function isLink(text: string): boolean {
 export async function encodeLink({ scenario, ...extras }: Link, base: string): Promise<string> {
   const tooLarge = new ScenarioError('This scenario is too large for a link. Export it as a zip instead.');
   if (scenario.files.reduce((sum, file) => sum + file.content.length, 0) > LIMITS.linkBytes) throw tooLarge;
-  const payload: z.infer<typeof payloadSchema> = {
+  const payload: v.InferOutput<typeof payloadSchema> = {
     files: packFiles(scenario.files),
     settings: scenario.settings,
     lesson: scenario.lesson && packFiles((await import('./folder.ts')).lessonFolder(scenario.lesson)),
@@ -109,7 +114,9 @@ export async function encodeLink({ scenario, ...extras }: Link, base: string): P
 export async function decodeLink(url: string): Promise<Link> {
   const data = dataOf(url.slice(url.indexOf('#') + 1));
   try {
-    const { files, settings, lesson, ...extras } = payloadSchema.parse(await unpack(data));
+    const { files, settings, lesson, ...extras } = v.parse(payloadSchema, await unpack(data), {
+      abortEarly: true,
+    });
     for (const list of [files, extras.view?.against?.texts])
       if (list) checkPaths(list.map(({ path }) => path));
     const scenario: Scenario = {

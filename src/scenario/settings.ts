@@ -1,6 +1,6 @@
 // The one schema for settings, wherever they come from: scenario.json, a link, a draft or the command line.
 
-import * as z from 'zod/mini';
+import * as v from 'valibot';
 import {
   DEFAULT_SETTINGS,
   DEVICE_NAMES,
@@ -9,55 +9,48 @@ import {
   type Goal,
   type Settings,
 } from './scenario.ts';
+import { fields, problemOf, text, texts, wholeNumber, type Problem } from './schema.ts';
 
 export const SETTINGS_FILE = 'scenario.json';
 export const MAX_SEED = 2 ** 32 - 1;
 
-const text = z.string('must be a string');
-const texts = z.array(text, 'must be a list of strings');
-const seedRange = `must be a whole number from 0 to ${MAX_SEED}`;
+export const scheduleSchema = fields({
+  stepped: v.boolean('must be true or false'),
+  choices: v.record(text, wholeNumber(), 'must be an object'),
+  moves: v.optional(texts),
+});
 
-export const scheduleSchema = z.strictObject(
-  { stepped: z.boolean(), choices: z.record(text, z.int().check(z.gte(0))), moves: z.optional(texts) },
-  "must be an object with 'stepped' and 'choices'",
-);
+const definition = v.pipe(text, v.regex(/^[A-Za-z_]\w*(\([\w, .]*\))?(=.*)?$/, 'must be NAME or NAME=VALUE'));
 
-export const settingsSchema = z.partial(
-  z.strictObject(
-    {
-      driver: z.enum(DRIVER_NAMES, `must be one of ${DRIVER_NAMES.join(', ')}`),
-      device: z.enum(DEVICE_NAMES, `must be one of ${DEVICE_NAMES.join(', ')}`),
-      seed: z.int(seedRange).check(z.gte(0, seedRange), z.lte(MAX_SEED, seedRange)),
-      schedule: scheduleSchema,
-      args: texts,
-      stdin: text,
-      main: text,
-      defines: z.array(
-        text.check(z.regex(/^[A-Za-z_]\w*(\([\w, .]*\))?(=.*)?$/, 'must be NAME or NAME=VALUE')),
-        'must be a list of strings',
-      ),
-      includePaths: texts,
-    },
-    'must be an object',
-  ),
-);
+const SETTINGS = {
+  driver: v.optional(v.picklist(DRIVER_NAMES, `must be one of ${DRIVER_NAMES.join(', ')}`)),
+  device: v.optional(v.picklist(DEVICE_NAMES, `must be one of ${DEVICE_NAMES.join(', ')}`)),
+  seed: v.optional(wholeNumber(MAX_SEED)),
+  schedule: v.optional(scheduleSchema),
+  args: v.optional(texts),
+  stdin: v.optional(text),
+  main: v.optional(text),
+  defines: v.optional(v.array(definition, 'must be a list of strings')),
+  includePaths: v.optional(texts),
+};
+
+export const settingsSchema = fields(SETTINGS);
 
 /** Fills in what `value` leaves out from `base`. `source` names where the value came from, for the error. */
 export function parseSettings(value: unknown, source: string, base: Settings = DEFAULT_SETTINGS): Settings {
-  const parsed = settingsSchema.safeParse(value);
+  const parsed = v.safeParse(settingsSchema, value);
   if (!parsed.success) {
-    throw new ScenarioError(`${source}: ${parsed.error.issues.map(describeIssue).join('; ')}.`);
+    const problems = parsed.issues.map((issue) => describe(problemOf(issue)));
+    throw new ScenarioError(`${source}: ${problems.join('; ')}.`);
   }
-  const given = Object.entries(parsed.data).filter(([, setting]) => setting !== undefined);
+  const given = Object.entries(parsed.output).filter(([, setting]) => setting !== undefined);
   return { ...base, ...Object.fromEntries(given) };
 }
 
-function describeIssue(issue: z.core.$ZodIssue): string {
-  if (issue.code === 'unrecognized_keys') {
-    const known = Object.keys(settingsSchema.shape).join(', ');
-    return `there is no setting '${issue.keys[0]}' (there are ${known})`;
-  }
-  return `${issue.path.length > 0 ? `'${z.core.toDotPath(issue.path)}'` : 'the settings'} ${issue.message}`;
+function describe({ place, message, unknownField }: Problem): string {
+  if (unknownField !== undefined && !place)
+    return `there is no setting '${unknownField}' (there are ${Object.keys(SETTINGS).join(', ')})`;
+  return `${place ? `'${place}'` : 'the settings'} ${message}`;
 }
 
 export function parseJson(json: string, source: string): unknown {

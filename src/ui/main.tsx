@@ -1,5 +1,5 @@
 import { createRoot } from 'react-dom/client';
-import './styles/fonts.css';
+
 import './styles/tokens.css';
 import './styles/base.css';
 import './styles/controls.css';
@@ -7,6 +7,7 @@ import './styles/page.css';
 import './verdict/verdict.css';
 import './theme.ts';
 import { App } from './app.tsx';
+import { startDeferred } from './deferred.ts';
 import { startOffline } from './offline/offline.ts';
 import { startRunner } from './run/runner.ts';
 import { startSearching } from './verdict/search.ts';
@@ -14,6 +15,7 @@ import { startAddingLibraries } from './workspace/libraries.ts';
 import { startNavigation } from './workspace/navigation.ts';
 
 startRunner();
+startDeferred();
 startSearching();
 startAddingLibraries();
 startNavigation();

@@ -1,6 +1,7 @@
-import { useEffect, useMemo, useRef, type ReactNode } from 'react';
-import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
+import type { ReactNode } from 'react';
+
 import { PaneBoundary } from './controls/pane-boundary.tsx';
+import { Split } from './controls/split.tsx';
 import { useMedia } from './controls/use-media.ts';
 import { useIsDriving } from './driver/driving.ts';
 import { EditorPane } from './editor/editor-pane.tsx';
@@ -10,7 +11,7 @@ import { OutputPane } from './output/output-pane.tsx';
 import { PanelSwitch, PlaybackPanel, useOpenPanel } from './playback/panels.tsx';
 import { Transport } from './playback/transport.tsx';
 import { NoTimeline } from './run/no-timeline.tsx';
-import { withStorage } from './storage.ts';
+
 import { useStore } from './store.ts';
 import { usePresentation } from './views/presentation.ts';
 import { Views } from './views/views.tsx';
@@ -46,66 +47,23 @@ export function Panes(): ReactNode {
     );
   }
   return (
-    <Split name="code" orientation="horizontal" size="42%">
-      <Split name="editor" orientation="vertical" size="80%">
+    <Split name="code" direction="horizontal" percent={42}>
+      <Split name="editor" direction="vertical" percent={80}>
         <EditorPane />
         <OutputPane />
       </Split>
-      <Split
-        name="timeline"
-        orientation="vertical"
-        size={panel || driver ? '56%' : wantsHeight ? '77%' : '68%'}
-      >
+      <Split name="timeline" direction="vertical" percent={panel || driver ? 56 : wantsHeight ? 77 : 68}>
         <TimelinePane />
         {panel && !driver ? (
           <PlaybackPanel name={panel} />
         ) : (
-          <Split name="findings" orientation="horizontal" size={panel ? '44%' : driver ? '56%' : '50%'}>
+          <Split name="findings" direction="horizontal" percent={panel ? 44 : driver ? 56 : 50}>
             {driver || <FindingsList />}
             {panel ? <PlaybackPanel name={panel} /> : <InspectorPane />}
           </Split>
         )}
       </Split>
     </Split>
-  );
-}
-
-interface SplitProps {
-  /** Of the first pane, as is `size`. */
-  name: string;
-  size: string;
-  orientation: 'horizontal' | 'vertical';
-  children: [ReactNode, ReactNode];
-}
-
-function Split({ name, size: usual, orientation, children: [first, second] }: SplitProps): ReactNode {
-  // A size is remembered for each content of the panes, which the usual size tells apart.
-  const key = `syncpoint-split ${name} ${usual}`;
-  const size = useMemo(
-    () => `${Number(withStorage((storage) => storage.getItem(key))) || parseFloat(usual)}%`,
-    [key, usual],
-  );
-  const minSize = orientation === 'horizontal' ? 160 : 72;
-  const panel = usePanelRef();
-  const applied = useRef(size);
-  // What the panes hold has changed, and asks for another share.
-  useEffect(() => {
-    if (applied.current !== size) panel.current?.resize((applied.current = size));
-  }, [size, panel]);
-  return (
-    <Group
-      className="split"
-      orientation={orientation}
-      onLayoutChanged={(layout, { isUserInteraction }) => {
-        if (isUserInteraction) withStorage((storage) => storage.setItem(key, String(layout[`${name}-pane`])));
-      }}
-    >
-      <Panel id={`${name}-pane`} panelRef={panel} defaultSize={size} minSize={minSize}>
-        {first}
-      </Panel>
-      <Separator className="splitter" aria-label={`Resize the ${name}`} />
-      <Panel minSize={minSize}>{second}</Panel>
-    </Group>
   );
 }
 

@@ -1,23 +1,23 @@
 // A program binary is what it takes to compile the program again: each unit's text, options and included files.
 
-import * as z from 'zod/mini';
+import * as v from 'valibot';
 import type { Build } from './program.ts';
 
 const FORMAT = 'Syncpoint program binary 1';
 
-const BINARY = z.object({
-  format: z.literal(FORMAT),
-  binaryType: z.number(),
-  units: z.array(
-    z.object({
-      text: z.string(),
-      options: z.string(),
-      includes: z.array(z.tuple([z.string(), z.object({ path: z.string(), text: z.string() })])),
+const BINARY = v.object({
+  format: v.literal(FORMAT),
+  binaryType: v.number(),
+  units: v.array(
+    v.object({
+      text: v.string(),
+      options: v.string(),
+      includes: v.array(v.tuple([v.string(), v.object({ path: v.string(), text: v.string() })])),
     }),
   ),
 });
 
-export type ProgramBinary = z.infer<typeof BINARY>;
+export type ProgramBinary = v.InferOutput<typeof BINARY>;
 
 export function encodeBinary({ binaryType, compilations }: Build): Uint8Array {
   if (compilations.length === 0) return new Uint8Array();
@@ -32,7 +32,7 @@ export function encodeBinary({ binaryType, compilations }: Build): Uint8Array {
 /** Undefined for anything but this platform's binaries. */
 export function decodeBinary(bytes: Uint8Array): ProgramBinary | undefined {
   try {
-    return BINARY.parse(JSON.parse(new TextDecoder().decode(bytes)));
+    return v.parse(BINARY, JSON.parse(new TextDecoder().decode(bytes)));
   } catch {
     return undefined;
   }

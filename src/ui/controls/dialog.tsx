@@ -1,6 +1,8 @@
-import * as Radix from '@radix-ui/react-dialog';
 import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { deferred } from '../deferred.ts';
+
+const useRadix = deferred(() => import('@radix-ui/react-dialog'));
 
 interface DialogProps {
   title: string;
@@ -18,6 +20,8 @@ function focusedControl(): HTMLElement | null {
 /** Open for as long as it is rendered. */
 export function Dialog({ title, description, onClose, children }: DialogProps): ReactNode {
   const [opener] = useState(focusedControl);
+  const Radix = useRadix();
+  if (!Radix) return null;
   // The dialog's action may have put the focus somewhere better.
   const returnFocus = (): void => {
     if (document.activeElement === document.body) opener?.focus();

@@ -1,18 +1,36 @@
-import * as Dropdown from '@radix-ui/react-dropdown-menu';
 import { Check } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { cloneElement, useState, type ComponentProps, type ReactElement, type ReactNode } from 'react';
+import { deferred } from '../deferred.ts';
+
+const useDropdown = deferred(() => import('@radix-ui/react-dropdown-menu'));
+
+const OPENING_KEYS = ['Enter', ' ', 'ArrowDown'];
 
 interface MenuProps {
-  /** A button. */
-  trigger: ReactNode;
+  trigger: ReactElement<ComponentProps<'button'>>;
   align?: 'start' | 'end';
   children: ReactNode;
 }
 
 export function Menu({ trigger, align = 'start', children }: MenuProps): ReactNode {
+  const Dropdown = useDropdown();
+  const [isOpen, setOpen] = useState(false);
+  const [hadFocus, setHadFocus] = useState(false);
+  // Until the menu's code is there, a plain button stands in, and what is done to it carries over.
+  if (!Dropdown) {
+    return cloneElement(trigger, {
+      'aria-haspopup': 'menu',
+      onPointerDown: () => setOpen(true),
+      onKeyDown: ({ key }) => OPENING_KEYS.includes(key) && setOpen(true),
+      onFocus: () => setHadFocus(true),
+      onBlur: () => setHadFocus(false),
+    });
+  }
   return (
-    <Dropdown.Root modal={false}>
-      <Dropdown.Trigger asChild>{trigger}</Dropdown.Trigger>
+    <Dropdown.Root modal={false} open={isOpen} onOpenChange={setOpen}>
+      <Dropdown.Trigger asChild autoFocus={hadFocus}>
+        {trigger}
+      </Dropdown.Trigger>
       <Dropdown.Portal>
         <Dropdown.Content className="menu" align={align} sideOffset={4} collisionPadding={8}>
           {children}
@@ -23,6 +41,7 @@ export function Menu({ trigger, align = 'start', children }: MenuProps): ReactNo
 }
 
 export function MenuGroup({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  const Dropdown = useDropdown()!;
   return (
     <Dropdown.Group className="menu-group" aria-label={label}>
       <Dropdown.Label className="menu-label">{label}</Dropdown.Label>
@@ -42,6 +61,7 @@ interface MenuItemProps {
 }
 
 export function MenuItem({ label, detail, icon, checked, ...item }: MenuItemProps): ReactNode {
+  const Dropdown = useDropdown()!;
   const choice = checked !== undefined && { role: 'menuitemradio', 'aria-checked': checked };
   return (
     <Dropdown.Item className="menu-item" textValue={label} {...choice} {...item}>

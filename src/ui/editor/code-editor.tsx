@@ -42,7 +42,6 @@ provideReference();
 provideQuickFixes();
 applyTheme();
 useTheme.subscribe(applyTheme);
-void document.fonts.ready.then(() => monaco.editor.remeasureFonts());
 
 export default function CodeEditor(): ReactNode {
   const container = useRef<HTMLDivElement>(null);

@@ -1,10 +1,10 @@
 import { FileDigit } from 'lucide-react';
-import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
+import { lazy, Suspense, type ReactNode } from 'react';
 import { isBinary, textOf } from '../../scenario/content.ts';
 import type { ScenarioFile } from '../../scenario/scenario.ts';
 import { formatCount } from '../../trace/query/units.ts';
 import { PaneBoundary } from '../controls/pane-boundary.tsx';
-import { useRun } from '../run/runner.ts';
+import { useDeferredLoads } from '../deferred.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
 import { FileTabs } from './file-tabs.tsx';
 
@@ -12,26 +12,13 @@ const CodeEditor = lazy(() => import('./code-editor.tsx'));
 const About = lazy(() => import('../guide/about.tsx'));
 
 const PREVIEW_LINES = 100;
-/** How long a slow first run may keep the editor waiting. */
-const EDITOR_PATIENCE_MS = 1500;
-
-/** Monaco is several times the size of the rest, so it loads only once the first timeline is on screen. */
-function useEditorWanted(): boolean {
-  const [wanted, setWanted] = useState(false);
-  const hasRun = useRun((status) => status.state !== 'running');
-  useEffect(() => {
-    const timer = setTimeout(() => setWanted(true), hasRun ? 50 : EDITOR_PATIENCE_MS);
-    return () => clearTimeout(timer);
-  }, [hasRun]);
-  return wanted;
-}
 
 export function EditorPane(): ReactNode {
   const file = useWorkspace(({ scenario, activePath }) =>
     scenario.files.find(({ path }) => path === activePath),
   );
   const about = useWorkspace(({ example, activePath }) => (activePath === null ? example?.about : undefined));
-  const wanted = useEditorWanted();
+  const wanted = useDeferredLoads();
   const isText = file !== undefined && !isBinary(file.content);
   const preview = isText && <Preview file={file} />;
   return (

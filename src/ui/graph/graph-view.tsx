@@ -7,6 +7,7 @@ import { eventGraph, type EventGraph, type GraphNode } from '../../trace/query/e
 import { counted } from '../../trace/query/units.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { IconButton } from '../controls/icon-button.tsx';
+import { useSize } from '../controls/use-size.ts';
 import { RuleBadge } from '../guide/rule-badge.tsx';
 import { useStep } from '../playback/playhead.ts';
 import { reveal, useStore } from '../store.ts';
@@ -15,7 +16,7 @@ import { Swatch } from '../timeline/legend.tsx';
 import type { Shading } from '../timeline/model/shading.ts';
 import { pickSubject, useSelected, useShading } from '../timeline/selection.ts';
 import { Shortcuts } from '../timeline/shortcuts.tsx';
-import { usePalette, useScale, useSize } from '../timeline/use-canvas.ts';
+import { usePalette, useScale } from '../timeline/use-canvas.ts';
 import { FigureView, measure, type Hotspot } from '../views/figure-view.tsx';
 import { ViewTools } from '../views/view-tools.tsx';
 import { drawEdge, drawGraph, rounded, type NodeState } from './draw-graph.ts';

@@ -19,7 +19,7 @@ interface Activity {
 
 export type RunStatus =
   /** Only a long run shows its progress and a Stop button. */
-  | ({ state: 'running'; isLong: boolean } & Activity)
+  | ({ state: 'running'; isLong: boolean; hasProgress?: boolean } & Activity)
   | { state: 'finished'; replayDiffers: boolean }
   | { state: 'stopped' }
   | { state: 'refused'; message: string };
@@ -80,14 +80,15 @@ export async function run(): Promise<void> {
   useRun.setState({ ...STARTING, isLong: before.state === 'running' && before.isLong }, true);
   const timer = setTimeout(() => number === latestRun && updateRunning({ isLong: true }), LONG_RUN_MS);
   const end = await engine.run(scenario, {
-    onProgress: (progress) => updateRunning({ fraction: undefined, ...describe(progress) }),
+    onProgress: (progress) =>
+      updateRunning({ hasProgress: true, fraction: undefined, ...describe(progress) }),
     onSnapshot: showPartial,
   });
   clearTimeout(timer);
   if (number === latestRun) finish(end, digest);
 }
 
-function updateRunning(change: Partial<Activity & { isLong: boolean }>): void {
+function updateRunning(change: Partial<Extract<RunStatus, { state: 'running' }>>): void {
   const status = useRun.getState();
   if (status.state === 'running') useRun.setState({ ...status, ...change }, true);
 }

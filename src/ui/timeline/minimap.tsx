@@ -2,13 +2,14 @@
 
 import { useLayoutEffect, useRef, type PointerEvent, type ReactNode } from 'react';
 import type { Trace } from '../../trace/trace.ts';
+import { useSize } from '../controls/use-size.ts';
 import { setView, useStore } from '../store.ts';
 import { drawActivity } from './draw/activity.ts';
 import { canvasSurface } from './draw/canvas-surface.ts';
 import { axisOf } from './model/axis.ts';
 import type { Lanes } from './model/lanes.ts';
 import { centreWindow, Viewport, WHOLE_RUN } from './model/viewport.ts';
-import { usePalette, useSize } from './use-canvas.ts';
+import { usePalette } from './use-canvas.ts';
 
 const MOST_LANES = 12;
 

@@ -14,6 +14,8 @@ import type { Subject } from '../../trace/query/keys.ts';
 import { subjectLocation } from '../../trace/query/names.ts';
 import type { Outcome } from '../../trace/result.ts';
 import type { Trace } from '../../trace/trace.ts';
+import { useSize } from '../controls/use-size.ts';
+import { deferred } from '../deferred.ts';
 import { PlayheadLine } from '../playback/playhead-line.tsx';
 import { playheadOf } from '../playback/playhead.ts';
 import { hoverLine, setView, useStore } from '../store.ts';
@@ -33,9 +35,11 @@ import { metricsOf } from './model/metrics.ts';
 import { pick, type Hit, type Target } from './model/pick.ts';
 import { centreWindow, Viewport } from './model/viewport.ts';
 import { usePointed } from './selection.ts';
-import { Tooltip } from './tooltip.tsx';
-import { usePalette, useScale, useSize } from './use-canvas.ts';
-import { useZoom } from './use-zoom.ts';
+
+import { usePalette, useScale } from './use-canvas.ts';
+
+const useGestures = deferred(() => import('./gestures.ts'));
+const useTooltip = deferred(() => import('./tooltip.tsx'));
 
 interface PlotProps extends Pick<
   Scene,
@@ -83,7 +87,12 @@ export function Plot({ title, lanes, axis, outcome, onPick, ...shown }: PlotProp
     () => new Viewport(axis, window, plotLeft, plotWidth),
     [axis, window, plotLeft, plotWidth],
   );
-  useZoom(area, scroller, (plotLeft - gutter) * scale, plotWidth * scale);
+  const { followGestures } = useGestures() ?? {};
+  const { Tooltip } = useTooltip() ?? {};
+  useLayoutEffect(
+    () => followGestures?.(area.current!, scroller.current!, (plotLeft - gutter) * scale, plotWidth * scale),
+    [followGestures, plotLeft, gutter, plotWidth, scale],
+  );
 
   const scene = useMemo(
     () => ({
@@ -197,7 +206,7 @@ export function Plot({ title, lanes, axis, outcome, onPick, ...shown }: PlotProp
           onDoubleClick={() => frameSelection(useStore.getState().trace!, axis)}
         />
       </div>
-      {hover && <Tooltip {...hover} findings={findings} shading={shading} />}
+      {hover && Tooltip && <Tooltip {...hover} findings={findings} shading={shading} />}
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { criticalPath } from '../../trace/query/critical-path.ts';
 import { search } from '../../trace/query/search.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { IconButton } from '../controls/icon-button.tsx';
+import { deferred } from '../deferred.ts';
 import { outcomeOf, useStore } from '../store.ts';
 import { ViewTools } from '../views/view-tools.tsx';
 import { AxisSwitch, ZoomTools } from './axis-tools.tsx';
@@ -15,8 +16,10 @@ import { Plot } from './plot.tsx';
 import { SearchBox } from './search-box.tsx';
 import { pickSubject, usePinned, useSelected, useShading } from './selection.ts';
 import { Shortcuts, showShortcuts } from './shortcuts.tsx';
-import { Table } from './table.tsx';
+
 import './timeline.css';
+
+const useTable = deferred(() => import('./table.tsx'));
 
 export function Timeline({ trace }: { trace: Trace }): ReactNode {
   const axis = axisOf(
@@ -28,6 +31,7 @@ export function Timeline({ trace }: { trace: Trace }): ReactNode {
   const showsPath = useStore(({ view }) => view.criticalPath);
   const [query, setQuery] = useState('');
   const [asTable, setAsTable] = useState(false);
+  const { Table } = useTable() ?? {};
   const searchInput = useRef<HTMLInputElement>(null);
 
   const lanes = useMemo(() => buildLanes(trace), [trace]);
@@ -50,7 +54,7 @@ export function Timeline({ trace }: { trace: Trace }): ReactNode {
           </IconButton>
         </ZoomTools>
       </ViewTools>
-      {asTable ? (
+      {asTable && Table ? (
         <Table trace={trace} matches={matches} selected={selected} shading={shading} />
       ) : (
         <>

@@ -14,8 +14,6 @@ import { currentOffers } from './exportable.ts';
 /** A PNG is wide enough for a slide on a 4K screen, within what a canvas can hold. */
 const PNG = { width: 3840, mostScale: 4, mostSide: 16_000, mostPixels: 16e6 };
 
-/** The labels were fitted in Inter. These stand-ins are no wider, as a system's default font may be. */
-const SVG_FONTS = "'Inter Variable', Inter, Helvetica, Arial, sans-serif";
 const INSET = 12;
 const LEGEND = { pitch: 18, gap: 4 };
 
@@ -25,7 +23,6 @@ function exportSvg(): Blob {
   const [figure, palette] = [openView(), usePalette.getState()];
   const { svg, surface } = svgSurface(figure, palette.fontFamily);
   figure.draw({ surface, palette });
-  svg.setAttribute('font-family', SVG_FONTS);
   return new Blob([new XMLSerializer().serializeToString(svg)], { type: 'image/svg+xml' });
 }
 

@@ -5,12 +5,8 @@ import type { Font } from './surface.ts';
 const MOST_REMEMBERED = 20_000;
 
 const widths = new Map<string, number>();
-let ruler = newRuler();
+const ruler = new OffscreenCanvas(1, 1).getContext('2d')!;
 let rulerFont: Font | undefined;
-
-function newRuler(): OffscreenCanvasRenderingContext2D {
-  return new OffscreenCanvas(1, 1).getContext('2d')!;
-}
 
 /** The page has one family for all drawings, so widths are not kept apart by it. */
 export function textWidth(text: string, font: Font, fontFamily: string): number {
@@ -22,10 +18,4 @@ export function textWidth(text: string, font: Font, fontFamily: string): number 
   if (widths.size === MOST_REMEMBERED) widths.clear();
   widths.set(key, (width = ruler.measureText(text).width));
   return width;
-}
-
-/** For when a font has loaded. */
-export function forgetWidths(): void {
-  widths.clear();
-  [ruler, rulerFont] = [newRuler(), undefined];
 }

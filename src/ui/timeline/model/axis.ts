@@ -2,7 +2,7 @@
 // width, and an axis maps times to positions. An *x* is a pixel, and a viewport maps positions to those.
 
 import { bisectCenter, bisectRight, ticks } from 'd3-array';
-import { scaleLinear } from 'd3-scale';
+
 import { formatTime } from '../../../trace/query/units.ts';
 import { NEVER } from '../../../trace/table.ts';
 import type { Trace } from '../../../trace/trace.ts';
@@ -60,9 +60,7 @@ export class Axis {
     if (last <= from) return [];
     const times =
       this.kind === 'time'
-        ? scaleLinear([this.time(from), this.time(last)], [from, last])
-            .ticks(wanted)
-            .filter(Number.isInteger)
+        ? ticks(this.time(from), this.time(last), wanted).filter(Number.isInteger)
         : [
             ...new Set(
               ticks(from, last, wanted).map((position) => this.momentNear(position, (to - from) / count / 3)),
