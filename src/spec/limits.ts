@@ -34,7 +34,7 @@ export const LIMITS = {
   scriptMemoryBytes: 512 * 2 ** 20,
   /** A script and the files that it imports. */
   scriptCharacters: 2_000_000,
-  /** Loop steps and function calls of a C or C++ host. */
+  /** Loop steps, calls and bulk accesses of a C or C++ host. */
   nativeSteps: 4_000_000_000,
   /** Its address space. About 26 MiB of it are set aside. */
   nativeMemoryBytes: 2 ** 30,

@@ -66,7 +66,7 @@ describe('a C program', () => {
     });
   });
 
-  test.for(['endless', 'hoard'])('is stopped at a limit, with its line: %s', async (name) => {
+  test.for(['endless', 'hoard', 'wiping'])('is stopped at a limit, with its line: %s', async (name) => {
     expect(await plain.run(name)).toMatchObject({
       outcome: 'over-limit',
       reason: { message: containing(`plain.c:${plain.at(name).line}`) },

@@ -15,6 +15,7 @@ import {
   REPLACED_FUNCTIONS,
   SHADOW_ADDRESS,
   STACK_BYTES,
+  STEPS_PER_TICK,
   VARIABLES_ADDRESS,
 } from '../abi.ts';
 import { CLANG, LIBC_INCLUDES, type BuildContext, type ObjectFile } from './compile.ts';
@@ -43,6 +44,7 @@ async function supportObject({ store, options }: BuildContext): Promise<Uint8Arr
     PAGE_BITS,
     MAY_READ,
     MAY_WRITE,
+    STEPS_PER_TICK,
     REPLACED_FUNCTIONS: REPLACED_FUNCTIONS.map((name) => `__wrap_${name}`).join(),
     MEMORY_BYTES: LIMITS.nativeMemoryBytes,
     KIND_WRITE: ACCESS_KINDS.indexOf('write'),

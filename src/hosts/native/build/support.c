@@ -16,6 +16,7 @@
 typedef uintptr_t Address;
 
 void __sp_access(Address address, size_t size, int kind, int site);
+void __sp_tick(int site);
 int __sp_release(Address address, size_t size);
 void __sp_label(Address handle, int name, int index, unsigned since);
 _Noreturn void __sp_crash(const char *message);
@@ -40,8 +41,13 @@ static int is_unwatched(Address address, size_t size, int level)
     return 1;
 }
 
+/* Or a loop round a large memset would take hours to meet the limit on steps. */
+enum { BYTES_PER_STEP = 16 };
+
 void __sp_touch(Address address, size_t size, int kind, int site)
 {
+    if (kind != KIND_FREE && size < MEMORY_BYTES && (__sp_fuel += size / BYTES_PER_STEP) >= STEPS_PER_TICK)
+        __sp_tick(site ? site : __sp_site);
     if (size && !is_unwatched(address, size, kind < KIND_WRITE ? MAY_READ : MAY_WRITE))
         __sp_access(address, size, kind, site ? site : __sp_site);
 }

@@ -91,6 +91,7 @@ int main(int argc, char **argv)
     if (IS("spin")) while (zero == 0) usleep(1); /* [spin] */
     if (IS("endless")) for (unsigned i = 1; i != 0; i += 2) {} /* [endless] */
     if (IS("hoard")) while (malloc(1 << 26)) {} /* [hoard] */
+    if (IS("wiping")) for (char *p = malloc(1 << 18);;) memset(p, 0, 1 << 18); /* [wiping] */
     if (IS("no-file") || IS("files")) files();
     if (IS("outside")) fopen("../kernel.cl", "r");
     if (IS("clocks")) clocks();
