@@ -33,11 +33,6 @@ const SHAPES: Record<string, string> = {
     clEnqueueBarrierWithWaitList(q);
     times(N / 2, (i) => clEnqueueReadBuffer(q, big, CL_FALSE, 4 * i, 4, out.subarray(i, i + 1)));
     clFinish(q);`,
-  'wide writes, then wide whole reads': `const q = any(), big = zeros(N / 16), out = new Int32Array(N / 16);
-    times(N / 16, (i) => clEnqueueWriteBuffer(q, big, CL_FALSE, 4 * i, 4, data));
-    clEnqueueBarrierWithWaitList(q); clEnqueueWriteBuffer(q, a, CL_FALSE, 0, 256, data); clEnqueueBarrierWithWaitList(q);
-    times(N / 16, (i) => clEnqueueCopyBuffer(q, big, zeros(N / 16), 0, 0, N / 4));
-    clFinish(q);`,
   'wide writes, then mappings': `const q = any(), big = zeros(N);
     times(N / 2, (i) => clEnqueueWriteBuffer(q, big, CL_FALSE, 4 * i, 4, data));
     clEnqueueBarrierWithWaitList(q);
@@ -60,10 +55,13 @@ const SHAPES: Record<string, string> = {
   'many buffers, two passes of one chain': `const q = any(), all = times(N / 2, () => zeros(1)); let last = [];
     for (const pass of [0, 1]) for (const one of all) last = [clEnqueueCopyBuffer(q, a, one, 0, 0, 4, last)];
     clFinish(q);`,
+  'many buffers, read by two chains': `const q = any(), all = times(N / 2, () => zeros(1));
+    for (const out of [a, b]) { let last = []; for (const one of all) last = [clEnqueueCopyBuffer(q, one, out, 0, 0, 4, last)]; }
+    clFinish(q);`,
   'many sub-buffers': `const q = any(), big = zeros(16 * N);
     const parts = times(N / 2, (i) => clCreateSubBuffer(big, 0, CL_BUFFER_CREATE_TYPE_REGION, { origin: 128 * i, size: 128 }));
     for (const part of parts) {
-      const sent = clEnqueueWriteBuffer(q, part, CL_FALSE, 0, 4, data);
+      clEnqueueWriteBuffer(q, part, CL_FALSE, 0, 4, data);
       clEnqueueWriteBuffer(q, part, CL_FALSE, 4, 4, data);
     }
     clFinish(q);`,

@@ -1,5 +1,6 @@
 // Listens to a run and judges it. It never steers the run, and knows nothing of the driver.
 
+import { group } from 'd3-array';
 import type { KernelFault } from '../machine/fault.ts';
 import type { Allocation, Caller, DeviceMemory, LaunchReport } from '../machine/machine.ts';
 import type { Command, TracedObject, Transfer } from '../runtime/command.ts';
@@ -35,7 +36,8 @@ import { Races } from './races.ts';
 import { strayPointer } from './stray-pointers.ts';
 import { UndefinedBytes } from './undefined-bytes.ts';
 import { noteUnfinished } from './unfinished.ts';
-import { KERNEL_OBJECTS, Uses } from './uses.ts';
+import { UseLog } from './use-log.ts';
+import { KERNEL_OBJECTS, type Use } from './uses.ts';
 import { WholeObjects, type MappedSpell } from './whole-objects.ts';
 
 /** What the analysis may look at while the run goes on. */
@@ -61,12 +63,14 @@ export interface Assessment {
 export class Analysis implements Listener {
   readonly faults: KernelFault[] = [];
   private readonly findings = new FindingList();
-  private readonly uses = new Uses();
+  private readonly uses = new UseLog();
   /** The unmap of a read mapping touches nothing, but keeps its buffer alive: it conflicts only with a free (LIFE-3). */
-  private readonly arrayLives = new Uses();
-  private readonly memories = new Map<Allocation, MemoryObject & { id: number }>();
+  private readonly arrayLives = new UseLog();
+  private readonly unmappedArrays = new Set<Allocation>();
+  private readonly memories = new Map<Allocation, MemoryObject>();
   private readonly spells = new Map<Mapping, MappedSpell>();
-  private readonly unrun = new Map<number, Transfer>();
+  /** By row, the transfers that have yet to run. */
+  private readonly unrun: (Transfer | undefined)[] = [];
   private readonly deviceEnqueues = new DeviceEnqueues();
   private readonly deviceEventsSetBy: Judgement['deviceEventsSetBy'] = new Map();
   private readonly hostNames: HostNames;
@@ -90,7 +94,7 @@ export class Analysis implements Listener {
   }
 
   memoryCreated(memory: MemoryObject): void {
-    this.memories.set(memory.allocation, { ...memory, id: this.memories.size + 1 });
+    this.memories.set(memory.allocation, memory);
     this.views.created(memory);
   }
 
@@ -107,7 +111,7 @@ export class Analysis implements Listener {
       position,
       time: this.observed.now(),
     } as const;
-    this.uses.addHost(use, this.memories.get(allocation)!.id);
+    this.uses.addHost(use);
   }
 
   mapped(mapping: Mapping): void {
@@ -123,7 +127,8 @@ export class Analysis implements Listener {
     const { allocation, offset, size, writes } = mapping;
     if (writes || this.views.addressOf(allocation.storage) === undefined) return;
     const ranges = [allocation.origin + offset, allocation.origin + offset + size];
-    this.arrayLives.addTransfer(unmap.row, { accesses: [{ allocation, ranges, writes }] });
+    this.arrayLives.addTransfer(unmap.row, [{ allocation, ranges, writes }]);
+    this.unmappedArrays.add(allocation.storage);
   }
 
   mappingRecycled(mapping: Mapping): void {
@@ -140,9 +145,9 @@ export class Analysis implements Listener {
   }
 
   transferEnqueued(command: Command, transfer: Transfer, blocking: boolean): void {
-    this.unrun.set(command.row, transfer);
+    this.unrun[command.row] = transfer;
     if (!blocking) this.pending.watch(command, transfer);
-    if (command.kind !== 'read' && command.kind !== 'write') return;
+    if (this.views.isEmpty || (command.kind !== 'read' && command.kind !== 'write')) return;
     const { accesses } = transfer;
     const own = accesses.find(({ allocation }) => allocation)?.allocation?.storage;
     for (const { allocation, ranges, writes } of accesses) {
@@ -154,10 +159,11 @@ export class Analysis implements Listener {
   }
 
   transferRan(command: Command, transfer: Transfer): void {
-    this.unrun.delete(command.row);
-    this.uses.addTransfer(command.row, transfer);
     const { accesses } = transfer;
+    this.unrun[command.row] = undefined;
+    this.uses.addTransfer(command.row, accesses);
     this.undefinedBytes.transferRan(command.row, accesses);
+    if (this.views.isEmpty) return;
     this.views.transferRan(command.row);
     for (const { allocation, ranges, writes } of accesses) {
       const address = allocation ? this.views.addressOf(allocation.storage) : undefined;
@@ -179,11 +185,14 @@ export class Analysis implements Listener {
   kernelRan(command: Command, report: LaunchReport): void {
     this.uses.addKernel(command.row, report);
     this.deviceEnqueues.kernelRan(command, report);
+    const { work } = command;
     for (const touch of report.touches) {
+      if (work?.kind !== 'kernel' || work.given.has(touch.allocation.storage)) continue;
       const memory = this.memories.get(touch.allocation.storage);
-      if (memory && command.work?.kind === 'kernel' && !command.work.given.has(memory.allocation))
+      if (memory)
         this.findings.add(strayPointer(command.row, this.locationOf(command), touch, memory.kind === 'svm'));
     }
+    if (this.views.isEmpty) return;
     for (const { allocation, ranges, kind } of report.touches) {
       if (this.views.addressOf(allocation.storage) === undefined) continue;
       const writes = kind.endsWith('write');
@@ -210,10 +219,7 @@ export class Analysis implements Listener {
   kernelUsed(kernel: TracedObject, writes: boolean, site: number, position: HostPosition): void {
     const ranges = [KERNEL_OBJECTS + kernel.row, KERNEL_OBJECTS + kernel.row + 1];
     const time = this.observed.now();
-    this.uses.addHost(
-      { kind: writes ? 'write' : 'read', allocation: null, ranges, site, position, time },
-      -1,
-    );
+    this.uses.addHost({ kind: writes ? 'write' : 'read', allocation: null, ranges, site, position, time });
   }
 
   hostWaited(command: Command): void {
@@ -232,13 +238,12 @@ export class Analysis implements Listener {
     const ranges = [address, address + size];
     const time = now();
     this.undefinedBytes.hostTouched(access, ranges, site, time);
-    this.uses.addHost({ kind, allocation: null, ranges, site, position, time }, 0);
+    this.uses.addHost({ kind, allocation: null, ranges, site, position, time });
     this.hostNames.note(address, site);
     this.views.hostTouched({ kind, location: trace.sites[site], time }, ranges, (allocation, ranges) => {
       const use = { kind, allocation, ranges, site, position, time };
-      const { id } = this.memories.get(allocation)!;
-      this.uses.addHost(use, id);
-      if (kind === 'free' && this.arrayLives.byStorage.has(allocation)) this.arrayLives.addHost(use, id);
+      this.uses.addHost(use);
+      if (kind === 'free' && this.unmappedArrays.has(allocation)) this.arrayLives.addHost(use);
     });
   }
 
@@ -260,10 +265,7 @@ export class Analysis implements Listener {
     for (const fault of this.faults) findings.add(kernelFinding(fault));
     this.views.finish();
     // A transfer that never ran here may run on another driver.
-    for (const [command, transfer] of this.unrun) uses.addTransfer(command, transfer);
-    uses.close();
-    this.arrayLives.close();
-    if (roots.some((root, row) => root !== row)) uses.sortByStart(trace.commands.started);
+    this.unrun.forEach((transfer, command) => transfer && uses.addTransfer(command, transfer.accesses));
     this.judgeMemory(judgement);
     this.deviceEnqueues.judge(judgement);
     const sawUnflushed = checkFlushes(judgement);
@@ -277,21 +279,26 @@ export class Analysis implements Listener {
   }
 
   private judgeMemory(judgement: Judgement): void {
+    const { trace, roots } = judgement;
     const races = new Races(judgement, {
-      trace: judgement.trace,
-      roots: judgement.roots,
+      trace,
+      roots,
       isSvm: ({ allocation }) => this.memories.get(allocation!)?.kind === 'svm',
       hostName: (address) => this.hostNames.at(address),
     });
-    for (const uses of this.uses.byStorage.values()) races.check(uses);
-    for (const uses of this.arrayLives.byStorage.values()) races.check(uses);
-
-    const spells = new Map<Allocation, MappedSpell[]>();
-    for (const spell of this.spells.values()) {
-      addTo(spells, spell.allocation.storage, spell);
+    const spells = group(this.spells.values(), ({ allocation }): Allocation | null => allocation.storage);
+    const byStorage = this.uses.byStorage(trace, (storage) => spells.has(storage));
+    // A kernel reports when it ends, which may be after a child that comes later in the promised order.
+    if (trace.queues.some(({ capacityBytes }) => capacityBytes)) {
+      const startOf = (use: Use): number =>
+        use.by === 'host' ? use.time : trace.commands.started[use.command];
+      for (const [storage, uses] of byStorage) if (storage) uses.sort((a, b) => startOf(a) - startOf(b) || 0);
     }
+    for (const uses of byStorage.values()) races.check(uses);
+    for (const uses of this.arrayLives.byStorage(trace, () => false).values()) races.check(uses);
+
     const wholeObjects = new WholeObjects(judgement, races);
-    for (const [storage, uses] of this.uses.byStorage) {
+    for (const [storage, uses] of byStorage) {
       if (storage) wholeObjects.check(storage, uses, spells.get(storage) ?? []);
     }
   }

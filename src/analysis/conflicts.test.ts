@@ -13,6 +13,20 @@ const span = fc.record({
   follows: fc.subarray([1, 2, 3, 4], { minLength: 1 }),
 });
 
+/** A span's `step` is its moment. */
+const byStep = {
+  supersedes: (a, b) => a.step < b.step,
+  endOf: ({ step }) => step,
+  join: Math.max,
+  precedes: (moment, { step }) => moment < step,
+};
+
+function pairsOf(spans, isError = () => false) {
+  const pairs = [];
+  forEachConflict(spans, byStep, (a, b) => pairs.push([a, b]) > 0 && isError(a, b));
+  return pairs;
+}
+
 test('on each byte, an unordered pair is shown if and only if comparing all pairs finds one', () => {
   const property = fc.property(fc.array(span, { maxLength: 9, size: 'max' }), (samples) => {
     const spans = [];
@@ -29,8 +43,8 @@ test('on each byte, an unordered pair is shown if and only if comparing all pair
     const shown = [];
     forEachConflict(
       spans,
-      (a, b) => b.before.has(a),
-      (a, b) => shown.push([a, b]),
+      { ...byStep, supersedes: (a, b) => b.before.has(a) },
+      (a, b) => shown.push([a, b]) > 0,
     );
     const all = spans.flatMap((b, index) => spans.slice(0, index).map((a) => [a, b]));
     expect(racingBytes(shown)).toEqual(racingBytes(all));
@@ -44,11 +58,20 @@ test('rounds of an atomic and two unordered reads are compared with their neighb
     ranges: [0, 4],
     step: Math.floor((2 * index + 1) / 3),
   }));
-  let pairs = 0;
-  forEachConflict(
-    spans,
-    (a, b) => a.step < b.step,
-    () => pairs++,
-  );
-  expect(pairs).toBeLessThan(2 * spans.length);
+  expect(pairsOf(spans).length).toBeLessThan(2 * spans.length);
+});
+
+const fan = (mode, step) => Array.from({ length: 1000 }, () => ({ mode, step, ranges: [0, 4] }));
+const isRace = (a, b) => a.mode !== b.mode && a.step >= b.step;
+
+test('two wide fans are not compared pair by pair, whether they are ordered or race', () => {
+  expect(pairsOf([...fan('read', 0), ...fan('atomic', 1)], isRace).length).toBeLessThan(15_000);
+  expect(pairsOf([...fan('read', 0), ...fan('atomic', 0)], isRace).length).toBeLessThan(15_000);
+});
+
+test('one access that races with one of a wide fan is still shown', () => {
+  const [early, late] = [fan('read', 0), fan('atomic', 2)];
+  early[3].step = late[990].step = 1;
+  const races = pairsOf([...early, ...late], isRace).filter(([a, b]) => isRace(a, b));
+  expect(races.map(([a, b]) => [early.indexOf(a), late.indexOf(b)])).toEqual([[3, 990]]);
 });

@@ -2,9 +2,13 @@
 //
 // Each byte remembers its last plain write, and the reads and atomics since. If every such pair is ordered then, by
 // transitivity, all are; and if any pair races, at least one pair on that byte is shown.
+// Two wide fans, one after the other, still make a square of pairs. So when pairs grow many, a list is passed over
+// whole if its members meet in a moment before the access, and is left at the first error.
 
 import { bisectLeft } from 'd3-array';
+import type { Moment } from '../trace/moments.ts';
 import type { Ranges } from '../trace/ranges.ts';
+import { NONE } from '../trace/table.ts';
 
 /** An `atomic` access conflicts with reads and writes. Of other atomics, only its latest neighbour is shown. */
 export type Mode = 'read' | 'write' | 'atomic';
@@ -18,16 +22,28 @@ export interface Span {
 interface Cell {
   index: number;
   next: Cell | undefined;
+  /** A moment that this access and all after it in the list precede, or NONE. Found when it is first needed. */
+  join: Moment | undefined;
 }
 
-/**
- * `spans` come in the order in which they took place. `supersedes` says that whatever follows the later one
- * follows the earlier too, so that the earlier can be forgotten.
- */
+export interface Ordering<T> {
+  /** Whatever follows the later one follows the earlier too, so that the earlier can be forgotten. */
+  supersedes(earlier: T, later: T): boolean;
+  /** When a span is over, or NONE. */
+  endOf(span: T): Moment;
+  join(a: Moment, b: Moment): Moment;
+  precedes(moment: Moment, span: T): boolean;
+}
+
+/** Lists are walked in full for this many steps, and this many more for each span. */
+const PATIENCE = 1024;
+const PATIENCE_PER_SPAN = 4;
+
+/** `spans` come in the order in which they took place. `visit` returns whether the pair is an error. */
 export function forEachConflict<T extends Span>(
   spans: readonly T[],
-  supersedes: (earlier: T, later: T) => boolean,
-  visit: (earlier: T, later: T) => void,
+  ordering: Ordering<T>,
+  visit: (earlier: T, later: T) => boolean,
 ): void {
   const bounds = sortedBounds(spans);
   const writer = new Int32Array(bounds.length).fill(-1);
@@ -37,16 +53,25 @@ export function forEachConflict<T extends Span>(
   };
   const visitedBy = new Int32Array(spans.length).fill(-1);
 
-  spans.forEach((span, index) => {
+  let patience = PATIENCE + PATIENCE_PER_SPAN * spans.length;
+  let index = 0;
+  const meet = (earlier: number): boolean => {
+    if (earlier < 0 || visitedBy[earlier] === index) return false;
+    visitedBy[earlier] = index;
+    return visit(spans[earlier], spans[index]);
+  };
+  const meetAll = (list: Cell | undefined): void => {
+    for (let cell = list; cell; cell = cell.next) {
+      const hurries = --patience < 0;
+      const join = hurries ? joinOf(cell, spans, ordering) : NONE;
+      if (join !== NONE && ordering.precedes(join, spans[index])) return;
+      if (meet(cell.index) && hurries) return;
+    }
+  };
+
+  for (; index < spans.length; index++) {
+    const span = spans[index];
     const { ranges, mode } = span;
-    const meet = (earlier: number): void => {
-      if (earlier < 0 || visitedBy[earlier] === index) return;
-      visitedBy[earlier] = index;
-      visit(spans[earlier], span);
-    };
-    const meetAll = (list: Cell | undefined): void => {
-      for (let cell = list; cell; cell = cell.next) meet(cell.index);
-    };
     let lastReads: Cell | undefined;
     let lastAtomics: Cell | undefined;
     let extended: { from: Cell | undefined; to: Cell } | undefined;
@@ -66,13 +91,25 @@ export function forEachConflict<T extends Span>(
         const head = lists[mode][segment];
         if (!extended || extended.from !== head) {
           let next = head;
-          while (next && supersedes(spans[next.index], span)) next = next.next;
-          extended = { from: head, to: { index, next } };
+          while (next && ordering.supersedes(spans[next.index], span)) next = next.next;
+          extended = { from: head, to: { index, next, join: undefined } };
         }
         lists[mode][segment] = extended.to;
       }
     }
-  });
+  }
+}
+
+function joinOf<T>(list: Cell, spans: readonly T[], ordering: Ordering<T>): Moment {
+  const unknown: Cell[] = [];
+  for (let cell: Cell | undefined = list; cell && cell.join === undefined; cell = cell.next)
+    unknown.push(cell);
+  for (const cell of unknown.reverse()) {
+    const end = ordering.endOf(spans[cell.index]);
+    const rest = cell.next?.join ?? end;
+    cell.join = end === NONE || rest === NONE ? NONE : ordering.join(rest, end);
+  }
+  return list.join!;
 }
 
 /** The next range of a strided access starts only a few bounds on. */

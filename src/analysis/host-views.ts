@@ -1,13 +1,16 @@
 // Host memory that stands for a memory object: mappings, CL_MEM_USE_HOST_PTR arrays and SVM. The host may use
 // it only at certain times, and these follow from its own program order, so they are judged as it runs.
 
+import { groups } from 'd3-array';
 import type { Allocation, DeviceMemory } from '../machine/machine.ts';
 import type { HostAccessKind, HostMemory } from '../runtime/host.ts';
 import type { Mapping, MemoryObject } from '../runtime/listener.ts';
 import { place, type Location } from '../trace/location.ts';
-import { intersect, normalize, shift, subtract, type Ranges } from '../trace/ranges.ts';
+import { addTo } from '../trace/multimap.ts';
+import { intersect, normalize, shift, subtract, union, type Ranges } from '../trace/ranges.ts';
 import { ByteMarks } from './byte-marks.ts';
 import type { Draft } from './finding-list.ts';
+import { RangeIndex } from './range-index.ts';
 import { describeBytes } from './wording.ts';
 
 /** An array stays under watch for a while after its buffer is gone, since a pending command may have outlived it. */
@@ -17,8 +20,7 @@ const MAX_RETIRED = 64;
 interface Backing {
   memory: MemoryObject;
   range: Ranges;
-  /** What is watched now: the parts that are not mapped. */
-  watched: Ranges;
+
   /** Written by a command, and not brought back by a map or a read since. */
   stale: ByteMarks;
   staleBy?: { command: number; location: Location };
@@ -28,8 +30,15 @@ interface Backing {
   deleted: boolean;
 }
 
+/** A part of a backing that is not mapped, and so is watched. */
+interface Gap {
+  backing: Backing;
+  range: Ranges;
+}
+
 interface View {
   mapping: Mapping;
+  /** With the guard bytes. */
   range: Ranges;
   location: Location;
   /** Unmapped, or its object is deleted. */
@@ -63,6 +72,10 @@ export class HostViews {
   private readonly backings = new Map<Allocation, Backing>();
   private readonly retired: Backing[] = [];
   private readonly views = new Map<Mapping, View>();
+  private readonly openViews = new Map<Allocation, Set<View>>();
+  private readonly backingsAt = new RangeIndex<Backing>();
+  private readonly gapsAt = new RangeIndex<Gap>();
+  private readonly viewsAt = new RangeIndex<View>();
   /** By transfer that has yet to run: the unmapped parts of other buffers' arrays that it will touch. */
   private readonly awaited = new Map<number, { backing: Backing; touch: HostTouch; ranges: Ranges }[]>();
 
@@ -71,6 +84,10 @@ export class HostViews {
     private readonly device: Pick<DeviceMemory, 'read'>,
     private readonly report: (draft: Draft) => void,
   ) {}
+
+  get isEmpty(): boolean {
+    return this.views.size === 0 && this.backings.size === 0 && this.awaited.size === 0;
+  }
 
   addressOf(storage: Allocation): number | undefined {
     return this.backings.get(storage)?.range[0];
@@ -81,17 +98,19 @@ export class HostViews {
     if (hostAddress === undefined || allocation.storage !== allocation) return;
     const range = [hostAddress, hostAddress + allocation.size];
     // The array has passed to a new buffer.
-    for (const old of this.retired) if (intersect(old.range, range).length > 0) this.forget(old);
+    for (const old of this.backingsAt.near(range))
+      if (old.deleted && old.memory.kind !== 'svm') this.forget(old);
     const [stale, changed] = [new ByteMarks(range[0], range[1]), new ByteMarks(range[0], range[1])];
-    const backing = { memory, range, watched: [], stale, changed, deleted: false };
+    const backing = { memory, range, stale, changed, deleted: false };
     this.backings.set(allocation, backing);
-    this.rewatch(backing);
+    this.backingsAt.add(backing);
+    this.addGaps(backing, range);
   }
 
   deleted(allocation: Allocation): void {
     const backing = this.backings.get(allocation);
-    for (const { mapping, isClosed } of this.views.values())
-      if (mapping.allocation === allocation && !isClosed) this.close(mapping, undefined);
+    for (const { mapping } of this.openViews.get(allocation) ?? []) this.close(mapping, undefined);
+    this.openViews.delete(allocation);
     if (!backing) return;
     backing.deleted = true;
     if (backing.memory.kind !== 'svm' && this.retired.push(backing) > MAX_RETIRED)
@@ -104,10 +123,14 @@ export class HostViews {
   }
 
   mapped(mapping: Mapping, location: Location): void {
-    const view = { mapping, location, range: [mapping.address, mapping.address + mapping.size] };
+    const { allocation, address, size, guardBytes } = mapping;
+    const view = { mapping, location, range: [address - guardBytes, address + size + guardBytes] };
     this.views.set(mapping, view);
+    this.viewsAt.add(view);
+    this.openViews.set(allocation, (this.openViews.get(allocation) ?? new Set<View>()).add(view));
     this.watchView(view, 1);
-    this.rewatch(this.backings.get(mapping.allocation.storage));
+    const backing = this.backings.get(allocation.storage);
+    if (backing) this.addGaps(backing, subtract(this.takeGaps(backing, view.range), view.range));
   }
 
   /** `location` is the unmap's, if the mapping did not end with its object. */
@@ -118,9 +141,14 @@ export class HostViews {
     this.judgeStores(view);
     view.isClosed = true;
     view.unmappedAt = location;
-    if (backing) this.views.delete(mapping);
-    else this.watchView(view, 1);
-    this.rewatch(backing);
+    this.openViews.get(mapping.allocation)!.delete(view);
+    if (!backing) return this.watchView(view, 1);
+    this.drop(view);
+    const others = this.viewsAt
+      .near(view.range)
+      .filter((other) => other.mapping.allocation.storage === mapping.allocation.storage);
+    const freed = subtract(view.range, normalize(others.flatMap(({ range }) => range)));
+    this.addGaps(backing, union(this.takeGaps(backing, view.range, 1), freed));
   }
 
   /** The host's memory is gone, so stores into a mapping that was never closed are taken to have changed it. */
@@ -130,8 +158,9 @@ export class HostViews {
 
   recycled(mapping: Mapping): void {
     const view = this.views.get(mapping);
-    if (view) this.watchView(view, -1);
-    this.views.delete(mapping);
+    if (!view) return;
+    this.watchView(view, -1);
+    this.drop(view);
   }
 
   /** Judges an access. `asObjectUse` is told of any part that counts as a use of a memory object itself. */
@@ -140,11 +169,8 @@ export class HostViews {
     ranges: Ranges,
     asObjectUse: (allocation: Allocation, ranges: Ranges) => void,
   ): void {
-    for (const view of this.views.values()) this.checkView(view, touch, ranges);
-    for (const backing of this.backings.values()) {
-      if (ranges[0] >= backing.range[1] || ranges[1] <= backing.range[0]) continue;
-      const unmapped = intersect(ranges, touch.kind === 'free' ? backing.range : backing.watched);
-      if (unmapped.length === 0) continue;
+    for (const view of this.viewsAt.near(ranges)) this.checkView(view, touch, ranges);
+    for (const [backing, unmapped] of this.partsOf(ranges, touch)) {
       if (backing.memory.kind === 'svm') this.reportUnmappedSvm(backing, touch, unmapped);
       else {
         asObjectUse(backing.memory.allocation, shift(unmapped, -backing.range[0]));
@@ -155,16 +181,12 @@ export class HostViews {
 
   /** A transfer's pointer must be usable when it is passed. `own` is the storage at its other end (HPTR-3). */
   transferEnqueued(command: number, access: HostTouch, ranges: Ranges, own: Allocation | undefined): void {
-    if (this.views.size === 0 && this.backings.size === 0) return;
     const touch = { ...access, byTransfer: true };
-    for (const view of this.views.values()) this.checkView(view, touch, ranges);
-    for (const backing of this.backings.values()) {
-      const { memory, range, watched } = backing;
-      if (memory.allocation === own || ranges[0] >= range[1] || ranges.at(-1)! <= range[0]) continue;
-      const part = { backing, touch, ranges: intersect(ranges, watched) };
-      if (part.ranges.length === 0) continue;
-      if (memory.kind === 'svm') this.reportUnmappedSvm(backing, touch, part.ranges);
-      else this.awaited.set(command, [...(this.awaited.get(command) ?? []), part]);
+    for (const view of this.viewsAt.near(ranges)) this.checkView(view, touch, ranges);
+    for (const [backing, unmapped] of this.partsOf(ranges, touch)) {
+      if (backing.memory.allocation === own) continue;
+      if (backing.memory.kind === 'svm') this.reportUnmappedSvm(backing, touch, unmapped);
+      else addTo(this.awaited, command, { backing, touch, ranges: unmapped });
     }
   }
 
@@ -207,6 +229,23 @@ export class HostViews {
     backing.staleBy = { command, location };
   }
 
+  /** What each backing has of these bytes. Only a free concerns the mapped parts too. */
+  private partsOf(ranges: Ranges, { kind }: HostTouch): [Backing, Ranges][] {
+    const parts =
+      kind === 'free'
+        ? this.backingsAt.near(ranges).map((backing) => ({ backing, range: backing.range }))
+        : this.gapsAt.near(ranges);
+    return groups(parts, ({ backing }) => backing)
+      .map(([backing, own]): [Backing, Ranges] => [
+        backing,
+        intersect(
+          ranges,
+          own.flatMap(({ range }) => range),
+        ),
+      ])
+      .filter(([, shared]) => shared.length > 0);
+  }
+
   private checkArray(backing: Backing, touch: HostTouch, ranges: Ranges): void {
     if (touch.kind !== 'read') {
       if (backing.deleted && touch.kind === 'free') return this.forget(backing);
@@ -234,7 +273,6 @@ export class HostViews {
     const { mapping, range, location, isClosed, unmappedAt } = view;
     const { guardBytes, allocation } = mapping;
     const end = ranges[ranges.length - 1];
-    if (ranges[0] >= range[1] + guardBytes || end <= range[0] - guardBytes) return;
     const subject = `${actor(touch)} ${touch.kind}s the mapping of '${allocation.owner.name}' (${place(location)})`;
     let problem: Pick<Draft, 'message' | 'fix'> & Partial<Draft>;
     if (unmappedAt) {
@@ -244,7 +282,7 @@ export class HostViews {
       const message = `${subject} after the last release of that object`;
       const fix = 'finish with the pointer and unmap it before the release';
       problem = { kind: 'use-after-release', rule: 'LIFE-2', message, fix };
-    } else if (guardBytes > 0 && (ranges[0] < range[0] || end > range[1])) {
+    } else if (guardBytes > 0 && (ranges[0] < range[0] + guardBytes || end > range[1] - guardBytes)) {
       problem = {
         message: `${subject} outside the ${mapping.size} bytes that are mapped`,
         fix: 'map the whole range that is used',
@@ -301,24 +339,31 @@ export class HostViews {
     this.host.watch(address + size, guardBytes, 'all', change);
   }
 
-  private rewatch(backing: Backing | undefined): void {
-    if (!backing) return;
-    const { allocation } = backing.memory;
-    const mapped = [...this.views.values()].filter(
-      ({ mapping }) => mapping.allocation.storage === allocation,
-    );
-    this.setWatched(backing, subtract(backing.range, normalize(mapped.flatMap(({ range }) => range))));
+  private drop(view: View): void {
+    this.views.delete(view.mapping);
+    this.viewsAt.delete(view);
   }
 
-  private setWatched(backing: Backing, ranges: Ranges): void {
-    for (const [set, change] of [[ranges, 1] as const, [backing.watched, -1] as const]) {
-      for (let i = 0; i < set.length; i += 2) this.host.watch(set[i], set[i + 1] - set[i], 'all', change);
+  private addGaps(backing: Backing, ranges: Ranges): void {
+    for (let i = 0; i < ranges.length; i += 2) {
+      this.gapsAt.add({ backing, range: ranges.slice(i, i + 2) });
+      this.host.watch(ranges[i], ranges[i + 1] - ranges[i], 'all', 1);
     }
-    backing.watched = ranges;
+  }
+
+  /** Removes the backing's gaps that come within `margin` of `near`, and returns their bytes. */
+  private takeGaps(backing: Backing, near: Ranges, margin: number = 0): Ranges {
+    const gaps = this.gapsAt.near(near, margin).filter((gap) => gap.backing === backing);
+    for (const gap of gaps) {
+      this.gapsAt.delete(gap);
+      this.host.watch(gap.range[0], gap.range[1] - gap.range[0], 'all', -1);
+    }
+    return gaps.flatMap(({ range }) => range);
   }
 
   private forget(backing: Backing): void {
-    this.setWatched(backing, []);
+    this.takeGaps(backing, backing.range);
+    this.backingsAt.delete(backing);
     this.backings.delete(backing.memory.allocation);
   }
 }

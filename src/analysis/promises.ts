@@ -56,7 +56,7 @@ export class Promises {
     return callback === NONE ? NONE : this.order.moments.callbackStart(callback);
   }
 
-  private lastMoment(use: Use): Moment {
+  lastMoment(use: Use): Moment {
     if (use.by === 'host') return this.firstMoment(use);
     return use.group < 0 ? endOf(use.command) : this.order.moments.groupEnd(use.command, use.group);
   }
@@ -71,16 +71,6 @@ export class Promises {
       isPlainWait && commands.queue[command] !== NONE && this.inQueueOrder(command, waits.command[last]);
     return (
       (follows && !this.reading?.stagedWrites) || this.order.firstCallAfter(completionOf(command)) !== NONE
-    );
-  }
-
-  /** Whether commands of one in-order queue make all these uses. Then none races, in any reading. */
-  inOneQueue(uses: readonly Use[]): boolean {
-    const { queue } = this.trace.commands;
-    const queueOf = (use: Use): number => (use.by === 'command' ? queue[use.command] : NONE);
-    const first = queueOf(uses[0]);
-    return (
-      first !== NONE && !this.trace.queues[first].outOfOrder && uses.every((use) => queueOf(use) === first)
     );
   }
 

@@ -6,7 +6,7 @@ import { endOf, startOf } from '../trace/moments.ts';
 import { commandLocation, deviceOf } from '../trace/query/commands.ts';
 import { kindOf } from '../trace/query/names.ts';
 import { NONE } from '../trace/table.ts';
-import { forEachConflict } from './conflicts.ts';
+import { forEachConflict, type Ordering } from './conflicts.ts';
 import type { Draft } from './finding-list.ts';
 import type { Judgement } from './judgement.ts';
 import { describeRace, type RaceContext } from './race-messages.ts';
@@ -20,32 +20,39 @@ export class Races {
   /** Pairs of host commands that race, so that no other checker reports them again. */
   private readonly racingPairs = new Set<number>();
   private readonly byLines = new Map<string, Finding>();
+  private readonly ordering: Ordering<Use>;
 
   constructor(
     private readonly judgement: Judgement,
     private readonly context: RaceContext,
-  ) {}
+  ) {
+    const { strict, withPolls: lenient = strict } = judgement.readings;
+    this.ordering = {
+      supersedes: (earlier, later) =>
+        (later.by === 'host' || earlier.by === 'host' || later.writes || !earlier.writes) &&
+        strict.before(earlier, later),
+      endOf: (use) => lenient.lastMoment(use),
+      join: (a, b) => lenient.order.join(a, b),
+      precedes: (moment, use) => {
+        const start = lenient.firstMoment(use);
+        return start !== NONE && lenient.order.precedes(moment, start);
+      },
+    };
+  }
 
   race(a: number, b: number): boolean {
     return this.racingPairs.has(this.pairId(a, b));
   }
 
   check(uses: readonly Use[]): void {
-    const { strict } = this.judgement.readings;
-    if (strict.inOneQueue(uses)) return;
-    forEachConflict(
-      uses,
-      (earlier, later) =>
-        (later.by === 'host' || earlier.by === 'host' || later.writes || !earlier.writes) &&
-        strict.before(earlier, later),
-      (earlier, later) => this.judge(earlier, later),
-    );
+    forEachConflict(uses, this.ordering, (earlier, later) => this.judge(earlier, later));
   }
 
-  private judge(a: Use, b: Use): void {
+  /** Returns whether the two race. */
+  private judge(a: Use, b: Use): boolean {
     const { strict, withPolls, before2018 } = this.judgement.readings;
-    if (!writes(a) && !writes(b)) return;
-    if (strict.effort > COUNTING_EFFORT && this.byLines.has(this.linesOf(a, b))) return;
+    if (!writes(a) && !writes(b)) return false;
+    if (strict.effort > COUNTING_EFFORT && this.byLines.has(this.linesOf(a, b))) return true;
     if (strict.ordered(a, b)) {
       if (
         a.by === 'command' &&
@@ -59,14 +66,16 @@ export class Races {
         this.report('AMB-6', a, b, () => this.lateStore(a, b));
       }
     } else if (a.by === 'command' && b.by === 'command' && this.mayOverlap(a, b)) {
-      return;
+      return false;
     } else if (withPolls?.ordered(a, b)) {
       this.report('AMB-5', a, b, () => this.restsOnPoll(a, b));
     } else {
       if (a.by === 'command' && b.by === 'command') this.racingPairs.add(this.pairId(a.command, b.command));
       this.judgement.raced?.(a, b);
       this.report('', a, b, () => describeRace(this.context, a, b));
+      return true;
     }
+    return false;
   }
 
   /** Atomics within one family or on SVM are no race, and a kernel may order a child by setting a device event. */

@@ -1,11 +1,13 @@
 // The rules that judge a memory object whole, whichever bytes are touched: SHARE-2, SUB-2 and MAP-5.
 
+import { max } from 'd3-array';
 import type { Allocation } from '../machine/machine.ts';
+import { completionOf, startOf } from '../trace/moments.ts';
 import { place } from '../trace/location.ts';
 import { commandLocation, deviceOf } from '../trace/query/commands.ts';
 import { kindOf } from '../trace/query/names.ts';
 import { NONE } from '../trace/table.ts';
-import { forEachConflict, type Span } from './conflicts.ts';
+import { forEachConflict, type Ordering, type Span } from './conflicts.ts';
 import type { Judgement } from './judgement.ts';
 import type { Promises } from './promises.ts';
 import { whyUnordered } from './race-messages.ts';
@@ -31,13 +33,28 @@ interface Hold extends Span {
   uses: Use[];
 }
 
+/** Told of two holds that overlap. Returns whether that is an error. */
+type Visitor = (a: Hold, b: Hold) => boolean;
+
+/** With more mappings of one memory than this, it would cost too much to compare them with each other. */
+const FEW_MAPPINGS = 64;
+
 export class WholeObjects {
-  private readonly reported = new Set<string>();
+  private readonly reported = new Set<number>();
+  private readonly ordering: Ordering<Hold>;
 
   constructor(
     private readonly judgement: Judgement,
     private readonly races: Races,
-  ) {}
+  ) {
+    const { strict, withPolls: lenient = strict } = judgement.readings;
+    this.ordering = {
+      supersedes: (a, b) => before(strict, a, b),
+      endOf: ({ last }) => (last === NONE ? NONE : completionOf(last)),
+      join: (a, b) => lenient.order.join(a, b),
+      precedes: (moment, { first }) => lenient.order.precedes(moment, startOf(first)),
+    };
+  }
 
   check(storage: Allocation, uses: readonly Use[], spells: readonly MappedSpell[]): void {
     const { trace } = this.judgement;
@@ -47,28 +64,34 @@ export class WholeObjects {
       ({ first }) => queue[first] === queue[holds[0].first] && !trace.queues[queue[first]].outOfOrder,
     );
     const tolerated = !oneInOrderQueue && this.checkShared(storage, holds);
-    if (spells.length > 0) this.checkMapped(holds, spells, tolerated);
+    if (spells.length > 0) this.checkMapped(holds, spells, tolerated || spells.length > FEW_MAPPINGS);
   }
 
   /** Returns whether commands may overlap with no error. One such command can then hide the other from a third. */
   private checkShared(storage: Allocation, holds: readonly Hold[]): boolean {
     const { trace } = this.judgement;
-    const report = (a: Hold, b: Hold): void => this.reportShared(a, b);
+    const report: Visitor = (a, b) => {
+      this.reportShared(a, b);
+      return this.isError(a, b);
+    };
     const isWhole = this.judgement.isMemoryObject(storage);
-    const overlapped = new Set<Allocation>();
     if (isWhole) {
+      let tolerated = false;
       this.forEachOverlap(holds, (a, b) => {
-        if (!this.isError(a, b)) overlapped.add(a.allocation);
-        report(a, b);
+        tolerated ||= !this.isError(a, b);
+        return report(a, b);
       });
-      if (overlapped.size === 0) return false;
+      if (!tolerated) return false;
       this.forEachOverlap(
         holds.filter(({ first }) => kindOf(trace, first) === 'kernel'),
         report,
       );
     }
-    for (const object of overlapped)
-      this.forEachOverlapAcross(holds, (hold) => hold.allocation === object, report);
+    // Two objects that share bytes differ in some bit of their numbers, so a pass for each bit parts them all.
+    const numbers = numberedApart(isWhole ? holds : []);
+    const highest = max(numbers.values()) ?? 0;
+    for (let bit = 1; bit <= highest; bit *= 2)
+      this.forEachOverlapAcross(holds, ({ allocation }) => (numbers.get(allocation)! & bit) !== 0, report);
     // This binds SVM too, which only the kernels of one device may share (SVM-1).
     for (const device of [...new Set(holds.map(({ first }) => deviceOf(trace, first)))].slice(1))
       this.forEachOverlapAcross(holds, ({ first }) => deviceOf(trace, first) === device, report);
@@ -93,8 +116,10 @@ export class WholeObjects {
     const inOrder = [...others, ...mappings].sort(
       (a, b) => started[a.first] - started[b.first] || a.first - b.first,
     );
-    const report = (a: Hold, b: Hold): void => {
-      if (a.isMapping !== b.isMapping) this.reportMapped(a.isMapping ? a : b, a.isMapping ? b : a);
+    const report: Visitor = (a, b) => {
+      if (a.isMapping === b.isMapping) return false;
+      this.reportMapped(a.isMapping ? a : b, a.isMapping ? b : a);
+      return true;
     };
     if (mayHide) this.forEachOverlapAcross(inOrder, ({ isMapping }) => isMapping, report);
     else this.forEachOverlap(inOrder, report);
@@ -131,18 +156,15 @@ export class WholeObjects {
     return holds;
   }
 
-  private forEachOverlap(holds: readonly Hold[], visit: (a: Hold, b: Hold) => void): void {
+  private forEachOverlap(holds: readonly Hold[], visit: Visitor): void {
     const { strict, withPolls } = this.judgement.readings;
-    const before = (promises: Promises, a: Hold, b: Hold): boolean =>
-      a.last !== NONE && promises.completesBefore(a.last, b.first);
+
     const ordered = (promises: Promises | undefined, a: Hold, b: Hold): boolean =>
       promises !== undefined && (before(promises, a, b) || before(promises, b, a));
     forEachConflict(
       holds,
-      (a, b) => before(strict, a, b),
-      (a, b) => {
-        if (a.first !== b.first && !ordered(strict, a, b) && !ordered(withPolls, a, b)) visit(a, b);
-      },
+      this.ordering,
+      (a, b) => a.first !== b.first && !ordered(strict, a, b) && !ordered(withPolls, a, b) && visit(a, b),
     );
   }
 
@@ -150,16 +172,14 @@ export class WholeObjects {
   private forEachOverlapAcross(
     holds: readonly Hold[],
     isLeft: (hold: Hold) => boolean,
-    visit: (a: Hold, b: Hold) => void,
+    visit: Visitor,
   ): void {
     for (const left of [true, false]) {
       // The writers of one side meet the other. Neither of these modes hides an earlier hold, as `write` would.
       const sides = holds
         .filter((hold) => (isLeft(hold) === left ? hold.writes : left || !hold.writes))
         .map((hold): Hold => ({ ...hold, mode: isLeft(hold) === left ? 'atomic' : 'read' }));
-      this.forEachOverlap(sides, (a, b) => {
-        if (a.mode !== b.mode) visit(a, b);
-      });
+      this.forEachOverlap(sides, (a, b) => a.mode !== b.mode && visit(a, b));
     }
   }
 
@@ -176,7 +196,9 @@ export class WholeObjects {
     const { trace, findings } = this.judgement;
     const [a, b] = x.first < y.first ? [x, y] : [y, x];
     const isError = this.isError(a, b);
-    const key = `${trace.commands.site[a.first]} ${trace.commands.site[b.first]} ${isError}`;
+    const key =
+      (trace.commands.site[a.first] * trace.sites.length + trace.commands.site[b.first]) * 2 +
+      Number(isError);
     if (this.races.race(a.first, b.first) || this.reported.has(key)) return;
     this.reported.add(key);
     // A third command on the same bytes may have kept the two from being compared.
@@ -223,6 +245,23 @@ export class WholeObjects {
       label: `${name}, mapped`,
     });
   }
+}
+
+function before(promises: Promises, a: Hold, b: Hold): boolean {
+  return a.last !== NONE && promises.completesBefore(a.last, b.first);
+}
+
+/** Small numbers for the objects, which differ wherever two overlap. */
+function numberedApart(holds: readonly Hold[]): Map<Allocation, number> {
+  const objects = [...new Set(holds.map(({ allocation }) => allocation))].sort((a, b) => a.origin - b.origin);
+  const numbers = new Map<Allocation, number>();
+  let [next, end] = [0, 0];
+  for (const object of objects) {
+    if (object.origin >= end) next = 0;
+    numbers.set(object, next++);
+    end = Math.max(end, object.origin + object.size);
+  }
+  return numbers;
 }
 
 function extentOf({ origin, size }: Allocation): number[] {

@@ -47,3 +47,34 @@ test('launches that each touch one member of every struct race only on the same 
   expect(await kinds(0)).toEqual(['command-race']);
   expect(await kinds(1)).toEqual(['shared-buffer']);
 });
+
+test.each([
+  [
+    'a fan of writes, a barrier and a fan of reads',
+    `for (let i = 0; i < 500; i++) clEnqueueWriteBuffer(any, buffer, CL_FALSE, 4 * i, 4, data);
+    clEnqueueBarrierWithWaitList(any);
+    for (let i = 0; i < 500; i++) clEnqueueReadBuffer(any, buffer, CL_FALSE, 4 * i, 4, new Int32Array(1));`,
+  ],
+  [
+    'one chain that passes twice over many buffers',
+    `let last = [];
+    for (const part of [...parts, ...parts]) last = [clEnqueueWriteBuffer(any, part, CL_FALSE, 0, 4, data, last)];`,
+  ],
+  [
+    'two chains that read the same buffers',
+    `for (const out of [buffer, small()]) {
+      let last = [];
+      for (const part of parts) last = [clEnqueueCopyBuffer(any, part, out, 0, 0, 4, last)];
+    }`,
+  ],
+])('the order of %s is settled by short searches', async (_, commands) => {
+  const result = await runScript(
+    `${SET_UP}const any = clCreateCommandQueue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    const data = new Int32Array(1), small = () => clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 4, data);
+    const parts = Array.from({ length: 500 }, small);
+    ${commands} clFinish(any);`,
+    { kernels: 'kernel void k(global int *a) {}' },
+  );
+  expect([result.outcome, ...errorsOf(result)]).toEqual(['exited']);
+  expect(orderOf(result.trace).effort).toBeLessThan(30 * result.trace.commands.length);
+});

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ProgramCache } from '../runtime/api/index.ts';
 import { Order } from '../trace/order.ts';
+import { NONE } from '../trace/table.ts';
 import { run } from './run.ts';
 import { prepareScript } from './testing/run-script.ts';
 import { HOST_KERNELS, hostPrograms, writeHost } from './verify/testing/host-programs.ts';
@@ -35,6 +36,8 @@ test('the order is the transitive closure of the promised edges, whichever way i
     const isWrong = (source, target) => order.precedes(source, target) !== after[source].has(target);
     expect(moments.filter((target) => moments.some((source) => isWrong(source, target)))).toEqual([]);
     expect(moments.filter((source) => moments.some((target) => isWrong(source, target)))).toEqual([]);
+    const follows = (join, ...both) => join === NONE || both.every((moment) => after[moment].has(join));
+    expect(moments.filter((a) => moments.some((b) => !follows(order.join(a, b), a, b)))).toEqual([]);
   });
   await fc.assert(property, { seed: 4, numRuns: 60 });
 }, 120_000);

@@ -3,8 +3,10 @@
 // Vector clocks would grow with the width of an out-of-order queue. Instead each moment knows how it stands to the
 // main thread, which answers most questions at once. What is left is a search among commands that the host has
 // not waited for, which takes up where it left off when the next question has the same target.
+// Once searching has cost as much as it would to find the longest paths, those cut it short.
 
 import TinyQueue from 'tinyqueue';
+import { LongestPaths } from './longest-paths.ts';
 import { endOf, Moments, startOf, type Moment, type Reading } from './moments.ts';
 import { NONE } from './table.ts';
 import type { Trace } from './trace.ts';
@@ -33,6 +35,7 @@ export class Order {
   private readonly mainBefore: Int32Array;
   private readonly mainAfter: Int32Array;
 
+  private paths: LongestPaths | undefined;
   private target: Moment = NONE;
   private frontier = new TinyQueue<Moment>();
   /** The latest search that has reached each moment. */
@@ -72,6 +75,9 @@ export class Order {
     if (rank[source] > rank[target] || moments.isOnMainThread(source) || moments.isOnMainThread(target))
       return false;
 
+    const paths = this.effort > moments.count ? this.longestPaths() : undefined;
+    if (paths?.leads(source, target)) return true;
+    if (paths?.excludes(source, target)) return false;
     if (target !== this.target) this.beginSearch(target);
     const queue = this.inOrderQueueOf(source);
     const known = this.proven[source];
@@ -82,11 +88,17 @@ export class Order {
     ) {
       const next = this.frontier.peek();
       if (next === undefined || rank[next] < rank[source]) return false;
+      if (paths?.leads(source, next)) break;
       this.frontier.pop();
-      for (const before of this.sourcesOf(next)) this.reach(before);
+      for (let i = this.firstSource[next]; i < this.firstSource[next + 1]; i++) this.reach(this.sources[i]);
     }
     this.proven[source] = target;
     return true;
+  }
+
+  /** An early moment that both of these are or precede, if one is easily found; else NONE. */
+  join(a: Moment, b: Moment): Moment {
+    return this.longestPaths().join(a, b);
   }
 
   /** The first call of the main thread that returns only after this moment, or NONE. */
@@ -167,6 +179,13 @@ export class Order {
         mainAfter[sources[i]] = Math.min(mainAfter[sources[i]], mainAfter[moment]);
       }
     }
+  }
+
+  private longestPaths(): LongestPaths {
+    const { sorted, rank, firstSource, sources, moments } = this;
+    return (this.paths ??= new LongestPaths({ sorted, rank, firstSource, sources }, (moment) =>
+      moments.isOnMainThread(moment),
+    ));
   }
 
   private beginSearch(target: Moment): void {
