@@ -40,7 +40,7 @@ export function Split({ name, percent: usual, direction, children: [first, secon
       withStorage((storage) => storage.setItem(key, String(percentOf(sizes)))),
   };
   const { handlePointerDown } = useResizer(resizing);
-  const { handleKeyDown } = useKeyboardResize(resizing);
+  const { handleKeyDown } = useKeyboardResize({ ...resizing, step: 40, largeStep: 160 });
 
   return (
     <div ref={box} className={`split ${direction}`}>
