@@ -2,7 +2,7 @@
 
 import type { Location } from '../trace/location.ts';
 import type { EntryPoint } from './program.ts';
-import type { FunctionDefinition, Variable } from './tree.ts';
+import type { BinaryOperator, FunctionDefinition, Variable } from './tree.ts';
 import type { AddressSpace, ScalarType, Type } from './types.ts';
 
 export type AccessKind = 'read' | 'write' | 'atomic-read' | 'atomic-write';
@@ -100,9 +100,17 @@ export interface DeviceEnqueueSite {
   waitList: AccessSite;
 }
 
+/** An integer expression whose undefined bits the machine works out. */
+export type BitTerm = { type: ScalarType } & (
+  | { operator: 'constant'; value: bigint }
+  | { operator: 'operand'; index: number }
+  | { operator: BinaryOperator | 'convert'; operands: BitTerm[] }
+);
+
 /** Work that emitted code leaves to the machine. The comments list the i32 arguments. */
 export type Service = { location: Location } & (
   | /** taint */ { kind: 'undefined-use'; use: UndefinedUse }
+  | /** among CONTROL's operands: the value and the taint of each */ { kind: 'undefined-bits'; term: BitTerm }
   | /** view, offset, where it is stored */ { kind: 'stray-pointer' }
   | /** address, where it was stored */ { kind: 'find-pointer'; space: AddressSpace }
   | /** view */ { kind: 'space-of' }

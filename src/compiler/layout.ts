@@ -9,15 +9,18 @@ export const CONTROL = {
   firstStop: 144,
   /** The ITEM that is running, or ran last. */
   item: 152,
-  /** After a read that the machine located: a bit for each undefined lane. */
-  undefinedLanes: 156,
+  /** After a read that the machine located: its taint, or for a vector, -1 if any lane has one. */
+  readTaint: 156,
   /** How often an atomic has changed memory. */
   changes: 160,
   /** A forbidden read is sent to `zeros`, and a forbidden write to `sink`. */
   zeros: 256,
   sink: 384,
+  /** Eight bytes for each operand that a call of the machine has no room for, and for each taint of a vector. */
+  operands: 512,
+  mostOperands: 64,
   /** Arguments of printf and captures of a block, on their way to the machine. */
-  staging: 512,
+  staging: 1024,
   end: 65_536,
 } as const;
 
@@ -153,7 +156,15 @@ export const UNDEFINED_BYTE = 0xcd;
 export const ADDRESSES = { buffers: 0x8000_0000, variables: 0xe000_0000, gap: 4096 } as const;
 
 /**
- * A taint is 0 for a defined value. Otherwise its lowest set bit tells the origin: a lane of a read from memory,
- * or from `firstVariable` on, a variable (the last bit stands for all past `variables`). It is negative once the value has been computed with.
+ * A taint is 0 for a defined value. Otherwise its lowest set bit tells the origin: `memory`, or from `firstVariable`
+ * on, a variable (the last bit stands for all past `variables`). `mask` holds the machine's number for the bits that
+ * are undefined, or 0 for all. Arithmetic spreads a taint upwards, which makes it negative, `computed`, and of all bits.
  */
-export const TAINT = { firstVariable: 16, variables: 14 } as const;
+export const TAINT = {
+  memory: 1,
+  firstVariable: 1,
+  variables: 10,
+  maskShift: 12,
+  mask: 0x3fff_f000,
+  computed: 1 << 30,
+} as const;

@@ -78,24 +78,6 @@ test('OPEN-10: copying or dropping an undefined value is no use of it', () => {
   for (const body of clean) expect(errorsIn(body), body).toEqual([]);
 });
 
-test.each([
-  ['x & #', '0', '1'],
-  ['# * x', '0', '2'],
-  ['x | #', '~0', '1'],
-  ['(x & ~#) | 5', '0xffffffff', '0xffff'],
-  ['x & (data[gid] + #)', '0', '1'],
-  ['x * (gid > #)', '99', '-1'],
-  ['(long)x & (long)(data[gid] + #)', '0', '1'],
-  ['((int2)x & (int2)(#, 1)).x', '0', '1'],
-  ['x & #', 'data[gid]', '(x ^ x)'],
-  ['x * #', '0', '0.0f'],
-])('OPEN-10: a mask that hides all of an undefined value defines %s', (expression, hides, shows) => {
-  const errors = (mask: string) =>
-    errorsIn(`int x = fresh[gid]; data[gid] = ${expression.replace('#', mask)};`);
-  expect(errors(hides)).toEqual([]);
-  expect(errors(shows)).toEqual(['OPEN-10 1']);
-});
-
 test('a copy stays undefined, in every address space and lane by lane', () => {
   expect(errorsIn('data[gid] = fresh[gid];\nif (data[gid]) tile[lid] = 1;')).toEqual(['OPEN-10 2']);
   expect(errorsIn('int a[2]; a[gid & 1] = 1;\nif (a[1]) data[gid] = 1;')).toEqual(['OPEN-10 2']);

@@ -31,12 +31,9 @@ export function startCopy(group: GroupState, items: number[], stop: Stop & { kin
     const source = fromOffset + i * fromStride * read.size;
     const target = toOffset + i * toStride * read.size;
     if (!admit(group, items[0], read, from, source) || !admit(group, items[0], write, to, target)) break;
-    const start = perform({ group, site: read, view: from, offset: source, who, time, reach }, 0);
-    const undefinedLanes = heap.words[CONTROL.undefinedLanes >> 2];
-    const address = perform(
-      { group, site: write, view: to, offset: target, who, time, reach },
-      undefinedLanes,
-    );
+    const start = perform({ group, site: read, view: from, offset: source, who, time, reach }, false);
+    const isUndefined = heap.words[CONTROL.readTaint >> 2] !== 0;
+    const address = perform({ group, site: write, view: to, offset: target, who, time, reach }, isUndefined);
     heap.bytes.copyWithin(address, start, start + read.size);
     group.penalty++;
   }

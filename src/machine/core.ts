@@ -20,8 +20,8 @@ export class Core {
     if (execute) return execute;
     const machine = {
       memory: this.heap.memory,
-      access: (site: number, view: number, offset: number, operand: number, lanes: number): number =>
-        locate(this.group!, kernel.accesses[site], view, offset, operand, lanes),
+      access: (site: number, view: number, offset: number, operand: number): number =>
+        locate(this.group!, kernel.accesses[site], view, offset, operand),
       service: (index: number, a: number, b: number, c: number, d: number): number =>
         serve(this.group!, kernel.services[index], a, b, c, d),
     };

@@ -1,9 +1,12 @@
-// Which bytes of an allocation have been given a value (OPEN-10).
+// Which bytes of an allocation have been given a value (OPEN-10). A byte is defined once all of its bits are.
 
 export class Definedness {
   private missing: number;
   /** A set bit for each defined byte. Null while all bytes are alike. */
   private bits: Int32Array | null = null;
+
+  /** The defined bits of the bytes that are not wholly so. Null until there are any. */
+  private parts: Uint8Array | null = null;
 
   constructor(private readonly size: number) {
     this.missing = size;
@@ -14,6 +17,7 @@ export class Definedness {
   }
 
   set(start: number, end: number, defined: boolean): void {
+    if (!defined) this.parts?.fill(0, start, end);
     if (start >= end || this.missing === (defined ? 0 : this.size)) return;
     if (end - start === this.size) {
       this.missing = defined ? 0 : this.size;
@@ -26,6 +30,24 @@ export class Definedness {
       }
     }
     if (this.missing === 0 || this.missing === this.size) this.bits = null;
+  }
+
+  undefinedBitsOf(byte: number): number {
+    return this.covers(byte, byte + 1) ? 0 : 0xff ^ (this.parts?.[byte] ?? 0);
+  }
+
+  setUndefinedBits(byte: number, bits: number): void {
+    this.set(byte, byte + 1, bits === 0);
+    if (bits !== 0 && bits !== 0xff) (this.parts ??= new Uint8Array(this.size))[byte] = ~bits;
+  }
+
+  /** What a copy of these bytes needs beside their `gaps`. */
+  partsOf(start: number, end: number): Uint8Array | undefined {
+    return this.parts?.slice(start, end);
+  }
+
+  setParts(start: number, parts: Uint8Array): void {
+    (this.parts ??= new Uint8Array(this.size)).set(parts, start);
   }
 
   covers(start: number, end: number): boolean {

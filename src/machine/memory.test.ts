@@ -54,6 +54,24 @@ test('OPEN-10: writes, fills and copies keep definedness to the byte', () => {
   fc.assert(property, { seed: 1 });
 });
 
+test('OPEN-10: single bits stay defined from launch to launch and through a copy, and a byte once all its bits are', () => {
+  const { memory, buffer, run, faults } = setUp(
+    'kernel void k(global uint *w, global uint *bits) { *w &= ~*bits; }',
+  );
+  const [first, second, bits] = [buffer('first', 4), buffer('second', 4), buffer('bits', 4)];
+  const clear = (word, mask: number) => {
+    memory.write(bits, 0, bytesOf(mask));
+    run([word, bits]);
+    return memory.undefinedRanges(word, 0, 4);
+  };
+  expect(clear(first, 0x0f0f)).toEqual([0, 4]);
+  memory.copy(first, 0, second, 0, 4);
+  expect(clear(second, 0x70f0)).toEqual([1, 4]);
+  memory.undefine(second, 0, 4);
+  expect(clear(second, 0xf0f0)).toEqual([0, 4]);
+  expect(faults).toEqual([]);
+});
+
 test('allocations never overlap, however they come and go', () => {
   const property = fc.property(fc.array(fc.integer({ min: -5, max: 900 }), { size: 'medium' }), (steps) => {
     const { memory, buffer } = setUp();

@@ -134,10 +134,13 @@ export class GlobalMemory implements DeviceMemory {
   copy(from: Extent, fromOffset: number, to: Extent, toOffset: number, size: number): void {
     if (from.gone || to.gone) return this.undefine(to, toOffset, size);
     const gaps = this.undefinedRanges(from, fromOffset, size);
+    const start = from.origin + fromOffset;
+    const parts = gaps.length ? from.defined.partsOf(start, start + size) : undefined;
     this.heap.bytes.copyWithin(to.data + toOffset, from.data + fromOffset, from.data + fromOffset + size);
     mark(to, toOffset, size, true);
     for (let i = 0; i < gaps.length; i += 2)
       mark(to, gaps[i] - fromOffset + toOffset, gaps[i + 1] - gaps[i], false);
+    if (parts) to.defined.setParts(to.origin + toOffset, parts);
   }
 
   fill(extent: Extent, offset: number, size: number, pattern: Uint8Array): void {

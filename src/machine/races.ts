@@ -50,10 +50,11 @@ export function writerTime(group: GroupState, view: View, cell: number): number 
   return time === ESCALATED ? historiesFor({ group, view }).get(cell)!.writerTime : time;
 }
 
-/** For an atomic store, which defines local memory but is no plain write: dates the granule to the group's start. */
-export function markWritten(group: GroupState, view: View, cell: number): void {
+/** Says whether a local granule has undefined bits. One that only atomics have written is dated to the group's start. */
+export function markWritten(group: GroupState, view: View, cell: number, partlyUndefined: boolean): void {
   const at = (cell >> 2) + WRITER + 1;
-  const defined = (time: number): number => time & STAMP.timeMask || group.firstTime;
+  const defined = (time: number): number =>
+    (time & STAMP.timeMask || group.firstTime) | (partlyUndefined ? STAMP.partlyUndefined : 0);
   const history = group.heap.words[at] === ESCALATED ? historiesFor({ group, view }).get(cell)! : null;
   if (history) history.writerTime = defined(history.writerTime);
   else group.heap.words[at] = defined(group.heap.words[at]);

@@ -5,12 +5,13 @@ import { CONTROL } from '../compiler/layout.ts';
 import { scalarOf } from '../compiler/lower/values.ts';
 import { lanesOf, type Type, UINT } from '../compiler/types.ts';
 import { unreachable } from '../spec/unreachable.ts';
-import { reportUndefined } from './access.ts';
+import { taintOfTerm } from './bit-terms.ts';
 import { readScalar } from './collectives.ts';
 import { enqueueKernel, enqueueMarker, eventCall, kernelQuery } from './enqueue.ts';
 import { spacesOf } from './meetings.ts';
 import { format, type PrintfArgument } from './printf.ts';
 import type { GroupState } from './state.ts';
+import { reportUndefined } from './taints.ts';
 import { earlierValue, noteChange, reportSpin } from './waits.ts';
 
 export function serve(
@@ -27,6 +28,8 @@ export function serve(
     case 'undefined-use':
       reportUndefined(group, group.item, a, service.use, location);
       return 0;
+    case 'undefined-bits':
+      return taintOfTerm(group, service.term);
     case 'stray-pointer':
       launch.pointers.noteStray(a, b, c);
       return 0;

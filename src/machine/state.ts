@@ -12,6 +12,7 @@ import type { Heap } from './heap.ts';
 import type { GroupWatcher, Invocation, KernelArgument, LaunchOptions, NDRange, Triple } from './machine.ts';
 import type { Ordering } from './ordering.ts';
 import type { StoredPointers } from './stored-pointers.ts';
+import type { Masks } from './taints.ts';
 import type { Views } from './views.ts';
 
 /** The two address spaces that work-items share, as indices. Each has its own happens-before (RACE-3). */
@@ -107,8 +108,9 @@ export class GroupState {
 
   histories: Map<number, History> | null = null;
   changes: Map<number, Change> | null = null;
-  /** For local granules that are flagged `partlyUndefined`: nonzero where a byte is. */
-  undefinedBytes: Uint8Array | null = null;
+  /** For local granules that are flagged `partlyUndefined`: the undefined bits of each byte. */
+  undefinedBits: Uint8Array | null = null;
+  masks: Masks | null = null;
   /** Async copies that nobody has waited for, by who their stamps say they are. */
   copies: Map<number, { event: number; location: Location }> | null = null;
   copyCount = 0;

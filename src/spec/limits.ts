@@ -25,6 +25,8 @@ export const LIMITS = {
   workItemsPerLaunch: 500_000_000,
   /** Happens-before edges from the atomics, fences and sub-group barriers of one launch. */
   orderingEdges: 2 ** 24,
+  /** In the values of one work-group: as many as TAINT.mask can number. */
+  undefinedBitPatterns: 2 ** 18 - 1,
   /** Device memory together with private memory and what the checks keep. Addresses must fit in 31 bits. */
   machineBytes: 2000 * 2 ** 20,
   /** Status queries in a row while nothing can change the answer. After these the program counts as hung. */

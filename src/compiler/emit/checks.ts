@@ -4,7 +4,20 @@
 import type { AccessSite } from '../kernel.ts';
 import { CELL, CONTROL, GROUP, LAUNCH, MARK, OWNER, PAGE, STAMP, TAG, VIEW } from '../layout.ts';
 import { type Expr, INPUT, type Register, register, type Statement } from '../lower/ir.ts';
-import { add, and, apply, field, int, load, long, not, or, select, ZERO } from '../lower/operations.ts';
+import {
+  add,
+  and,
+  apply,
+  field,
+  int,
+  known,
+  load,
+  long,
+  not,
+  or,
+  select,
+  ZERO,
+} from '../lower/operations.ts';
 import { coversAll, isAtomic } from '../lower/regions.ts';
 import type { Code, Label } from './code.ts';
 
@@ -33,10 +46,10 @@ export class Checks {
     private readonly timeMoves: boolean,
   ) {}
 
-  locate({ site, args, results: [address, undefinedLanes] }: Statement & { kind: 'locate' }): void {
+  locate({ site, args, results: [address, taint] }: Statement & { kind: 'locate' }): void {
     const { code } = this;
     const index = code.tables.accesses.push(site) - 1;
-    const [view, offset, operand = ZERO, lanes = ZERO] = args;
+    const [view, offset, operand = ZERO, ...others] = args;
     const { region } = site;
     const inline =
       region.kind !== 'mixed' &&
@@ -49,13 +62,14 @@ export class Checks {
         code.block((slow) => {
           if (site.kind === 'write') code.branchIf(operand, slow, true);
           this.check(site, index, view, offset, address, slow);
-          if (site.kind === 'read') code.set(undefinedLanes, ZERO);
+          if (site.kind === 'read') code.set(taint, ZERO);
           code.branch(done);
         });
       }
-      code.call(MACHINE_ACCESS, [int(index), view, offset, operand, lanes]);
+      if (known(operand) !== 0 || site.kind !== 'write') code.stage(others);
+      code.call(MACHINE_ACCESS, [int(index), view, offset, operand]);
       code.pop(address);
-      if (site.kind === 'read') code.set(undefinedLanes, load('i32.load', ZERO, CONTROL.undefinedLanes));
+      if (site.kind === 'read') code.set(taint, load('i32.load', ZERO, CONTROL.readTaint));
     });
   }
 

@@ -1,7 +1,7 @@
 // Writes the code of one WebAssembly function: expressions, locals and nested scopes.
 
 import type { KernelTables } from '../kernel.ts';
-import { VIEW } from '../layout.ts';
+import { CONTROL, VIEW } from '../layout.ts';
 import { type Expr, INPUT, LIFETIME, type Register, register, type ValueType } from '../lower/ir.ts';
 import { apply, constant, keyOf, known, not, or, select, ZERO } from '../lower/operations.ts';
 import { checkSize } from '../lower/too-large.ts';
@@ -129,6 +129,11 @@ export class Code {
     this.push(address);
     this.push(value);
     this.out.memoryAccess(name, offset);
+  }
+
+  /** Leaves values among CONTROL's operands, for the machine. */
+  stage(values: readonly Expr[]): void {
+    values.forEach((value, i) => this.store(`${value.type}.store`, ZERO, CONTROL.operands + 8 * i, value));
   }
 
   call(index: number, args: readonly Expr[]): void {

@@ -117,7 +117,7 @@ export class FunctionEmitter {
     const address = this.kernel ? add(INPUT.record, field(target, VIEW.data)) : target;
     if (source) this.copy(address, source, size);
     else this.fill(address, size, undefines ? UNDEFINED_BYTE : 0);
-    if (this.kernel) this.fill(add(address, this.code.tables.privateBytes), size, undefines ? 1 : 0);
+    if (this.kernel) this.fill(add(address, this.code.tables.privateBytes), size, undefines ? 0xff : 0);
   }
 
   private copy(to: Expr, from: Expr, size: number): void {
@@ -141,7 +141,9 @@ export class FunctionEmitter {
 
   private service({ service, args, results }: Statement & { kind: 'service' }): void {
     const { code } = this;
-    const operands = Array.from({ length: SERVICE_ARGUMENTS }, (_, i) => args[i + 1] ?? ZERO);
+    const passed = args.slice(1);
+    if (service.kind === 'undefined-bits') code.stage(passed.splice(0));
+    const operands = Array.from({ length: SERVICE_ARGUMENTS }, (_, i) => passed[i] ?? ZERO);
     code.call(MACHINE_SERVICE, [int(code.tables.services.push(service) - 1), ...operands]);
     if (results.length) code.pop(results[0]);
     else code.out.raw([OP.drop]);

@@ -17,12 +17,15 @@ import { Code } from './code.ts';
 import { FunctionEmitter } from './function.ts';
 import { encodeModule, type FunctionBody, OP } from './wasm.ts';
 
-const MACHINE_CALL = { parameters: Array<ValueType>(5).fill('i32'), results: ['i32' as const] };
+const machineCall = (count: number) => ({
+  parameters: Array<ValueType>(count).fill('i32'),
+  results: ['i32' as const],
+});
 
 export function compileKernel(program: LinkedProgram, entry: EntryPoint, variant: Variant): CompiledKernel {
   const kernel = lowerKernel(program, entry, variant);
   const functions = [...kernel.routines.map((routine) => emitRoutine(routine, kernel)), emitRun(kernel)];
-  const bytes = encodeModule({ access: MACHINE_CALL, service: MACHINE_CALL }, functions);
+  const bytes = encodeModule({ access: machineCall(4), service: machineCall(5) }, functions);
   return { ...kernel.tables, module: new WebAssembly.Module(bytes) };
 }
 

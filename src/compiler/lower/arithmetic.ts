@@ -1,11 +1,11 @@
 // Operators and conversions on single lanes. An integer narrower than 32 bits is kept sign- or zero-extended.
 
 import type { BinaryOperator, CompareOperator } from '../tree.ts';
-import { integerOfSize, type ScalarType, sizeOf, type Type } from '../types.ts';
+import type { ScalarType } from '../types.ts';
 import type { Builder } from './builder.ts';
 import type { Expr } from './ir.ts';
 import { and, apply, constant, op, or, select } from './operations.ts';
-import { anyTaint, defined, type Lane, scalarOf, type Value, valueTypeOf } from './values.ts';
+import { valueTypeOf } from './values.ts';
 
 const BINARY = {
   '+': 'add',
@@ -36,11 +36,9 @@ function narrow(value: Expr, type: ScalarType): Expr {
   return type.signed ? op(`i32.extend${type.size * 8}_s`, value) : and(value, 2 ** (type.size * 8) - 1);
 }
 
-export function unary(operator: '-' | '~', type: ScalarType, operand: Expr): Expr {
+export function negate(type: ScalarType, operand: Expr): Expr {
   if (type.float) return op(`${operand.type}.neg`, operand);
-  const result =
-    operator === '-' ? apply('sub', constant(operand.type, 0), operand) : apply('xor', operand, -1);
-  return narrow(result, type);
+  return narrow(apply('sub', constant(operand.type, 0), operand), type);
 }
 
 export function binary(
@@ -97,34 +95,4 @@ export function bitsOf(value: Expr): Expr {
 
 export function fromBits(bits: Expr, type: ScalarType): Expr {
   return type.float ? op(`${valueTypeOf(type)}.reinterpret_${bits.type}`, bits) : narrow(bits, type);
-}
-
-/** `as_type`, which copies: the taints stay as they are. */
-export function reinterpret(code: Builder, lanes: Value, fromType: Type, toType: Type): Value {
-  const [from, to] = [scalarOf(fromType), scalarOf(toType)];
-  const [fromUnit, toUnit] = [integerOfSize(from.size, false), integerOfSize(to.size, false)];
-  const units = Array.from({ length: sizeOf(fromType) / from.size }, (_, i): Lane => {
-    if (i >= lanes.length) return defined(constant(valueTypeOf(fromUnit), 0));
-    const lane = { value: narrow(bitsOf(lanes[i].value), fromUnit), taint: lanes[i].taint };
-    return from.size > to.size ? code.shareLane(lane) : lane;
-  });
-  return Array.from({ length: toType.kind === 'vector' ? toType.lanes : 1 }, (_, i): Lane => {
-    const start = i * to.size;
-    if (from.size > to.size) {
-      const { value, taint } = units[Math.floor(start / from.size)];
-      const part = convert(apply('shr_u', value, (start % from.size) * 8), fromUnit, toUnit);
-      return { value: fromBits(part, to), taint };
-    }
-    const parts = units.slice(start / from.size, (start + to.size) / from.size);
-    const shifted = parts.map(({ value }, k) =>
-      apply('shl', convert(value, fromUnit, toUnit), k * from.size * 8),
-    );
-    return {
-      value: fromBits(
-        shifted.reduce((all, part) => or(all, part)),
-        to,
-      ),
-      taint: anyTaint(parts),
-    };
-  });
 }

@@ -144,7 +144,7 @@ function perform(
     context.stop({ kind: 'park', access: site, mayBeStale, location: site.location });
   }
   const bits = integerOfSize(type.size, false);
-  const address = locate(context, pointer, site, [scope]).value;
+  const address = locate(context, pointer, site, [scope, context.share(operand)]).value;
   const old = readAt(context, load(loadName(bits), address), site);
   const wrote = expected ? apply('eq', old, expected) : reads ? ZERO : ONE;
   if (!reads) {

@@ -1,17 +1,19 @@
 // Lowers the typed tree's expressions to lanes.
 
 import { unreachable } from '../../spec/unreachable.ts';
+import { TAINT } from '../layout.ts';
 import type { Expression } from '../tree.ts';
-import { INT, type ScalarType, UINT } from '../types.ts';
-import { binary, compare, convert, unary } from './arithmetic.ts';
+import { INT, type ScalarType, type Type, UINT } from '../types.ts';
+import { binary, compare, convert, negate } from './arithmetic.ts';
+import { combined, converted, leaf, literal, settled, type Traced } from './bit-terms.ts';
 import type { Context } from './context.ts';
 import { enqueueKernel, kernelQuery, printf } from './device-calls.ts';
 import { noteCast } from './guards.ts';
 import { intrinsic } from './intrinsics.ts';
 import type { Expr } from './ir.ts';
-import { unmask } from './masks.ts';
+
 import { letEscape, pointerFrom } from './memory.ts';
-import { apply, constant, int, op, or, select, ZERO } from './operations.ts';
+import { and, apply, constant, int, op, or, select, ZERO } from './operations.ts';
 import { accessPlace, constantAt, findReference, loadFrom, newBinding, storeTo, targetOf } from './places.ts';
 import {
   addressOf,
@@ -50,16 +52,8 @@ export function evaluate(context: Context, expression: Expression, used: boolean
     case 'current':
       return context.current;
     case 'unary':
-      return context
-        .evaluate(expression.operand)
-        .map((lane) => derived(unary(expression.operator, scalar, lane.value), lane));
-    case 'binary': {
-      const [left, right] = [context.evaluate(expression.left), context.evaluate(expression.right)];
-      return left.map((lane, i) => {
-        const [a, b] = unmask(context, expression.operator, scalar, lane, right[i]);
-        return derived(binary(context, expression.operator, scalar, a.value, b.value), a, b);
-      });
-    }
+    case 'binary':
+      return trace(context, expression).map((lane) => settled(context, lane));
     case 'compare':
       return comparison(context, expression);
     case 'logical':
@@ -80,7 +74,8 @@ export function evaluate(context: Context, expression: Expression, used: boolean
       context.evaluate(expression.first, false);
       return context.evaluate(expression.second, used);
     case 'convert':
-      return conversion(context, expression);
+      if (!isIntegerCast(expression)) return conversion(context, expression);
+      return [settled(context, trace(context, expression)[0])];
     case 'splat': {
       const lane = context.shareLane(context.evaluate(expression.operand)[0]);
       return Array.from({ length: type.kind === 'vector' ? type.lanes : 1 }, () => lane);
@@ -121,6 +116,27 @@ export function evaluate(context: Context, expression: Expression, used: boolean
   }
 }
 
+const isInteger = (type: Type): boolean => type.kind === 'scalar' && !type.float;
+const isIntegerCast = ({ operand, type }: Of<'convert'>): boolean =>
+  isInteger(type) && isInteger(operand.type);
+
+function trace(context: Context, expression: Expression): Traced[] {
+  const type = scalarOf(expression.type);
+  if (expression.kind === 'binary') {
+    const [left, right] = [trace(context, expression.left), trace(context, expression.right)];
+    return left.map((lane, i) => combined(context, expression.operator, lane, right[i]));
+  }
+  if (expression.kind === 'unary' && expression.operator === '~')
+    return trace(context, expression.operand).map((lane) => combined(context, '^', lane, literal(-1, type)));
+  if (expression.kind === 'unary')
+    return context
+      .evaluate(expression.operand)
+      .map((lane) => leaf(derived(negate(type, lane.value), lane), type));
+  if (expression.kind === 'convert' && isIntegerCast(expression))
+    return [converted(trace(context, expression.operand)[0], type)];
+  return context.evaluate(expression).map((lane) => leaf(lane, type));
+}
+
 function pairwise(left: Value, right: Value, combine: (left: Expr, right: Expr) => Expr): Value {
   return left.map((lane, i) => derived(combine(lane.value, right[i].value), lane, right[i]));
 }
@@ -151,8 +167,8 @@ function logicalAsConditional({ operator, left, right, location }: Of<'logical'>
   const typed = { type: INT, location };
   const zero: Expression = { kind: 'integer', value: 0n, type: right.type, location };
   const truth: Expression = { kind: 'compare', operator: '!=', left: right, right: zero, ...typed };
-  const settled: Expression = { kind: 'integer', value: operator === '||' ? 1n : 0n, ...typed };
-  const [consequent, alternative] = operator === '||' ? [settled, truth] : [truth, settled];
+  const decided: Expression = { kind: 'integer', value: operator === '||' ? 1n : 0n, ...typed };
+  const [consequent, alternative] = operator === '||' ? [decided, truth] : [truth, decided];
   return { kind: 'conditional', condition: left, consequent, alternative, ...typed };
 }
 
@@ -205,7 +221,8 @@ function conversion(context: Context, { operand, type, location }: Of<'convert'>
   if (type.kind === 'void') return [];
   noteCast(context, operand.type, type);
   const cast = ({ value, taint }: Lane, from: ScalarType, to: ScalarType): Lane => {
-    return { value: convert(value, from, to), taint };
+    // The bits do not keep their places, so all are undefined if any is.
+    return { value: convert(value, from, to), taint: and(taint, ~TAINT.mask) };
   };
   if (operand.type.kind === 'pointer') {
     if (type.kind === 'pointer') return value;

@@ -47,8 +47,8 @@ export type Statement = { args: Expr[]; results: Register[] } &
     | { kind: 'reset'; size: number; undefines?: Variable }
     | { kind: 'copy'; size: number }
     /**
-     * Checks an access and yields its real address and undefined lanes. Takes a view and an offset; then for a write
-     * its taint and undefined lanes, and for an atomic its scope.
+     * Checks an access and yields its real address and its taint. Takes a view and an offset; then for a write its
+     * taint and those of a vector's lanes, and for an atomic its scope and its operand.
      */
     | { kind: 'locate'; site: AccessSite }
     /** Declares that the machine will make this access through the view. */

@@ -2,7 +2,7 @@
 
 import type { Location } from '../../trace/location.ts';
 import type { AccessSite } from '../kernel.ts';
-import { VIEW } from '../layout.ts';
+import { CONTROL, VIEW } from '../layout.ts';
 import type { Variable } from '../tree.ts';
 import {
   type AddressSpace,
@@ -18,7 +18,7 @@ import { canonical } from './arithmetic.ts';
 import type { Context } from './context.ts';
 import type { Guard } from './guards.ts';
 import { assignment, type Expr, INPUT, register } from './ir.ts';
-import { add, and, apply, field, load, or, ZERO } from './operations.ts';
+import { add, and, apply, field, load, ZERO } from './operations.ts';
 import {
   addressOf,
   advance,
@@ -51,7 +51,7 @@ export function partOf(whole: Reference, offset: number, type: Type): Reference 
   return { ...whole, pointer: advance(whole.pointer, offset), type, align };
 }
 
-/** Yields the real address as a value, and the undefined lanes as its taint. */
+/** Yields the real address as a value, and what CONTROL.readTaint says as its taint. */
 export function locate(context: Context, [view, offset]: Value, site: AccessSite, extra: Expr[] = []): Lane {
   if (!context.checked) return defined(context.share(offset.value));
   context.use([offset], 'address', site.location);
@@ -84,7 +84,8 @@ export function read(context: Context, reference: Reference): Value {
   const lanes = Array.from({ length: lanesOf(type) }, (_, i): Lane => {
     const lane = load(loadName(scalar), address, i * scalar.size);
     const own = register('i32', 'taint');
-    context.emit({ ...assignment(own, type.kind === 'vector' ? and(taint, 1 << i) : taint), taintOf: lane });
+    const ofLane = type.kind === 'vector' ? load('i32.load', ZERO, CONTROL.operands + 8 * i) : taint;
+    context.emit({ ...assignment(own, ofLane === taint ? taint : and(taint, ofLane)), taintOf: lane });
     return { value: readAt(context, lane, site), taint: own };
   });
   return type.kind === 'pointer' ? pointerFrom(context, lanes[0], type.space, address, site.location) : lanes;
@@ -96,12 +97,10 @@ export function write(context: Context, reference: Reference, value: Value): voi
     return copy(context, reference, { ...reference, pointer: value, volatile: false });
   const stored = type.kind === 'pointer' ? [addressOf(value)] : value;
   const lanes = stored.map((lane) => ({ value: lane.value, taint: context.share(lane.taint, 'taint') }));
-  const undefinedLanes = lanes.reduce<Expr>(
-    (all, { taint }, i) => or(all, apply('shl', apply('ne', taint, 0), i)),
-    ZERO,
-  );
   const site = siteFor(context, 'write', reference);
-  const address = locate(context, pointer, site, [anyTaint(lanes), undefinedLanes]).value;
+  const count = type.kind === 'vector' ? site.size / site.laneSize : 0;
+  const taints = Array.from({ length: count }, (_, i) => lanes.at(i)?.taint ?? ZERO);
+  const address = locate(context, pointer, site, [anyTaint(lanes), ...taints]).value;
   const scalar = scalarOf(type);
   lanes.forEach((lane, i) => {
     const args = [address, canonical(lane.value), lane.taint];

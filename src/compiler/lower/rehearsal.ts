@@ -142,8 +142,14 @@ function isBookkeeping(statement: Statement): boolean {
   if (statement.kind === 'store') return statement.args[0].lifetime < LIFETIME.moment;
   return (
     statement.kind === 'service' &&
-    ['atomic', 'atomic-change', 'fence', 'undefined-use', 'member-overrun', 'misaligned'].includes(
-      statement.service.kind,
-    )
+    [
+      'atomic',
+      'atomic-change',
+      'fence',
+      'undefined-use',
+      'undefined-bits',
+      'member-overrun',
+      'misaligned',
+    ].includes(statement.service.kind)
   );
 }

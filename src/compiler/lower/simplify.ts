@@ -101,7 +101,8 @@ function removeDeadStatements(blocks: Block[]): void {
     const kept: Statement[] = [];
     for (const statement of block.statements.reverse()) {
       const { kind, args, results } = statement;
-      if ((kind === 'set' || kind === 'call') && !results.some(isNeeded)) continue;
+      const isPure = kind === 'set' || kind === 'call' || results[0]?.role === 'taint';
+      if (isPure && !results.some(isNeeded)) continue;
       if (kind === 'service' && known(args[0]) === 0) continue;
       for (const result of results) needed.set(result, false);
       for (const arg of args) forEachRegister(arg, need);
@@ -152,7 +153,7 @@ function propagate(blocks: Block[]): void {
   const tainted = leastSet(
     definitions,
     ({ role }) => role === 'taint',
-    ({ kind, args }, set) => kind !== 'set' || mayBeTainted(args[0], set),
+    ({ kind, args }, set) => kind === 'locate' || mayBeTainted(args[0], set),
   );
   const values = new Map<Register, Expr>();
   const replacement = (register: Register): Expr | undefined =>

@@ -1,0 +1,54 @@
+// What a taint stands for: which bits of a value are undefined, and where they came from. See TAINT.
+
+import type { UndefinedUse } from '../compiler/kernel.ts';
+import { TAINT } from '../compiler/layout.ts';
+import { LimitExceeded, LIMITS } from '../spec/limits.ts';
+import type { Location } from '../trace/location.ts';
+import { formatCount } from '../trace/query/units.ts';
+import type { GroupState } from './state.ts';
+
+const ALL_BITS = Array.from({ length: 9 }, (_, size) => (1n << BigInt(8 * size)) - 1n);
+
+/** Of a lane of so many bytes. */
+export const allBits = (size: number): bigint => ALL_BITS[size];
+
+/** The masks of undefined bits that one group's taints have numbers for. */
+export class Masks {
+  private readonly masks = [allBits(8)];
+  private readonly numbers = new Map([[allBits(8), 0]]);
+
+  maskOf(taint: number): bigint {
+    return taint === 0 ? 0n : this.masks[taint < 0 ? 0 : (taint & TAINT.mask) >> TAINT.maskShift];
+  }
+
+  taintOf(mask: bigint, flags: number): number {
+    if (!mask) return 0;
+    let number = this.numbers.get(mask);
+    if (number === undefined) this.numbers.set(mask, (number = this.masks.push(mask) - 1));
+    if (number > LIMITS.undefinedBitPatterns) {
+      throw new LimitExceeded(
+        `one work-group makes more than ${formatCount(LIMITS.undefinedBitPatterns)} patterns of undefined bits`,
+      );
+    }
+    return flags | (number << TAINT.maskShift);
+  }
+}
+
+export const masksOf = (group: GroupState): Masks => (group.masks ??= new Masks());
+
+/** Reports the use of a value with this taint. */
+export function reportUndefined(
+  group: GroupState,
+  item: number,
+  taint: number,
+  use: UndefinedUse,
+  at: Location,
+): void {
+  const { kernel, lastUndefined } = group.launch;
+  group.report('undefined', at.line, at, item, () => {
+    const bit = 31 - Math.clz32(taint & -taint);
+    const variable = kernel.undefinedVariables[bit - TAINT.firstVariable];
+    const declared = variable ? { location: variable.location, element: null, name: variable.name } : null;
+    return { kind: 'undefined', use, origin: taint & TAINT.memory ? lastUndefined : declared };
+  });
+}

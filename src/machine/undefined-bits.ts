@@ -1,0 +1,101 @@
+// Carries undefined bits between the lanes of an access and the memory that it touches (OPEN-10, WG-6).
+
+import type { AccessSite } from '../compiler/kernel.ts';
+import { CELL, CONTROL, STAMP, TAG, TAINT } from '../compiler/layout.ts';
+import { type Access, writerTime } from './races.ts';
+import type { GroupState } from './state.ts';
+import { masksOf } from './taints.ts';
+
+export const LARGEST_ACCESS = 128;
+
+/** The undefined bits of each byte of the latest access that had any. */
+export const undefinedBits = new Uint8Array(LARGEST_ACCESS + 8);
+const lanes = new DataView(undefinedBits.buffer);
+
+export const localCell = ({ group, view }: Access, granule: number): number =>
+  group.block + view.cells + granule * CELL.size;
+
+/** Whether the memory at a real address has undefined bits. If so, they are left in `undefinedBits`. */
+export function findUndefinedBits(access: Access, address: number): boolean {
+  const { group, site, view, offset } = access;
+  const { shadow, region } = view;
+  let found = false;
+  const note = (byte: number, bits: number): void => {
+    if (!bits) return;
+    if (!found) undefinedBits.fill(0, 0, site.size);
+    undefinedBits[byte - offset] = bits;
+    found = true;
+  };
+  const end = offset + site.size;
+  if (view.space === 'private') {
+    const flags = address - offset + group.launch.kernel.privateBytes;
+    for (let byte = offset; byte < end; byte++) note(byte, group.heap.bytes[flags + byte]);
+    return found;
+  }
+  for (let start = offset, stop; start < end; start = stop) {
+    const granule = start >> region.shift;
+    stop = Math.min(end, (granule + 1) << region.shift);
+    if (view.space === 'local') {
+      const time = writerTime(group, view, localCell(access, granule));
+      if (time !== 0 && !(time & STAMP.partlyUndefined)) continue;
+      for (let byte = start; byte < stop; byte++)
+        note(byte, time ? group.undefinedBits![view.data + byte] : 0xff);
+    } else if (shadow?.isDoubtful(granule)) {
+      const { origin } = shadow.extent;
+      const defined = shadow.extent.settled(shadow);
+      if (defined.covers(origin + start, origin + stop)) shadow.refineFrom(granule);
+      else for (let byte = start; byte < stop; byte++) note(byte, defined.undefinedBitsOf(origin + byte));
+    }
+  }
+  return found;
+}
+
+/** Gives the memory that an access has written its `undefinedBits`. */
+export function keepUndefinedBits({ group, site, view, offset }: Access, address: number): void {
+  const bits = undefinedBits.subarray(0, site.size);
+  if (view.space === 'private') {
+    group.heap.bytes.set(bits, address + group.launch.kernel.privateBytes);
+  } else if (view.space === 'local') {
+    (group.undefinedBits ??= new Uint8Array(group.launch.views.localCells)).set(bits, view.data + offset);
+  } else if (view.shadow) {
+    const { defined, origin } = view.shadow.extent;
+    bits.forEach((each, i) => defined.setUndefinedBits(origin + offset + i, each));
+  }
+}
+
+/** Leaves a read's taints in CONTROL. */
+export function taintLanes(group: GroupState, { size, laneSize }: AccessSite): void {
+  const { words } = group.heap;
+  for (let lane = 0; lane * laneSize < size; lane++) {
+    const mask = BigInt.asUintN(8 * laneSize, lanes.getBigUint64(lane * laneSize, true));
+    words[(CONTROL.operands >> 2) + 2 * lane] = masksOf(group).taintOf(mask, TAINT.memory);
+  }
+  words[CONTROL.readTaint >> 2] = size === laneSize ? words[CONTROL.operands >> 2] : -1;
+}
+
+/** Sets `undefinedBits` for a write whose lanes together have this taint. */
+export function bitsFromTaints(group: GroupState, { size, laneSize }: AccessSite, taint: number): void {
+  for (let lane = 0; lane * laneSize < size; lane++) {
+    const own = size === laneSize ? taint : group.heap.words[(CONTROL.operands >> 2) + 2 * lane];
+    lanes.setBigUint64(lane * laneSize, masksOf(group).maskOf(own), true);
+  }
+}
+
+/**
+ * Whether an atomic gives single bits a value. A kernel that only sets bits, or only clears them, counts on what the
+ * others held, and is better told so at once.
+ */
+export function fillsBits({ tag, region }: AccessSite): boolean {
+  if (tag !== TAG.and && tag !== TAG.or) return false;
+  return region.accesses.some((other) => other.tag === (tag === TAG.or ? TAG.and : TAG.or));
+}
+
+/** Takes from `undefinedBits` those that such an atomic decides. False if none are left. */
+export function fillBits({ heap }: GroupState, { size, tag }: AccessSite): boolean {
+  let left = 0;
+  for (let i = 0; i < size; i++) {
+    const operand = heap.bytes[CONTROL.operands + i];
+    left |= undefinedBits[i] &= tag === TAG.and ? operand : ~operand;
+  }
+  return left !== 0;
+}
