@@ -6,7 +6,7 @@ import { DEVICE_ENQUEUE } from '../spec/builtins/constants.ts';
 import type { Location } from '../trace/location.ts';
 import { readWord } from './access.ts';
 import type { Caller, DeviceEnqueue, Invocation, KernelArgument, NDRange, Triple } from './machine.ts';
-import { type GroupState, type LaunchState, workItemId } from './state.ts';
+import { type GroupState, type LaunchState } from './state.ts';
 
 type Of<Kind> = Service & { kind: Kind };
 
@@ -15,27 +15,45 @@ const PROFILING_SIZE = 16;
 const staged = (offset: number): number => (CONTROL.staging + offset) >> 2;
 
 function callerOf(group: GroupState, location: Location): Caller {
-  const { offset, global } = group.launch.range;
-  const ids = workItemId(group.launch, group.number, group.item).global;
-  const item = ids.reduceRight((outer, id, d) => outer * global[d] + id - offset[d], 0);
-  return { location, group: group.number, item };
+  const { global, local } = group.launch.range;
+  const { id, shape, item } = group;
+  const row = Math.floor(item / shape[0]);
+  const x = id[0] * local[0] + (item % shape[0]);
+  const y = id[1] * local[1] + (row % shape[1]);
+  const z = id[2] * local[2] + Math.floor(row / shape[1]);
+  return { location, group: group.number, item: x + global[0] * (y + global[1] * z) };
 }
+
+/** Children mostly have the sizes of the last one, and then share them. */
+let lastRange: NDRange = { dimensions: 1, offset: [0, 0, 0], global: [1, 1, 1], local: null };
 
 /** An `ndrange_t`. */
 function rangeAt({ heap: { words } }: GroupState, address: number): NDRange {
+  const last = lastRange;
   const at = address >> 2;
   const dimensions = words[at];
-  const triple = (start: number, unused: number): Triple => [
-    words[at + start] >>> 0,
-    dimensions > 1 ? words[at + start + 1] >>> 0 : unused,
-    dimensions > 2 ? words[at + start + 2] >>> 0 : unused,
-  ];
-  return {
-    dimensions,
-    offset: triple(1, 0),
-    global: triple(4, 1),
-    local: words[at + 7] ? triple(7, 1) : null,
-  };
+  const offset = tripleAt(words, at + 1, dimensions, 0, last.offset);
+  const global = tripleAt(words, at + 4, dimensions, 1, last.global);
+  const local = words[at + 7] ? tripleAt(words, at + 7, dimensions, 1, last.local) : null;
+  const isSame =
+    dimensions === last.dimensions &&
+    offset === last.offset &&
+    global === last.global &&
+    local === last.local;
+  return isSame ? last : (lastRange = { dimensions, offset, global, local });
+}
+
+function tripleAt(
+  words: Int32Array,
+  at: number,
+  dimensions: number,
+  unused: number,
+  last: Triple | null,
+): Triple {
+  const x = words[at] >>> 0;
+  const y = dimensions > 1 ? words[at + 1] >>> 0 : unused;
+  const z = dimensions > 2 ? words[at + 2] >>> 0 : unused;
+  return last?.[0] === x && last[1] === y && last[2] === z ? last : [x, y, z];
 }
 
 function waitListOf(
@@ -43,9 +61,9 @@ function waitListOf(
   { waitList: site }: Of<'enqueue-kernel' | 'enqueue-marker'>,
 ): number[] | null {
   const { words } = group.heap;
-  const [count, handle, offset] = [STAGED.eventCount, STAGED.waitView, STAGED.waitOffset].map(
-    (at) => words[staged(at)],
-  );
+  const count = words[staged(STAGED.eventCount)];
+  const handle = words[staged(STAGED.waitView)];
+  const offset = words[staged(STAGED.waitOffset)];
   const view = group.launch.views.at(handle);
   if ((count === 0) !== (view === null)) return null;
   const events: number[] = [];

@@ -75,7 +75,7 @@ export type KernelArgument = { unset?: boolean } & (
   | { kind: 'image'; allocation: Allocation; layout: ImageLayout }
   | { kind: 'sampler'; sampler: Sampler }
   | { kind: 'queue'; handle: number }
-  /** A captured value of up to four bytes. It spares each of a million children an array. */
+  /** A value of up to four bytes. It spares each of a million launches an array. */
   | { kind: 'word'; bits: number }
 );
 

@@ -5,6 +5,8 @@ import type { Ranges } from '../trace/ranges.ts';
 import type { Recorder } from '../trace/recorder.ts';
 import type { CommandKind } from '../trace/trace.ts';
 import type { Pace } from './choices.ts';
+import type { ByteSpan } from './details.ts';
+import type { Lease } from './objects/lease.ts';
 
 /** STATE-1, in order. */
 export const State = { queued: 0, submitted: 1, ready: 2, running: 3, ended: 4, complete: 5 } as const;
@@ -81,11 +83,11 @@ export interface CommandRequest {
   /** Absent for a marker or barrier. */
   work?: Transfer | KernelWork;
   object?: TracedObject;
-  /** The byte range in words. A kernel's is made from its range. */
-  detail?: string;
+  /** A transfer's bytes, for the timeline. */
+  detail?: ByteSpan;
   blocking?: boolean;
-  /** Called when the command completes or fails, to let go of what it kept alive (LIFE-1). */
-  retire?(): void;
+  /** Given back when the command completes or fails. */
+  lease?: Lease;
 }
 
 export interface QueueOptions {
@@ -97,16 +99,25 @@ export interface QueueOptions {
   capacityBytes?: number;
 }
 
+export const NO_COMMANDS: readonly Command[] = [];
+
+/** Adds to a list that starts as NO_COMMANDS. Most stay at one, and `push` would make room for seventeen. */
+export function extended(list: readonly Command[], command: Command): readonly Command[] {
+  if (list === NO_COMMANDS) return [command];
+  (list as Command[]).push(command);
+  return list;
+}
+
 export class Queue {
   /** Enqueued but not yet submitted. */
-  unsubmitted: Command[] = [];
-  /** Enqueued since the last flush that OpenCL guarantees. */
-  unpromised: Command[] = [];
+  unsubmitted = NO_COMMANDS;
+  /** The rows of those enqueued since the last flush that OpenCL guarantees. */
+  readonly unpromised: number[] = [];
   /** Everything enqueued so far is complete once these are. */
-  frontier: Command[] = [];
+  frontier = NO_COMMANDS;
   /** How much of `frontier` the main thread has waited for with clFinish. */
   finished = 0;
-  barrier: Command | undefined;
+  barrier: Command | undefined = undefined;
   chargedBytes = 0;
   /** Charged since the device queue was last empty, as if nothing had drained. */
   burstBytes = 0;
@@ -117,8 +128,6 @@ export class Queue {
   ) {}
 }
 
-export const NO_COMMANDS: readonly Command[] = [];
-
 /** A command and its event (STATE-5). A user event is one without a queue. */
 export class Command {
   state: State = State.queued;
@@ -126,18 +135,17 @@ export class Command {
   status = 0;
   /** The furthest state that the driver lets it reach for now (OPEN-2, OPEN-3). */
   limit: State = State.complete;
-  /** Prerequisites that were incomplete at the enqueue; dropped on completion. */
+  /** Holds at least the prerequisites that were incomplete at the enqueue; dropped on completion. */
   prerequisites: readonly Command[] = NO_COMMANDS;
   /** Prerequisites and other conditions that are still unmet. */
   unmet = 0;
-  dependents: Command[] | undefined;
+  dependents = NO_COMMANDS;
   /** Run at each change of state. */
-  observers: (() => void)[] | undefined;
+  observers: (() => void)[] | undefined = undefined;
   /** Its own wait list, whose failure it must share (ERR-1). */
   listed: readonly Command[] = NO_COMMANDS;
-  /** The driver has flushed it, and OpenCL obliges the driver to. */
+  /** The driver has flushed it. */
   flushed = false;
-  promised = false;
   /** It has been handed to an engine, and that engine is done with it. */
   dispatched = false;
   worked = false;
@@ -145,12 +153,15 @@ export class Command {
   demanded = false;
   pace: Pace = 'usual';
   pendingChildren = 0;
+  /** Until it ends. */
+  children = NO_COMMANDS;
   /** How many ancestors it has. */
   depth = 0;
   /** Stands for the key of a very deep child, which would be as long as its ancestry. */
-  shortKey: string | undefined;
-  work: Transfer | KernelWork | undefined;
-  retire: (() => void) | undefined;
+  shortKey: string | undefined = undefined;
+  /** Until it ends. */
+  work: Transfer | KernelWork | undefined = undefined;
+  lease: Lease | undefined = undefined;
 
   constructor(
     readonly row: number,
@@ -158,6 +169,11 @@ export class Command {
     readonly queue: Queue | undefined,
     readonly parent: Command | undefined,
   ) {}
+
+  /** OpenCL obliges the driver to flush it. */
+  get promised(): boolean {
+    return this.queue !== undefined && this.row < (this.queue.unpromised[0] ?? Infinity);
+  }
 
   get executionStatus(): number {
     return this.state === State.complete ? this.status : STATUS_OF_STATE[this.state];

@@ -6,7 +6,17 @@ import { LimitExceeded, LIMITS } from '../spec/limits.ts';
 import { formatCount } from '../trace/query/units.ts';
 import { COMMAND_KINDS, DEPENDENCY_KINDS, type CommandKind, type DependencyKind } from '../trace/trace.ts';
 import { PACES } from './choices.ts';
-import { Command, isPending, NO_COMMANDS, State, type Queue } from './command.ts';
+import {
+  Command,
+  extended,
+  isPending,
+  NO_COMMANDS,
+  State,
+  type KernelWork,
+  type Queue,
+  type Transfer,
+} from './command.ts';
+import { Details, type ByteSpan } from './details.ts';
 import { chooseFor, lineOf, shortKeyOf, type Simulation } from './simulation.ts';
 
 /** A command without work takes this long, and so does news of a last child's completion. */
@@ -20,12 +30,15 @@ const DELAY_NS = {
   'at-once-but-slow': 3_141_593,
 } as const;
 
-export interface Origin {
-  site: number;
-  occurrence: number;
-  parent?: Command;
-  caller?: Caller;
+/** The devices, as commands reach them. */
+export interface Engines {
+  /** Takes a ready command's work, and calls `start` and then `finishWork`. */
+  execute(command: Command): void;
+  /** A child or a parent has ended, or has failed before its start. */
+  relativeEnded(command: Command): void;
 }
+
+const notify = (observer: () => void): void => observer();
 
 export class Lifecycle {
   /** Commands that only their `limit` keeps from going on. */
@@ -33,40 +46,45 @@ export class Lifecycle {
   /** Counts changes of state, so that a waiting host can tell whether anything has happened. */
   changes = 0;
   private pending = 0;
+  private readonly details: Details;
 
-  /** `execute` hands a ready command's work to its device, which calls `start` and then `finishWork`. */
   constructor(
     private readonly simulation: Simulation,
-    private readonly execute: (command: Command) => void,
-  ) {}
+    private readonly engines: Engines,
+  ) {
+    this.details = new Details(simulation.trace);
+  }
 
-  create(kind: CommandKind, queue: Queue | undefined, origin: Origin): Command {
+  /** `parent` and `caller` are for what a kernel makes. */
+  create(
+    kind: CommandKind,
+    queue: Queue | undefined,
+    site: number,
+    occurrence: number,
+    parent?: Command,
+    caller?: Caller,
+  ): Command {
     const { trace, clock, choices } = this.simulation;
-    if (trace.commands.length >= LIMITS.commands) {
-      throw new LimitExceeded(`the program made more than ${formatCount(LIMITS.commands)} commands`);
-    }
-    if (++this.pending > LIMITS.pendingCommands) {
-      const limit = formatCount(LIMITS.pendingCommands);
-      throw new LimitExceeded(`the program passed the limit of ${limit} commands that are not complete`);
-    }
-    const { parent } = origin;
-    if (parent && parent.depth >= LIMITS.childDepth) {
-      const limit = formatCount(LIMITS.childDepth);
-      throw new LimitExceeded(`children enqueued children past the limit of ${limit} generations`);
-    }
-    const command = new Command(trace.commands.add(), kind, queue, parent);
-    const { row } = command;
+    const depth = parent ? parent.depth + 1 : 0;
+    if (
+      trace.commands.length >= LIMITS.commands ||
+      ++this.pending > LIMITS.pendingCommands ||
+      depth > LIMITS.childDepth
+    )
+      throw this.refusal();
+    const row = trace.commands.add();
+    const command = new Command(row, kind, queue, parent);
     const { columns } = trace.commands;
     columns.kind[row] = COMMAND_KINDS.indexOf(kind);
-    columns.site[row] = origin.site;
-    columns.occurrence[row] = origin.occurrence;
+    columns.site[row] = site;
+    columns.occurrence[row] = occurrence;
     columns.queued[row] = clock.now;
     columns.refused[row] = 0;
     if (parent) {
       columns.parent[row] = parent.row;
-      columns.workItem[row] = origin.caller!.item;
-      columns.workGroup[row] = origin.caller!.group;
-      command.depth = parent.depth + 1;
+      columns.workItem[row] = caller!.item;
+      columns.workGroup[row] = caller!.group;
+      command.depth = depth;
       if (choices.open) command.shortKey = shortKeyOf(this.simulation, command);
     }
     this.changes++;
@@ -76,29 +94,42 @@ export class Lifecycle {
     }
     columns.queue[row] = queue.row;
     if (parent) parent.pendingChildren++;
-    if (choices.open) command.pace = PACES[chooseFor(this.simulation, 'pace', command, PACES.length)];
-    if (choices.stepped && !parent) command.limit = State.queued;
-    else if (command.pace === 'late') command.limit = State.ready;
-    this.simulation.director?.created(command);
+    if (choices.open) this.choosePace(command);
     return command;
   }
 
+  assign(command: Command, work: Transfer | KernelWork | undefined, bytes?: ByteSpan): void {
+    const { trace } = this.simulation;
+    const { columns } = trace.commands;
+    const { row } = command;
+    command.work = work;
+    if (bytes) columns.detail[row] = this.details.ofBytes(columns.site[row], bytes);
+    else if (work?.kind === 'kernel') {
+      columns.kernel[row] = trace.string(work.invocation.kernel.name);
+      columns.detail[row] = this.details.ofRange(columns.site[row], work.range);
+    }
+  }
+
+  /** The command may keep the list, which must not change afterwards. */
   require(command: Command, prerequisites: readonly Command[], kind: DependencyKind): void {
     const { dependencies } = this.simulation.trace;
+    const { unmet } = command;
     if (kind === 'wait-list') command.listed = prerequisites;
-    for (const prerequisite of prerequisites) {
+    for (let i = 0; i < prerequisites.length; i++) {
+      const prerequisite = prerequisites[i];
       const row = dependencies.add();
-      dependencies.columns.command[row] = command.row;
-      dependencies.columns.prerequisite[row] = prerequisite.row;
-      dependencies.columns.kind[row] = DEPENDENCY_KINDS.indexOf(kind);
+      const { columns } = dependencies;
+      columns.command[row] = command.row;
+      columns.prerequisite[row] = prerequisite.row;
+      columns.kind[row] = DEPENDENCY_KINDS.indexOf(kind);
       if (isPending(prerequisite)) {
         command.unmet++;
-        if (prerequisite.dependents) prerequisite.dependents.push(command);
-        else prerequisite.dependents = [command];
-        if (command.prerequisites === NO_COMMANDS) command.prerequisites = [prerequisite];
-        else (command.prerequisites as Command[]).push(prerequisite);
+        prerequisite.dependents = extended(prerequisite.dependents, command);
       } else if (prerequisite.status < 0) this.inheritFailure(command, prerequisite);
     }
+    if (command.unmet === unmet) return;
+    command.prerequisites =
+      command.prerequisites === NO_COMMANDS ? prerequisites : [...command.prerequisites, ...prerequisites];
   }
 
   /** One of the conditions counted in `unmet` now holds. */
@@ -120,9 +151,11 @@ export class Lifecycle {
       if (command.dispatched || !this.mayReach(command, State.running)) return;
       command.dispatched = true;
       if (command.pace === 'usual') this.dispatch(command);
-      else this.simulation.clock.after(DELAY_NS[command.pace], () => this.dispatch(command));
+      else this.simulation.clock.after(DELAY_NS[command.pace], this.dispatch, command);
     } else if (command.state === State.running && command.worked && this.mayReach(command, State.ended)) {
       this.enter(command, State.ended, columns.ended);
+      command.work = undefined;
+      if (command.parent || command.children !== NO_COMMANDS) this.engines.relativeEnded(command);
       if (command.pendingChildren === 0) this.complete(command);
     }
   }
@@ -131,32 +164,34 @@ export class Lifecycle {
     this.enter(command, State.running, this.simulation.trace.commands.columns.started);
   }
 
-  finishWork(command: Command): void {
+  readonly finishWork = (command: Command): void => {
     command.worked = true;
     this.advance(command);
-  }
+  };
 
   /** Ends a command with its `status`. A user event is completed directly. */
-  complete(command: Command): void {
+  readonly complete = (command: Command): void => {
     const { clock, trace } = this.simulation;
-    const { dependents, retire, parent } = command;
+    const { dependents, lease, parent, state } = command;
     this.pending--;
     trace.commands.columns.status[command.row] = command.status;
     this.enter(command, State.complete, trace.commands.columns.completed);
-    command.prerequisites = command.listed = NO_COMMANDS;
-    command.dependents = command.observers = command.work = command.retire = undefined;
-    retire?.();
-    for (const dependent of dependents ?? NO_COMMANDS) {
-      if (command.status < 0) this.inheritFailure(dependent, command);
-      this.satisfy(dependent);
+    command.prerequisites = command.listed = command.dependents = NO_COMMANDS;
+    command.observers = command.work = command.lease = undefined;
+    const isChild = parent !== undefined && command.queue !== undefined;
+    if (isChild && state !== State.ended) this.engines.relativeEnded(command);
+    lease?.giveBack();
+    for (let i = 0; i < dependents.length; i++) {
+      if (command.status < 0) this.inheritFailure(dependents[i], command);
+      this.satisfy(dependents[i]);
     }
-    if (parent && command.queue) {
+    if (isChild) {
       if (command.status < 0 && parent.status === 0) parent.status = command.status;
       if (--parent.pendingChildren === 0 && parent.state === State.ended) {
-        clock.after(SIGNAL_NS, () => this.complete(parent));
+        clock.after(SIGNAL_NS, this.complete, parent);
       }
     }
-  }
+  };
 
   /** Lets the commands reach `state`, and so all that they wait for complete. Returns whether that freed any. */
   demand(commands: readonly Command[], state: State): boolean {
@@ -183,15 +218,33 @@ export class Lifecycle {
     return oldest !== undefined && this.demand([oldest], State.complete);
   }
 
-  private dispatch(command: Command): void {
+  private refusal(): LimitExceeded {
+    if (this.simulation.trace.commands.length >= LIMITS.commands)
+      return new LimitExceeded(`the program made more than ${formatCount(LIMITS.commands)} commands`);
+    return new LimitExceeded(
+      this.pending > LIMITS.pendingCommands
+        ? `the program passed the limit of ${formatCount(LIMITS.pendingCommands)} commands that are not complete`
+        : `children enqueued children past the limit of ${formatCount(LIMITS.childDepth)} generations`,
+    );
+  }
+
+  private choosePace(command: Command): void {
+    const { simulation } = this;
+    command.pace = PACES[chooseFor(simulation, 'pace', command, PACES.length)];
+    if (simulation.choices.stepped && !command.parent) command.limit = State.queued;
+    else if (command.pace === 'late') command.limit = State.ready;
+    simulation.director?.created(command);
+  }
+
+  private readonly dispatch = (command: Command): void => {
     const { clock } = this.simulation;
-    if (command.status < 0) clock.after(SIGNAL_NS, () => this.complete(command));
-    else if (command.work) this.execute(command);
+    if (command.status < 0) clock.after(SIGNAL_NS, this.complete, command);
+    else if (command.work) this.engines.execute(command);
     else {
       this.start(command);
-      clock.after(SIGNAL_NS, () => this.finishWork(command));
+      clock.after(SIGNAL_NS, this.finishWork, command);
     }
-  }
+  };
 
   private mayReach(command: Command, state: State): boolean {
     if (command.limit < state) this.held.add(command);
@@ -202,7 +255,7 @@ export class Lifecycle {
     command.state = state;
     times[command.row] = this.simulation.clock.now;
     this.changes++;
-    if (command.observers) for (const observer of command.observers) observer();
+    command.observers?.forEach(notify);
   }
 
   /** ERR-1 binds only a listed event. AMB-12 terminates the other dependents too, unless a choice lets them run. */

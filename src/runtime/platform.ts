@@ -128,7 +128,7 @@ export class HostPlatform implements Platform {
     // A program that gives up early has no reason to tidy up.
     if (exitCode === 0) this.api.finish();
     runtime.abandonKernels();
-    const trace = simulation.trace.snapshot(simulation.clock.now);
+    const trace = simulation.trace.finish(simulation.clock.now);
     runtime.waiting.callbacks.narrow(trace);
     runtime.polls.finish();
     return trace;

@@ -5,7 +5,9 @@
 import { NONE } from '../trace/table.ts';
 import { FLUSH_CAUSES, type FlushCause } from '../trace/trace.ts';
 import {
+  extended,
   isPending,
+  NO_COMMANDS,
   pendingClosure,
   Queue,
   State,
@@ -13,7 +15,7 @@ import {
   type CommandRequest,
   type QueueOptions,
 } from './command.ts';
-import { describeRange } from './device/ndrange.ts';
+
 import type { Lifecycle } from './lifecycle.ts';
 import { chooseFor, type Simulation } from './simulation.ts';
 
@@ -43,24 +45,18 @@ export class Queues {
   }
 
   enqueue(queue: Queue, request: CommandRequest, site: number, call: number): Command {
-    const { trace, driver } = this.simulation;
-    const { work } = request;
+    const { trace, driver, choices } = this.simulation;
     const command = this.createCommand(request.kind, queue, site, call);
-    const { columns } = trace.commands;
-    command.work = work;
-    command.retire = request.retire;
-    columns.object[command.row] = request.object?.row ?? NONE;
-    if (work?.kind === 'kernel') {
-      columns.kernel[command.row] = trace.string(work.invocation.kernel.name);
-      columns.detail[command.row] = trace.string(describeRange(work.range));
-    } else columns.detail[command.row] = trace.string(request.detail);
+    this.lifecycle.assign(command, request.work, request.detail);
+    command.lease = request.lease;
+    if (request.object) trace.commands.columns.object[command.row] = request.object.row;
 
     this.addPrerequisites(command, queue, request.waitList);
-    queue.unsubmitted.push(command);
-    queue.unpromised.push(command);
+    queue.unsubmitted = extended(queue.unsubmitted, command);
+    queue.unpromised.push(command.row);
     if (
       queue.unsubmitted.length >= driver.batchSize ||
-      chooseFor(this.simulation, 'submit', command, 2) === 1
+      (choices.open && chooseFor(this.simulation, 'submit', command, 2) === 1)
     ) {
       this.submit(queue, 'driver', call);
     }
@@ -79,13 +75,10 @@ export class Queues {
   }
 
   promise(queue: Queue, call: number): void {
-    if (queue.unpromised.length === 0) return;
+    const { unpromised } = queue;
+    if (unpromised.length === 0) return;
     const { promised } = this.simulation.trace.commands.columns;
-    for (const command of queue.unpromised) {
-      command.promised = true;
-      promised[command.row] = call;
-    }
-    queue.unpromised = [];
+    while (unpromised.length > 0) promised[unpromised.pop()!] = call;
     if (this.prospects.size > 0) this.prospects.clear();
   }
 
@@ -94,22 +87,22 @@ export class Queues {
     const batch = queue.unsubmitted;
     if (batch.length === 0 && cause !== 'explicit') return;
     const flush = trace.flushes.add();
-    trace.flushes.columns.queue[flush] = queue.row;
-    trace.flushes.columns.time[flush] = clock.now;
-    trace.flushes.columns.cause[flush] = FLUSH_CAUSES.indexOf(cause);
-    trace.flushes.columns.call[flush] = call;
+    const { columns } = trace.flushes;
+    columns.queue[flush] = queue.row;
+    columns.time[flush] = clock.now;
+    columns.cause[flush] = FLUSH_CAUSES.indexOf(cause);
+    columns.call[flush] = call;
     if (batch.length === 0) return;
 
-    queue.unsubmitted = [];
-    for (const command of batch) {
+    queue.unsubmitted = NO_COMMANDS;
+    for (let i = 0; i < batch.length; i++) {
+      const command = batch[i];
       trace.commands.columns.flush[command.row] = flush;
       command.flushed = true;
       command.unmet++;
       this.lifecycle.advance(command);
     }
-    clock.after(devices[queue.options.device].submitNs, () => {
-      for (const command of batch) this.lifecycle.satisfy(command);
-    });
+    clock.after(devices[queue.options.device].submitNs, this.arrive, batch);
   }
 
   submitAll(): void {
@@ -141,15 +134,20 @@ export class Queues {
     return prospect;
   }
 
+  /** The device has a batch that was submitted. */
+  private readonly arrive = (batch: readonly Command[]): void => {
+    for (let i = 0; i < batch.length; i++) this.lifecycle.satisfy(batch[i]);
+  };
+
   private createCommand(
     kind: Command['kind'],
     queue: Queue | undefined,
     site: number,
     call: number,
   ): Command {
-    const occurrence = this.occurrences[site] ?? 0;
-    this.occurrences[site] = occurrence + 1;
-    const command = this.lifecycle.create(kind, queue, { site, occurrence });
+    const { occurrences } = this;
+    while (occurrences.length <= site) occurrences.push(0);
+    const command = this.lifecycle.create(kind, queue, site, occurrences[site]++);
     const { commands, calls } = this.simulation.trace;
     commands.columns.call[command.row] = call;
     calls.columns.command[call] = command.row;
@@ -161,14 +159,14 @@ export class Queues {
     const { lifecycle } = this;
     const { outOfOrder } = queue.options;
     const waitsForAll = (command.kind === 'marker' || command.kind === 'barrier') && waitList.length === 0;
-    lifecycle.require(command, waitList, 'wait-list');
+    if (waitList.length > 0) lifecycle.require(command, waitList, 'wait-list');
     if (!outOfOrder || waitsForAll) {
       lifecycle.require(command, queue.frontier, outOfOrder ? 'earlier-command' : 'queue-order');
       queue.frontier = [command];
       queue.finished = 0;
     } else {
       if (queue.barrier) lifecycle.require(command, [queue.barrier], 'barrier');
-      queue.frontier.push(command);
+      queue.frontier = extended(queue.frontier, command);
     }
     if (command.kind === 'barrier') queue.barrier = command;
   }

@@ -50,7 +50,7 @@ export class Runtime {
   missedCpu: Location | undefined;
   foundDevice = false;
   private readonly queues: Queues;
-  private readonly engines: { compute: ComputeUnits; copy: CopyEngines }[];
+  private readonly engines: { compute: ComputeUnits; copy: CopyEngines; deviceQueues: DeviceQueues }[];
 
   constructor(
     private readonly simulation: Simulation,
@@ -59,16 +59,24 @@ export class Runtime {
   ) {
     this.devices = simulation.devices;
     this.listener = simulation.listener;
-    const lifecycle = new Lifecycle(simulation, (command) => {
-      const { compute, copy } = this.engines[command.queue!.options.device];
-      (command.work!.kind === 'kernel' ? compute : copy).execute(command);
+    const lifecycle = new Lifecycle(simulation, {
+      execute: (command) => {
+        const { compute, copy } = this.engines[command.queue!.options.device];
+        if (command.work!.kind === 'kernel') compute.execute(command);
+        else copy.execute(command);
+      },
+      relativeEnded: (command) => this.engines[command.queue!.options.device].deviceQueues.ended(command),
     });
     this.engines = this.devices.map((model) => {
       const { name, computeUnits, copyEngines } = model;
       simulation.trace.devices.push({ name, computeUnits, copyEngines });
       const deviceQueues = new DeviceQueues(simulation, lifecycle, model.deviceQueues?.maxEvents ?? 0);
       const compute = new ComputeUnits(simulation, lifecycle, model, deviceQueues);
-      return { compute, copy: new CopyEngines(simulation, lifecycle, model, () => compute.wake()) };
+      return {
+        compute,
+        deviceQueues,
+        copy: new CopyEngines(simulation, lifecycle, model, () => compute.wake()),
+      };
     });
     this.queues = new Queues(simulation, lifecycle);
     this.calls = new Calls(simulation);
@@ -133,7 +141,7 @@ export class Runtime {
     trace.commands.columns.name[command.row] = trace.string(name);
   }
 
-  /** The command may be complete, and `retire` called, before this returns. */
+  /** The command may be complete, and its lease given back, before this returns. */
   enqueue(queue: Queue, request: CommandRequest): Command {
     const { simulation } = this;
     const { driver } = simulation;
@@ -143,11 +151,12 @@ export class Runtime {
     const command = this.queues.enqueue(queue, request, this.calls.site, this.call);
     if (work?.kind === 'transfer') this.listener.transferEnqueued(command, work, blocking);
     if (kind === 'map' && driver.mapCopies === 'when-called') performTransfer(simulation, command);
-    if (command.pace.startsWith('at-once')) this.waiting.settle(command, State.complete);
+    if (command.pace === 'at-once' || command.pace === 'at-once-but-slow')
+      this.waiting.settle(command, State.complete);
     this.spend(enqueueNs / 2);
     if (!blocking) return command;
 
-    const staged = work?.kind === 'transfer' && work.stage && driver.blockingWrite !== 'completes';
+    const staged = driver.blockingWrite !== 'completes' && work?.kind === 'transfer' && work.stage;
     if (staged && command.state < State.ended) work.stage!();
     if (staged && driver.blockingWrite === 'staged-unflushed') this.queues.promise(queue, this.call);
     else this.flush(queue, 'implicit');
@@ -225,13 +234,13 @@ export class Runtime {
     return this.enqueue(command.queue!, { kind: 'marker', waitList: [command, returned] });
   }
 
-  /** Runs a destructor's or a build's callback soon, as a thread of its own that follows `call` and `commands`. */
-  runCallback(call: number, body: () => void, commands: readonly Command[] = []): void {
+  /** Runs a destructor's or a build's callback soon, as a thread of its own that follows `call` and the `commands` of these rows. */
+  runCallback(call: number, body: () => void, commands: readonly number[] = []): void {
     const { calls } = this;
     this.waiting.callbacks.register(undefined, 0, call, () => {
       if (commands.length > 0) {
         const deletion = calls.begin('deletion', this.simulation.trace.calls.columns.site[call]);
-        for (const command of commands) calls.waited(command, false);
+        for (const row of commands) calls.waited({ row }, false);
         calls.end(deletion, 0);
       }
       body();
@@ -270,8 +279,8 @@ export class Runtime {
         fix: 'enqueue without blocking and call clFlush, or set a user event and let the main thread wait',
       });
     }
-    for (const command of commands) calls.waited(command, false);
+    for (let i = 0; i < commands.length; i++) calls.waited(commands[i], false);
     if (keepsPromise) this.waiting.block(commands);
-    if (!calls.inCallback) for (const command of commands) this.listener.hostWaited(command);
+    if (!calls.inCallback) for (let i = 0; i < commands.length; i++) this.listener.hostWaited(commands[i]);
   }
 }

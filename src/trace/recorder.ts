@@ -2,7 +2,14 @@
 
 import type { Location } from './location.ts';
 import { NEVER, NONE, TableBuilder } from './table.ts';
-import { SCHEMAS, type Trace, type TraceDevice, type TraceQueue } from './trace.ts';
+import {
+  SCHEMAS,
+  type TableName,
+  type Tables,
+  type Trace,
+  type TraceDevice,
+  type TraceQueue,
+} from './trace.ts';
 
 export class Recorder {
   readonly objects = new TableBuilder(SCHEMAS.objects);
@@ -50,19 +57,20 @@ export class Recorder {
     prints.columns.total[row] = total;
   }
 
+  /** A copy of the run so far. */
   snapshot(now: number): Trace {
+    return this.assemble(now, 'snapshot');
+  }
+
+  /** Once the run is over. */
+  finish(now: number): Trace {
+    return this.assemble(now, 'finish');
+  }
+
+  private assemble(now: number, take: 'snapshot' | 'finish'): Trace {
+    const tables = (Object.keys(SCHEMAS) as TableName[]).map((name) => [name, this[name][take]()]);
     return {
-      objects: this.objects.snapshot(),
-      calls: this.calls.snapshot(),
-      commands: this.commands.snapshot(),
-      dependencies: this.dependencies.snapshot(),
-      waits: this.waits.snapshot(),
-      handoffs: this.handoffs.snapshot(),
-      flushes: this.flushes.snapshot(),
-      groups: this.groups.snapshot(),
-      barriers: this.barriers.snapshot(),
-      callbacks: this.callbacks.snapshot(),
-      prints: this.prints.snapshot(),
+      ...(Object.fromEntries(tables) as Tables),
       strings: [...this.strings],
       sites: [...this.sites],
       devices: [...this.devices],

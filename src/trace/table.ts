@@ -10,19 +10,24 @@ export const NEVER = Infinity;
 /** An empty reference to a row or a string. */
 export const NONE = -1;
 
+const FIRST_CAPACITY = 16;
+/** Keeps the largest table well below what a browser allows one buffer. */
+const MOST_GROWTH = 2 ** 22;
 const BLANKED_AT_ONCE = 4096;
+
+type Column = InstanceType<ColumnType>;
 
 /** Float64 columns start as NEVER, Int32 columns as NONE and Uint8 columns as 0. */
 export class TableBuilder<S extends Schema> {
   /** Replaced when the table grows, so read it anew after each `add`. */
   columns: Columns<S>;
   length = 0;
-  private capacity = 8;
+  private capacity = FIRST_CAPACITY;
   /** The rows from here on have never been touched, and so take no memory yet. */
   private blanked = 0;
 
   constructor(private readonly schema: S) {
-    this.columns = this.mapColumns((_, type) => new type(this.capacity));
+    this.columns = allocate(schema, FIRST_CAPACITY);
   }
 
   add(): number {
@@ -30,31 +35,51 @@ export class TableBuilder<S extends Schema> {
     return this.length++;
   }
 
+  /** The rows so far, as a copy. */
   snapshot(): Table<S> {
-    return { ...this.mapColumns((name) => this.columns[name].slice(0, this.length)), length: this.length };
+    return Object.assign(this.copy(this.length), { length: this.length });
+  }
+
+  /** The rows themselves, for when no more will be written. */
+  finish(): Table<S> {
+    const entries = Object.keys(this.schema).map((name) => [name, this.rowsOf(name)]);
+    return Object.fromEntries([...entries, ['length', this.length]]) as Table<S>;
   }
 
   private blankMore(): void {
-    if (this.blanked === this.capacity) this.grow();
+    if (this.blanked === this.capacity) {
+      this.capacity += Math.min(3 * this.capacity, MOST_GROWTH);
+      this.columns = this.copy(this.capacity);
+    }
     const start = this.blanked;
     this.blanked = Math.min(this.capacity, start + BLANKED_AT_ONCE);
-    for (const column of Object.values<InstanceType<ColumnType>>(this.columns)) {
+    for (const column of Object.values<Column>(this.columns)) {
       if (column instanceof Uint8Array) continue;
       column.fill(column instanceof Float64Array ? NEVER : NONE, start, this.blanked);
     }
   }
 
-  private grow(): void {
-    this.capacity *= 4;
-    this.columns = this.mapColumns((name, type) => {
-      const column = new type(this.capacity);
-      column.set(this.columns[name]);
-      return column;
-    });
+  private copy(capacity: number): Columns<S> {
+    const columns = allocate(this.schema, capacity);
+    for (const name in columns) columns[name].set(this.rowsOf(name));
+    return columns;
   }
 
-  private mapColumns(make: (name: string, type: ColumnType) => InstanceType<ColumnType>): Columns<S> {
-    const entries = Object.entries(this.schema).map(([name, type]) => [name, make(name, type)]);
-    return Object.fromEntries(entries) as Columns<S>;
+  private rowsOf(name: string): Column {
+    return this.columns[name].subarray(0, this.length);
   }
+}
+
+/** The columns share one buffer, since making a buffer costs more than a short run's rows do. */
+function allocate<S extends Schema>(schema: S, rows: number): Columns<S> {
+  const alignedRows = Math.ceil(rows / 8) * 8;
+  const rowBytes = Object.values(schema).reduce((sum, type) => sum + type.BYTES_PER_ELEMENT, 0);
+  const buffer = new ArrayBuffer(alignedRows * rowBytes);
+  let offset = 0;
+  const entries = Object.entries(schema).map(([name, type]) => {
+    const column = new type(buffer, offset, rows);
+    offset += alignedRows * type.BYTES_PER_ELEMENT;
+    return [name, column];
+  });
+  return Object.fromEntries(entries) as Columns<S>;
 }

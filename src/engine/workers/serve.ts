@@ -28,7 +28,7 @@ export function serve<Request, Value>(
   };
 }
 
-/** The columns of a trace are copies made for the page, so they can be handed over whole. */
+/** The columns of a trace belong to no running simulation, so they can be handed over whole. */
 export function buffersOf(trace: Trace): ArrayBuffer[] {
   const columns = Object.values(trace).flatMap((part: object) =>
     Array.isArray(part) ? [] : Object.values(part),

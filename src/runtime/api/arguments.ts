@@ -2,6 +2,7 @@
 
 import { setFloat16 } from '@petamoriken/float16';
 import type { KernelParameter, ScalarName } from '../../compiler/program.ts';
+import type { KernelArgument } from '../../machine/machine.ts';
 import type { ArgumentValue } from '../../spec/api/parameters.ts';
 import { sizeOf } from '../../spec/api/types.ts';
 import { CL, constantName, type ErrorName } from '../../spec/constants.ts';
@@ -56,6 +57,14 @@ const STORES: Record<ScalarName, Store> = {
 const scratch = new Uint8Array(128);
 const scratchView = new DataView(scratch.buffer);
 
+function wordOf(bytes: Uint8Array): number {
+  return bytes[0] | (bytes[1] << 8) | (bytes[2] << 16) | (bytes[3] << 24);
+}
+
+function freeze(bytes: Uint8Array, size: number): KernelArgument {
+  return size === 4 ? { kind: 'word', bits: wordOf(bytes) } : { kind: 'value', bytes: bytes.slice(0, size) };
+}
+
 export function parameterAt(kernel: ClKernel, index: number): KernelParameter {
   const { parameters } = kernel.info;
   if (parameters[index]) return parameters[index];
@@ -81,7 +90,7 @@ class Argument {
     const parameter = parameterAt(this.kernel, this.index);
     switch (parameter.kind) {
       case 'value':
-        return { value: { kind: 'value', bytes: this.bytes(parameter) } };
+        return { value: freeze(this.bytes(parameter), parameter.size) };
       case 'pointer':
         return parameter.addressSpace === 'local' ? this.local() : this.buffer();
       case 'image':
@@ -113,6 +122,7 @@ class Argument {
     return new ClError(name, `${describeParameter(this.kernel, this.index)} ${problem}`, rule);
   }
 
+  /** They start what is returned, which the next call may change. */
   private bytes({ size, scalar, lanes }: Extract<KernelParameter, { kind: 'value' }>): Uint8Array {
     const { given } = this;
     if (given.kind === 'handle')
@@ -129,7 +139,7 @@ class Argument {
             : '';
         throw this.error('CL_INVALID_ARG_SIZE', `has ${size} bytes, not ${given.size}${hint}`);
       }
-      return given.bytes.slice(0, size);
+      return given.bytes;
     }
     if (!scalar)
       throw this.error('CL_INVALID_ARG_VALUE', `is a struct: pass its ${size} bytes in a typed array`);
@@ -140,7 +150,7 @@ class Argument {
       );
     if (lanes === 3) scratch.fill(0);
     for (let lane = 0; lane < lanes; lane++) STORES[scalar](scratchView, lane, given.values[lane]);
-    return scratch.slice(0, size);
+    return scratch;
   }
 
   private local(): SetArgument {
@@ -166,7 +176,7 @@ class Argument {
         `needs ${wanted}, whose handle has ${sizeOf('cl_mem')} bytes, not ${given.size}`,
       );
     const { bytes } = given;
-    return bytes ? bytes[0] | (bytes[1] << 8) | (bytes[2] << 16) | (bytes[3] << 24) : 0;
+    return bytes ? wordOf(bytes) : 0;
   }
 
   private buffer(): SetArgument {
@@ -199,7 +209,8 @@ class Argument {
 function setArgument({ runtime }: Api, kernel: ClKernel, index: number, argument: SetArgument): void {
   runtime.useKernel(kernel.traced, true);
   kernel.args[index] = argument;
-  kernel.binding = undefined;
+  if (kernel.binding && kernel.info.parameters[index].kind === 'value') kernel.binding.invocation = undefined;
+  else kernel.binding = undefined;
 }
 
 export const ARGUMENT_CALLS = {

@@ -27,7 +27,7 @@ export function hostQueue(api: Api, handle: number): ClQueue {
   return queue;
 }
 
-export interface Work extends Omit<CommandRequest, 'waitList' | 'retire'> {
+export interface Work extends Omit<CommandRequest, 'waitList' | 'lease'> {
   /** A CL_COMMAND_* value. */
   type: number;
   /** Kept alive until the command is over (LIFE-1). */
@@ -50,22 +50,7 @@ export class Enqueue {
   ) {
     this.queue = hostQueue(api, queue);
     const handles = items(waitList, 'the wait list', 'CL_INVALID_EVENT_WAIT_LIST', 'LIST-3');
-    if (handles.length === 0) return;
-    if (wantsEvent === 'in-wait-list') {
-      api.runtime.report({
-        kind: 'api-error',
-        rule: 'LIST-3',
-        message:
-          'this call returns its event into its own wait list, which OpenCL forbids: a driver may store the new event before it reads the list',
-        fix: 'take the new event in another variable, and release the old one before copying it over',
-      });
-    }
-    this.waitList = handles.map((handle) => {
-      const event = api.handles.get('cl_event', handle, 'CL_INVALID_EVENT_WAIT_LIST', 'LIST-3');
-      checkSameContext(event, this.queue, 'LIST-3');
-      if (!event.queue && isPending(event.command)) (this.gates ??= []).push(event);
-      return event.command;
-    });
+    if (handles.length > 0) this.waitList = this.checkWaitList(handles);
   }
 
   /** Enqueues the work, and returns the event's handle if it is wanted. */
@@ -75,24 +60,24 @@ export class Enqueue {
 
   command({ kind, work, object, detail, blocking, uses = NOTHING, done }: Work): Command {
     const { api, queue, waitList } = this;
-    const first = uses.length > 0 ? uses[0] : queue;
-    if (!first.lease?.covers(queue, uses)) first.lease = new Lease(queue, uses);
-    const { lease } = first;
-    lease.take();
-    const retire = done ? afterwards(done, lease.giveBack) : lease.giveBack;
-    for (const used of uses) {
-      api.runtime.waiting.callbacks.footprint?.add(used, 'read');
+    const { runtime } = api;
+    const lease = new Lease(queue, uses, done);
+    for (let i = 0; i < uses.length; i++) {
+      const used = uses[i];
+      runtime.waiting.callbacks.footprint?.add(used, 'read');
       if (used instanceof ClMemory && used.hostAddress !== undefined) checkAlias(api, used.root);
     }
     if (this.gates) for (const gate of this.gates) api.gates.add(gate);
-    const { runtime } = api;
-    const request = { kind, waitList, work, object, detail, blocking, retire };
+    const request = { kind, waitList, work, object, detail, blocking, lease };
     const command =
       kind === 'kernel' && runtime.usesMemoryInPlace
-        ? launchInPlace(runtime, uses, () => runtime.enqueue(queue.queue, request))
+        ? launchInPlace(runtime, uses, queue.queue, request)
         : runtime.enqueue(queue.queue, request);
     if (runtime.hasOwnCopies(command)) giveOwnCopies(runtime, uses, command);
-    for (const used of uses) if (used instanceof ClMemory) used.root.usedBy(command);
+    for (let i = 0; i < uses.length; i++) {
+      const used = uses[i];
+      if (used instanceof ClMemory) used.root.usedBy(command);
+    }
     if (blocking && command.status < 0) {
       throw new ClError(
         'CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST',
@@ -109,13 +94,25 @@ export class Enqueue {
       ? api.handles.add(new ClEvent(api.runtime, command, type, queue.context, queue)).handle
       : 0;
   }
-}
 
-function afterwards(first: () => void, second: () => void): () => void {
-  return () => {
-    first();
-    second();
-  };
+  private checkWaitList(handles: readonly number[]): Command[] {
+    const { api } = this;
+    if (this.wantsEvent === 'in-wait-list') {
+      api.runtime.report({
+        kind: 'api-error',
+        rule: 'LIST-3',
+        message:
+          'this call returns its event into its own wait list, which OpenCL forbids: a driver may store the new event before it reads the list',
+        fix: 'take the new event in another variable, and release the old one before copying it over',
+      });
+    }
+    return handles.map((handle) => {
+      const event = api.handles.get('cl_event', handle, 'CL_INVALID_EVENT_WAIT_LIST', 'LIST-3');
+      checkSameContext(event, this.queue, 'LIST-3');
+      if (!event.queue && isPending(event.command)) (this.gates ??= []).push(event);
+      return event.command;
+    });
+  }
 }
 
 /** HPTR-3, at an object's first use. */

@@ -13,8 +13,10 @@ import type { ErrorName } from '../../spec/constants.ts';
 import { ClError } from '../cl-error.ts';
 import { ClEvent } from '../objects/context.ts';
 import { UseAfterRelease } from '../objects/handles.ts';
+import type { ClObject } from '../objects/object.ts';
 import { ProgramCache } from '../objects/program-cache.ts';
 import type { Runtime } from '../runtime.ts';
+import type { Callbacks } from '../threads/callbacks.ts';
 import { Api, type Implementation } from './api.ts';
 import { ARGUMENT_CALLS } from './arguments.ts';
 import { BUFFER_CALLS } from './buffers.ts';
@@ -96,18 +98,20 @@ function reportFailure(runtime: Runtime, name: ApiName, args: readonly unknown[]
   runtime.report({ kind: 'api-error', severity: harmless ? 'note' : 'error', rule, message });
 }
 
+function noteUses(callbacks: Callbacks, name: ApiName): (object: ClObject) => void {
+  return (object) => {
+    // A callback may query its own event whether or not anyone has released it.
+    const isOwn = object instanceof ClEvent && callbacks.runsAfter(object.command);
+    if (!(isOwn && name.startsWith('clGet'))) noteUse(callbacks.footprint!, name, object);
+  };
+}
+
 export function createApi(runtime: Runtime, programs: ProgramCache): HostApi {
   const api = new Api(runtime, programs);
   return {
     call<Name extends ApiName>(name: Name, args: ApiArguments<Name>) {
       const { callbacks } = runtime.waiting;
-      api.handles.onUse =
-        callbacks.footprint &&
-        ((object) => {
-          // A callback may query its own event whether or not anyone has released it.
-          const isOwn = object instanceof ClEvent && callbacks.runsAfter(object.command);
-          if (!(isOwn && name.startsWith('clGet'))) noteUse(callbacks.footprint!, name, object);
-        });
+      api.handles.onUse = callbacks.footprint && noteUses(callbacks, name);
       try {
         return (IMPLEMENTATIONS.get(name) as Implementation<Name>)(api, ...args);
       } catch (error) {

@@ -1,7 +1,7 @@
 // Enqueuing a kernel: its range, and its arguments as they are at this moment (ARG-1).
 
 import type { KernelInfo } from '../../compiler/program.ts';
-import type { Allocation, NDRange, Triple } from '../../machine/machine.ts';
+import type { Allocation, KernelArgument, NDRange, Triple } from '../../machine/machine.ts';
 import type { Numbers } from '../../spec/api/parameters.ts';
 import { CL } from '../../spec/constants.ts';
 import { ClError } from '../cl-error.ts';
@@ -10,7 +10,7 @@ import { volume } from '../device/ndrange.ts';
 import { ClQueue, type ClDevice } from '../objects/context.ts';
 import { UseAfterRelease } from '../objects/handles.ts';
 import { ClMemory } from '../objects/memory.ts';
-import type { Binding, ClKernel } from '../objects/program.ts';
+import type { Binding, ClKernel, SetArgument } from '../objects/program.ts';
 import type { Api, Implementations } from './api.ts';
 import { describeParameter } from './arguments.ts';
 import { checkSameContext } from './checks.ts';
@@ -25,7 +25,7 @@ function bind(kernel: ClKernel, device: ClDevice): Binding {
   if (!info)
     throw new ClError('CL_INVALID_PROGRAM_EXECUTABLE', `${kernel.program} has not been built for ${device}`);
   const objects = [...kernel.indirect] as Binding['objects'][number][];
-  const values = kernel.args.map((argument, index) => {
+  kernel.args.forEach((argument, index) => {
     if (!argument)
       throw new ClError(
         'CL_INVALID_KERNEL_ARGS',
@@ -33,7 +33,6 @@ function bind(kernel: ClKernel, device: ClDevice): Binding {
         'ARG-2',
       );
     if (argument.object) objects.push(argument.object);
-    return argument.value;
   });
   checkAlive(kernel, objects);
   const localBytes = kernel.localBytes(info);
@@ -45,16 +44,20 @@ function bind(kernel: ClKernel, device: ClDevice): Binding {
   }
   const given = new Set<Allocation>();
   for (const each of objects) if (each instanceof ClMemory) given.add(each.allocation.storage);
-  return { device, objects, given, invocation: kernel.program.load(device).bind(info, values) };
+  return { device, info, loaded: kernel.program.load(device), objects, given, invocation: undefined };
 }
 
+const valueOf = (argument: SetArgument | undefined): KernelArgument => argument!.value;
+
 function checkAlive(kernel: ClKernel, objects: Binding['objects']): void {
-  for (const object of objects) {
-    if (object.references > 0) continue;
-    const index = kernel.args.findIndex((argument) => argument?.object === object);
-    const role = index < 0 ? `which ${kernel} may reach` : describeParameter(kernel, index);
-    throw new UseAfterRelease('CL_INVALID_KERNEL_ARGS', object, `, ${role},`);
-  }
+  for (let i = 0; i < objects.length; i++)
+    if (objects[i].references === 0) throw released(kernel, objects[i]);
+}
+
+function released(kernel: ClKernel, object: Binding['objects'][number]): ClError {
+  const index = kernel.args.findIndex((argument) => argument?.object === object);
+  const role = index < 0 ? `which ${kernel} may reach` : describeParameter(kernel, index);
+  return new UseAfterRelease('CL_INVALID_KERNEL_ARGS', object, `, ${role},`);
 }
 
 function triple(sizes: readonly number[], dimensions: number, unused: number): Triple {
@@ -102,6 +105,8 @@ function checkRange(
   return range;
 }
 
+const show = (size: Triple, dimensions: number): string => size.slice(0, dimensions).join(' × ');
+
 function checkGroupSize(
   { name, requiredGroupSize, uniformGroups }: KernelInfo,
   device: ClDevice,
@@ -109,23 +114,23 @@ function checkGroupSize(
   local: Triple,
 ): void {
   const { maxGroupSize } = device.model;
-  const show = (size: Triple): string => size.slice(0, dimensions).join(' × ');
+
   if (!(Math.min(local[0], local[1], local[2]) > 0 && volume(local) <= maxGroupSize)) {
     throw new ClError(
       'CL_INVALID_WORK_GROUP_SIZE',
-      `a work-group of ${device} has from 1 to ${maxGroupSize} work-items, not ${show(local)}`,
+      `a work-group of ${device} has from 1 to ${maxGroupSize} work-items, not ${show(local, dimensions)}`,
     );
   }
   if (requiredGroupSize?.some((size, axis) => size !== local[axis])) {
     throw new ClError(
       'CL_INVALID_WORK_GROUP_SIZE',
-      `'${name}' requires work-groups of ${requiredGroupSize.join(' × ')}, not ${show(local)}`,
+      `'${name}' requires work-groups of ${requiredGroupSize.join(' × ')}, not ${show(local, dimensions)}`,
     );
   }
   if (uniformGroups && (global[0] % local[0] || global[1] % local[1] || global[2] % local[2])) {
     throw new ClError(
       'CL_INVALID_WORK_GROUP_SIZE',
-      `the global size ${show(global)} is not a multiple of the work-group size ${show(local)}, and '${name}' was built for uniform groups`,
+      `the global size ${show(global, dimensions)} is not a multiple of the work-group size ${show(local, dimensions)}, and '${name}' was built for uniform groups`,
     );
   }
 }
@@ -166,8 +171,9 @@ function launch(
   checkSameContext(kernel, queue);
   if (kernel.binding?.device === device) checkAlive(kernel, kernel.binding.objects);
   else kernel.binding = bind(kernel, device);
-  const { invocation, objects, given } = kernel.binding;
-  const range = checkRange(invocation.kernel, device, dimensions, offset, global, local);
+  const { info, loaded, objects, given } = kernel.binding;
+  const invocation = (kernel.binding.invocation ??= loaded.bind(info, kernel.args.map(valueOf)));
+  const range = checkRange(info, device, dimensions, offset, global, local);
   api.runtime.useKernel(kernel.traced, false);
   const defaultQueue = context.defaultQueues.get(device);
   const work = {

@@ -1,7 +1,7 @@
 // Where a kernel's memory lives, on drivers that only a schedule can ask for. Usually a buffer has one copy for all
 // devices, and mappings and host pointers are copies of that.
 
-import { isPending, State, type Command } from '../command.ts';
+import { isPending, State, type Command, type CommandRequest, type Queue } from '../command.ts';
 import { ClMemory } from '../objects/memory.ts';
 import type { TracedClObject } from '../objects/object.ts';
 import type { Runtime } from '../runtime.ts';
@@ -30,11 +30,12 @@ export function giveOwnCopies({ machine }: Runtime, uses: readonly TracedClObjec
 export function launchInPlace(
   runtime: Runtime,
   uses: readonly TracedClObject[],
-  enqueue: () => Command,
+  queue: Queue,
+  request: CommandRequest,
 ): Command {
   const views = uses.flatMap((used) => (used instanceof ClMemory ? viewsOf(used) : []));
   for (const { host, device } of views) moveBytes(runtime, host, device);
-  const command = enqueue();
+  const command = runtime.enqueue(queue, request);
   if (!isPending(command)) for (const { host, device } of views) moveBytes(runtime, device, host);
   return command;
 }

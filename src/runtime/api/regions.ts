@@ -1,6 +1,7 @@
 // The bytes at one end of a transfer, and moving bytes between two ends.
 
 import { byteCount, zipRanges, type Ranges } from '../../trace/ranges.ts';
+import type { ByteSpan } from '../details.ts';
 import { HostCrash } from '../host.ts';
 import { boxEnd, boxRanges, type Box } from '../objects/box.ts';
 import type { ClMemory } from '../objects/memory.ts';
@@ -97,9 +98,7 @@ export function noteHostRead({ runtime }: Api, { ranges }: Region): void {
 }
 
 /** For the timeline. */
-export function describeBytes({ memory, ranges }: Region): string {
+export function describeBytes({ memory, ranges }: Region): ByteSpan {
   const offset = memory ? ranges[0] - memory.allocation.origin : 0;
-  const size = byteCount(ranges);
-  const rows = ranges.length > 2 ? ` in ${ranges.length / 2} rows` : '';
-  return `${size} ${size === 1 ? 'byte' : 'bytes'}${rows}${offset === 0 ? '' : ` from offset ${offset}`}`;
+  return { size: byteCount(ranges), rows: ranges.length >> 1, offset };
 }

@@ -10,6 +10,10 @@ import { checkBits, checkSameContext, invalidValue, required } from './checks.ts
 import type { Enqueue } from './enqueue.ts';
 import { describeBytes, moveBytes, stageBytes, type DeviceRegion, type Region } from './regions.ts';
 
+const BARS_HOST_WRITES = CL.CL_MEM_HOST_READ_ONLY | CL.CL_MEM_HOST_NO_ACCESS;
+const BARS_HOST_READS = CL.CL_MEM_HOST_WRITE_ONLY | CL.CL_MEM_HOST_NO_ACCESS;
+const NO_RANGES: Ranges = [];
+
 export function access({ memory, ranges }: Region, writes: boolean): Access {
   return { allocation: memory?.allocation ?? null, ranges, writes };
 }
@@ -28,8 +32,8 @@ export function memoryFor({ api, queue }: Enqueue, handle: number, kind?: 'buffe
 }
 
 export function checkHostAccess(memory: ClMemory, writes: boolean): void {
+  if (!(memory.flags & (writes ? BARS_HOST_WRITES : BARS_HOST_READS))) return;
   const opposite = writes ? 'CL_MEM_HOST_READ_ONLY' : 'CL_MEM_HOST_WRITE_ONLY';
-  if (!(memory.flags & (CL[opposite] | CL.CL_MEM_HOST_NO_ACCESS))) return;
   const flag = memory.flags & CL[opposite] ? opposite : 'CL_MEM_HOST_NO_ACCESS';
   throw new ClError(
     'CL_INVALID_OPERATION',
@@ -134,9 +138,9 @@ class Move implements Transfer {
   /** Where a write puts bytes that the host got undefined and has left alone (OPEN-10). */
   private undefinedTargets(): Ranges {
     const { runtime, from, to } = this;
-    if (from.memory || !to.memory || this.bytes === 0) return [];
+    if (from.memory || !to.memory || this.bytes === 0) return NO_RANGES;
     const start = from.ranges[0];
-    const gaps = runtime.listener.undefinedOnHost(start, from.ranges.at(-1)! - start);
+    const gaps = runtime.listener.undefinedOnHost(start, from.ranges[from.ranges.length - 1] - start);
     if (gaps.length === 0) return gaps;
     return landing(from.ranges, to.ranges, (piece, size) => intersect(gaps, [piece, piece + size]));
   }
@@ -226,6 +230,6 @@ export function enqueueMigration(
     },
     uses: regions.map(({ memory }) => memory),
     object: regions[0].memory.traced,
-    detail: `${bytes} bytes`,
+    detail: { size: bytes, rows: 1, offset: 0 },
   });
 }

@@ -31,7 +31,7 @@ const ROW_BUDGET = 100_000;
 interface Job {
   command: Command;
   /** Made when the first group starts, so that a million waiting children hold no resources. */
-  active?: { run: KernelRun; services: LaunchServices };
+  run: KernelRun | undefined;
   listed: boolean;
   steps: number;
 }
@@ -46,7 +46,6 @@ interface Unit {
   asleep: boolean;
   /** Its latest row of the trace's groups. */
   row: number;
-  endSlice: () => void;
 }
 
 export interface StuckGroup {
@@ -60,6 +59,8 @@ export class ComputeUnits {
   private readonly jobs = new Backlog<Job>();
   private readonly units: Unit[];
   private steps = 0;
+  /** Some group has been seen to spin since the last `wake`. */
+  private hasSpun = false;
 
   constructor(
     private readonly simulation: Simulation,
@@ -67,45 +68,28 @@ export class ComputeUnits {
     private readonly model: DeviceModel,
     private readonly deviceQueues: DeviceQueues,
   ) {
-    this.units = Array.from({ length: model.computeUnits }, (_, index) => {
-      const unit: Unit = {
-        index,
-        job: undefined,
-        resident: undefined,
-        state: 'done',
-        slice: 0,
-        spins: 0,
-        asleep: false,
-        row: NONE,
-        endSlice: () => this.endSlice(unit),
-      };
-      return unit;
-    });
+    this.units = Array.from({ length: model.computeUnits }, (_, index) => ({
+      index,
+      job: undefined,
+      resident: undefined,
+      state: 'done',
+      slice: 0,
+      spins: 0,
+      asleep: false,
+      row: NONE,
+    }));
   }
 
   execute(command: Command): void {
-    const items = volume((command.work as KernelWork).range.global);
-    if (items > LIMITS.kernelSteps) this.refuse(command, undefined);
-    this.simulation.clock.after(command.pace === 'at-once' ? 0 : this.model.setUpNs, () => {
-      if (items === 0) {
-        this.lifecycle.start(command);
-        this.lifecycle.finishWork(command);
-        return;
-      }
-      const job = { command, listed: true, steps: 0 };
-      this.simulation.director?.launched(command, () => {
-        if (!job.listed) this.jobs.push(job);
-        job.listed = true;
-        this.fillUnits();
-      });
-      if (command.pace === 'at-once') this.jobs.unshift(job);
-      else this.jobs.push(job);
-      this.fillUnits();
-    });
+    if (volume((command.work as KernelWork).range.global) > LIMITS.kernelSteps)
+      this.refuse(command, undefined);
+    this.simulation.clock.after(command.pace === 'at-once' ? 0 : this.model.setUpNs, this.admit, command);
   }
 
   /** Something has changed that a spinning group may be waiting for. */
   wake(): void {
+    if (!this.hasSpun) return;
+    this.hasSpun = false;
     for (const unit of this.units) {
       unit.spins = 0;
       if (!unit.asleep) continue;
@@ -120,7 +104,7 @@ export class ComputeUnits {
       .map(({ job, resident }) => ({
         command: job!.command,
         location: resident!.group.location(),
-        retrying: job!.active!.services.keepsRetrying(resident!.index),
+        retrying: job!.run!.services.keepsRetrying(resident!.index),
       }));
   }
 
@@ -128,25 +112,46 @@ export class ComputeUnits {
   abandon(): void {
     const jobs = new Set(this.units.map((unit) => unit.job));
     for (let job = this.jobs.shift(); job; job = this.jobs.shift()) jobs.add(job);
-    for (const job of jobs) if (job?.active && !job.active.run.finished) job.active.run.finish();
+    for (const job of jobs) if (job?.run && !job.run.finished) job.run.finish();
+  }
+
+  /** The launch is set up. */
+  private readonly admit = (command: Command): void => {
+    if (volume((command.work as KernelWork).range.global) === 0) {
+      this.lifecycle.start(command);
+      this.lifecycle.finishWork(command);
+      return;
+    }
+    const job: Job = { command, run: undefined, listed: true, steps: 0 };
+    this.simulation.director?.launched(command, this.relist.bind(this, job));
+    if (command.pace === 'at-once') this.jobs.unshift(job);
+    else this.jobs.push(job);
+    this.fillUnits();
+  };
+
+  private relist(job: Job): void {
+    if (!job.listed) this.jobs.push(job);
+    job.listed = true;
+    this.fillUnits();
   }
 
   private fillUnits(): void {
-    for (const unit of this.units) {
-      while (!unit.job) {
-        const job = this.jobs.first;
+    const { units, jobs } = this;
+    for (let i = 0; i < units.length; i++) {
+      while (!units[i].job) {
+        const job = jobs.first;
         if (!job) return;
-        const resident = (job.active ??= this.activate(job.command)).run.next();
-        if (resident) this.occupy(unit, job, resident);
-        else this.jobs.shift()!.listed = false;
+        const resident = (job.run ??= this.activate(job.command)).next();
+        if (resident) this.occupy(units[i], job, resident);
+        else jobs.shift()!.listed = false;
       }
     }
   }
 
-  private activate(command: Command): NonNullable<Job['active']> {
+  private activate(command: Command): KernelRun {
     const services = new LaunchServices(this.simulation, this.deviceQueues, command, this.model);
     this.lifecycle.start(command);
-    return { services, run: new KernelRun(this.simulation, command, this.model, services) };
+    return new KernelRun(this.simulation, command, this.model, services);
   }
 
   private occupy(unit: Unit, job: Job, resident: Resident): void {
@@ -172,9 +177,9 @@ export class ComputeUnits {
 
   private runSlice(unit: Unit): void {
     const { simulation } = this;
-    const { command, active } = unit.job!;
+    const { command, run } = unit.job!;
     const { group, index } = unit.resident!;
-    const { services } = active!;
+    const { services } = run!;
     services.groupRow = simulation.trace.barriers.length < ROW_BUDGET ? unit.row : NONE;
     unit.state = group.run(unit.slice);
     simulation.listener.sliceRan?.(command, unit.row, index);
@@ -192,17 +197,20 @@ export class ComputeUnits {
     simulation.heartbeat(1 + group.steps / 256);
     simulation.clock.after(
       GROUP_START_NS + Math.ceil(group.operations / this.model.operationsPerNs),
-      unit.endSlice,
+      this.endSlice,
+      unit,
     );
   }
 
-  private endSlice(unit: Unit): void {
+  private readonly endSlice = (unit: Unit): void => {
     const { state } = unit;
     const job = unit.job!;
     const resident = unit.resident!;
-    const { run, services } = job.active!;
+    const run = job.run!;
+    const { services } = run;
     if (run.keeps(resident, state)) {
       if (state === 'spinning') {
+        this.hasSpun = true;
         unit.asleep = services.keepsRetrying(resident.index) || ++unit.spins > SPINS_BEFORE_SLEEP;
       } else this.wake();
       if (!unit.asleep) this.runSlice(unit);
@@ -221,7 +229,7 @@ export class ComputeUnits {
     }
     this.wake();
     this.fillUnits();
-  }
+  };
 
   private refuse(command: Command, location: Location | undefined): never {
     const { name } = (command.work as KernelWork).invocation.kernel;

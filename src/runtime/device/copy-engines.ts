@@ -37,15 +37,17 @@ export class CopyEngines {
     this.busy[engine] = true;
     simulation.trace.commands.columns.engine[command.row] = engine;
     this.lifecycle.start(command);
-    simulation.clock.after(model.setUpNs + Math.ceil(transfer.bytes / bytesPerNs), () => {
-      performTransfer(simulation, command);
-      this.onCopied();
-      this.busy[engine] = false;
-      const next = this.waiting.shift();
-      if (next) this.run(next, engine);
-      this.lifecycle.finishWork(command);
-    });
+    simulation.clock.after(model.setUpNs + Math.ceil(transfer.bytes / bytesPerNs), this.end, command);
   }
+
+  private readonly end = (command: Command): void => {
+    const engine = this.simulation.trace.commands.columns.engine[command.row];
+    performTransfer(this.simulation, command);
+    this.onCopied();
+    this.busy[engine] = false;
+    if (this.waiting.first) this.run(this.waiting.shift()!, engine);
+    this.lifecycle.finishWork(command);
+  };
 }
 
 /** Moves the bytes, unless a faulty driver has done so early. */

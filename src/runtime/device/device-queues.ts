@@ -3,12 +3,14 @@
 // AMB-17: a child is charged until its parent has ended, as if the queue never drained while the parent runs.
 
 import type { Caller } from '../../machine/machine.ts';
-import { State, type Command, type Queue } from '../command.ts';
+import { ENQUEUE_FLAGS } from '../../trace/trace.ts';
+import { NO_COMMANDS, State, type Command, type Queue } from '../command.ts';
 import type { Lifecycle } from '../lifecycle.ts';
 import { lineOf, type Simulation } from '../simulation.ts';
 
 const COMMAND_BYTES = 32;
 const ALIGNMENT = 16;
+const WAIT_KERNEL = ENQUEUE_FLAGS.indexOf('WAIT_KERNEL');
 
 /** What a child or marker costs (OPEN-20). */
 export function commandBytes(argumentBytes: number, waitListLength: number): number {
@@ -62,8 +64,20 @@ export class DeviceQueues {
     }
   }
 
+  /** A child or a parent has ended. */
+  ended(command: Command): void {
+    const { children } = command;
+    const { enqueueFlag } = this.simulation.trace.commands.columns;
+    command.children = NO_COMMANDS;
+    if (command.parent) this.refundIfDue(command);
+    for (let i = 0; i < children.length; i++) {
+      this.refundIfDue(children[i]);
+      if (enqueueFlag[children[i].row] === WAIT_KERNEL) this.lifecycle.satisfy(children[i]);
+    }
+  }
+
   /** Gives a child's space back, once both it and its parent have ended. */
-  refundIfDue(child: Command): void {
+  private refundIfDue(child: Command): void {
     const { trace, clock } = this.simulation;
     const { uncharged, queueBytes } = trace.commands.columns;
     if (child.state < State.ended || child.parent!.state < State.ended || uncharged[child.row] <= clock.now)

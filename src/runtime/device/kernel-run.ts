@@ -1,11 +1,12 @@
 // One launch on a device: the driver's choices for it, and which of its work-groups runs next.
 
-import type { DeviceServices, GroupState, Launch, Triple } from '../../machine/machine.ts';
+import type { GroupState, Launch, Triple } from '../../machine/machine.ts';
 import type { Command, KernelWork } from '../command.ts';
 import type { DeviceModel } from '../devices.ts';
 import type { GroupGate } from '../driven/group-gate.ts';
 import { chooseFor, keyOf, type Simulation } from '../simulation.ts';
 import { AtomicSteps, type Resident } from './atomic-steps.ts';
+import type { LaunchServices } from './launch-services.ts';
 import { groupCount, legalGroupSizes, usualGroupSize, volume } from './ndrange.ts';
 
 /** Forwards, backwards, and this many less two scattered orders (OPEN-16, OPEN-17). */
@@ -33,7 +34,7 @@ export class KernelRun {
     private readonly simulation: Simulation,
     readonly command: Command,
     model: DeviceModel,
-    services: DeviceServices,
+    readonly services: LaunchServices,
   ) {
     const { invocation, range } = command.work as KernelWork;
     const { kernel } = invocation;
@@ -50,9 +51,7 @@ export class KernelRun {
       { dimensions: range.dimensions, offset: range.offset, global: range.global, local },
       {
         command: command.row,
-        subGroupSize: simulation.subGroups.ofLaunch(command, model, volume(local), () =>
-          keyOf(simulation, command),
-        ),
+        subGroupSize: kernel.usesSubGroups ? this.chooseSubGroupSize(model, local) : model.subGroupSize,
         itemOrder: itemOrder === 0 ? 'forward' : itemOrder === 1 ? 'backward' : itemOrder,
         stepAtomics: stepped,
         maxGroupSize: model.maxGroupSize,
@@ -125,6 +124,11 @@ export class KernelRun {
     this.resumable.push(...this.spinners);
     this.spinners = [];
     return resident;
+  }
+
+  private chooseSubGroupSize(model: DeviceModel, local: Triple): number {
+    const { simulation, command } = this;
+    return simulation.subGroups.ofLaunch(command, model, volume(local), () => keyOf(simulation, command));
   }
 
   private chooseGroupSize(model: DeviceModel): Triple {

@@ -14,32 +14,35 @@ import type { Location } from '../../trace/location.ts';
 import { addTo } from '../../trace/multimap.ts';
 import { NONE } from '../../trace/table.ts';
 import { ENQUEUE_FLAGS, type CommandKind } from '../../trace/trace.ts';
-import { isPending, State, type Command, type KernelWork, type Queue } from '../command.ts';
+import { extended, isPending, NO_COMMANDS, type Command, type KernelWork, type Queue } from '../command.ts';
 import type { DeviceModel } from '../devices.ts';
 import type { Simulation } from '../simulation.ts';
 import { commandBytes, type DeviceEvent, type DeviceQueues } from './device-queues.ts';
-import { describeRange, volume } from './ndrange.ts';
+import { volume } from './ndrange.ts';
 
 /** A work-item that is refused this often while nothing comes free is taken to retry for ever. */
 const MAX_RETRIES = 10_000;
 
-/** Made at a launch's first enqueue: most launches have none. */
-interface Family {
-  children: Command[];
-  afterKernel: Command[];
-  afterGroup: Map<number, Command[]>;
-  /** By site, then by work-item. */
-  occurrences: Map<number, Map<number, number>>;
-  /** The latest refusals in a row, and the count of refunds at that time. */
-  retry: { item: number; count: number; refunds: number };
-  retryingGroups: Map<number, number>;
+const WAIT_KERNEL = ENQUEUE_FLAGS.indexOf('WAIT_KERNEL');
+const WAIT_WORK_GROUP = ENQUEUE_FLAGS.indexOf('WAIT_WORK_GROUP');
+
+/** The latest refusals in a row, and the count of refunds at that time. */
+interface Retry {
+  item: number;
+  count: number;
+  refunds: number;
 }
 
 export class LaunchServices implements DeviceServices {
   /** The row of the trace's groups that is running now, or NONE if its barriers are not to be recorded. */
   groupRow = NONE;
-  private family: Family | undefined;
   private readonly work: KernelWork;
+  // These are made on demand: most launches enqueue nothing.
+  /** By site and work-item. */
+  private occurrences: Map<number, number> | undefined = undefined;
+  private afterGroup: Map<number, Command[]> | undefined = undefined;
+  private retry: Retry | undefined = undefined;
+  private retryingGroups: Map<number, number> | undefined = undefined;
 
   constructor(
     private readonly simulation: Simulation,
@@ -72,18 +75,12 @@ export class LaunchServices implements DeviceServices {
     const child = this.enqueue('kernel', request, block.argumentBytes, invalid);
     if (typeof child === 'number') return child;
 
-    const { trace } = this.simulation;
-    const family = this.family!;
-    child.work = { ...this.work, invocation: block, range };
-    const { columns } = trace.commands;
-    columns.kernel[child.row] = trace.string(block.kernel.name);
-    columns.detail[child.row] = trace.string(describeRange(range));
-    if (ENQUEUE_FLAGS[flags] === 'WAIT_KERNEL' || ENQUEUE_FLAGS[flags] === 'WAIT_WORK_GROUP') {
-      columns.enqueueFlag[child.row] = flags;
+    const { deviceQueues, given } = this.work;
+    this.queues.lifecycle.assign(child, { kind: 'kernel', invocation: block, range, given, deviceQueues });
+    if (flags === WAIT_KERNEL || flags === WAIT_WORK_GROUP) {
+      this.simulation.trace.commands.columns.enqueueFlag[child.row] = flags;
       child.unmet++;
-      const { group } = request.caller;
-      if (ENQUEUE_FLAGS[flags] === 'WAIT_KERNEL') family.afterKernel.push(child);
-      else addTo(family.afterGroup, group, child);
+      if (flags === WAIT_WORK_GROUP) addTo((this.afterGroup ??= new Map()), request.caller.group, child);
     }
     return this.accept(child, request);
   }
@@ -141,11 +138,12 @@ export class LaunchServices implements DeviceServices {
   }
 
   groupEnded(group: number): void {
-    for (const child of this.family?.afterGroup.get(group) ?? []) this.queues.lifecycle.satisfy(child);
+    if (!this.afterGroup) return;
+    for (const child of this.afterGroup.get(group) ?? NO_COMMANDS) this.queues.lifecycle.satisfy(child);
   }
 
   keepsRetrying(group: number): boolean {
-    return this.family?.retryingGroups.get(group) === this.queues.refunds;
+    return this.retryingGroups?.get(group) === this.queues.refunds;
   }
 
   /** The new command, or the code that refuses it. */
@@ -158,19 +156,19 @@ export class LaunchServices implements DeviceServices {
     const { queues } = this;
     const { caller } = request;
     const queue = this.work.deviceQueues.resolve(request.queue);
-    const waitList = request.waitList?.map((handle) => this.event(caller, handle, 'waits for')?.command);
+    const waitList = request.waitList?.length === 0 ? NO_COMMANDS : this.waitListOf(request);
     const bytes = commandBytes(argumentBytes, waitList?.length ?? 0);
     let result: Command | number;
     if (!queue) result = DEVICE_ENQUEUE.CLK_INVALID_QUEUE;
     else if (invalid) result = invalid;
-    else if (!waitList || waitList.includes(undefined)) result = DEVICE_ENQUEUE.CLK_INVALID_EVENT_WAIT_LIST;
+    else if (!waitList) result = DEVICE_ENQUEUE.CLK_INVALID_EVENT_WAIT_LIST;
     else if (!queues.hasRoom(queue, bytes)) result = DEVICE_ENQUEUE.CLK_DEVICE_QUEUE_FULL;
     else if (request.wantsEvent && queues.events.size >= queues.maxEvents) {
       result = DEVICE_ENQUEUE.CLK_EVENT_ALLOCATION_FAILURE;
     } else {
       result = this.create(kind, queue, caller);
       queues.charge(result, bytes, caller);
-      queues.lifecycle.require(result, waitList as Command[], 'wait-list');
+      queues.lifecycle.require(result, waitList, 'wait-list');
     }
     if (typeof result === 'number') this.countRefusal(caller);
     this.simulation.listener.deviceEnqueue({ parent: this.command, request, queue, result });
@@ -179,52 +177,32 @@ export class LaunchServices implements DeviceServices {
 
   private accept(child: Command, request: DeviceEnqueue): number {
     const { queues } = this;
-    child.flushed = child.promised = true;
-    child.observe(() => queues.refundIfDue(child));
-    this.family!.children.push(child);
+    child.flushed = true;
+    this.command.children = extended(this.command.children, child);
     queues.lifecycle.advance(child);
     return request.wantsEvent ? queues.addEvent(child) : 0;
   }
 
   private create(kind: CommandKind, queue: Queue | undefined, caller: Caller): Command {
-    const { location, item } = caller;
-    const { occurrences } = (this.family ??= this.foundFamily());
-    const site = this.simulation.trace.site(location);
-    let byItem = occurrences.get(site);
-    if (!byItem) occurrences.set(site, (byItem = new Map()));
-    const occurrence = byItem.get(item) ?? 0;
-    byItem.set(item, occurrence + 1);
-    return this.queues.lifecycle.create(kind, queue, {
-      site,
-      occurrence,
-      parent: this.command,
-      caller,
-    });
-  }
-
-  private foundFamily(): Family {
-    const family: Family = {
-      children: [],
-      afterKernel: [],
-      afterGroup: new Map(),
-      occurrences: new Map(),
-      retry: { item: NONE, count: 0, refunds: 0 },
-      retryingGroups: new Map(),
-    };
-    this.command.observe(() => {
-      if (this.command.state !== State.ended) return;
-      for (const child of family.children) this.queues.refundIfDue(child);
-      for (const child of family.afterKernel) this.queues.lifecycle.satisfy(child);
-    });
-    return family;
+    const site = this.simulation.trace.site(caller.location);
+    const occurrences = (this.occurrences ??= new Map());
+    const key = site * volume(this.work.range.global) + caller.item;
+    const occurrence = occurrences.get(key) ?? 0;
+    occurrences.set(key, occurrence + 1);
+    return this.queues.lifecycle.create(kind, queue, site, occurrence, this.command, caller);
   }
 
   private countRefusal({ item, group }: Caller): void {
-    const { retry, retryingGroups } = (this.family ??= this.foundFamily());
     const { refunds } = this.queues;
     this.simulation.trace.commands.columns.refused[this.command.row]++;
-    if (retry.item !== item || retry.refunds !== refunds) Object.assign(retry, { item, count: 0, refunds });
-    if (++retry.count === MAX_RETRIES) retryingGroups.set(group, refunds);
+    if (this.retry?.item !== item || this.retry.refunds !== refunds) this.retry = { item, count: 0, refunds };
+    if (++this.retry.count === MAX_RETRIES) (this.retryingGroups ??= new Map()).set(group, refunds);
+  }
+
+  /** Undefined unless every event is valid. */
+  private waitListOf({ waitList, caller }: DeviceEnqueue): readonly Command[] | undefined {
+    const commands = waitList?.map((handle) => this.event(caller, handle, 'waits for')?.command);
+    return commands?.includes(undefined) ? undefined : (commands as Command[] | undefined);
   }
 
   private isValidRange({ dimensions, global, local }: NDRange, { kernel }: Invocation): boolean {

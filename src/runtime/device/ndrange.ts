@@ -22,14 +22,16 @@ export function describeRange({ dimensions, global, local }: NDRange): string {
 
 /** What a plain driver picks: in each dimension the largest divisor that still fits. */
 export function usualGroupSize(global: Triple, kernel: KernelInfo): Triple {
-  let room = PREFERRED_GROUP_SIZE;
-  return global.map((extent) => {
-    let size = Math.min(extent, room);
-    // A kernel that cannot tell gets uneven groups, or a prime size would run one work-item at a time.
-    while (kernel.noticesGroupSize && extent % size !== 0) size--;
-    room = Math.floor(room / size);
-    return size;
-  }) as unknown as Triple;
+  const x = usualSide(global[0], PREFERRED_GROUP_SIZE, kernel);
+  const y = usualSide(global[1], Math.floor(PREFERRED_GROUP_SIZE / x), kernel);
+  return [x, y, usualSide(global[2], Math.floor(PREFERRED_GROUP_SIZE / (x * y)), kernel)];
+}
+
+function usualSide(extent: number, room: number, kernel: KernelInfo): number {
+  let size = Math.min(extent, room);
+  // A kernel that cannot tell gets uneven groups, or a prime size would run one work-item at a time.
+  while (kernel.noticesGroupSize && extent % size !== 0) size--;
+  return size;
 }
 
 /** Every legal size, the usual one first. */

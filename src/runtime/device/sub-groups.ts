@@ -13,9 +13,9 @@ export class SubGroupSizes {
 
   constructor(private readonly choices: Choices) {}
 
+  /** For a kernel that uses sub-groups. */
   ofLaunch(command: Command, model: DeviceModel, groupSize: number, name: () => string): number {
     const { kernel } = (command.work as KernelWork).invocation;
-    if (!kernel.usesSubGroups) return model.subGroupSize;
     const size =
       this.toldParent.get(command.parent) ??
       (this.toldHost.has(kernel) ? this.latest.get(kernel) : undefined) ??

@@ -3,26 +3,22 @@ export interface Holdable {
   letGo(): void;
 }
 
-/** What a command keeps alive until it is over (LIFE-1). Commands that use the same objects share one. */
+/** What a command keeps alive until it is over (LIFE-1). */
 export class Lease {
+  /** `done` runs first when it is given back. */
   constructor(
     private readonly queue: Holdable,
     private readonly objects: readonly Holdable[],
-  ) {}
-
-  covers(queue: Holdable, objects: readonly Holdable[]): boolean {
-    if (queue !== this.queue || objects.length !== this.objects.length) return false;
-    for (let i = 0; i < objects.length; i++) if (objects[i] !== this.objects[i]) return false;
-    return true;
+    private readonly done: (() => void) | undefined,
+  ) {
+    queue.hold();
+    for (let i = 0; i < objects.length; i++) objects[i].hold();
   }
 
-  take(): void {
-    this.queue.hold();
-    for (const object of this.objects) object.hold();
-  }
-
-  readonly giveBack = (): void => {
-    for (const object of this.objects) object.letGo();
+  giveBack(): void {
+    const { objects } = this;
+    this.done?.();
+    for (let i = 0; i < objects.length; i++) objects[i].letGo();
     this.queue.letGo();
-  };
+  }
 }

@@ -40,6 +40,7 @@ export class ClMemory extends TracedClObject {
   readonly flags: number;
   readonly size: number;
   readonly parent: ClMemory | undefined;
+  readonly root: ClMemory;
   readonly hostAddress: number | undefined;
   /** Shared with its parent and sub-buffers (MAP-6). */
   readonly mappings: Set<OpenMapping>;
@@ -60,6 +61,7 @@ export class ClMemory extends TracedClObject {
     this.flags = flags;
     this.size = size;
     this.parent = parent;
+    this.root = parent?.root ?? this;
     this.hostAddress = parent?.hostAddress === undefined ? settings.hostAddress : parent.hostAddress + origin;
     this.mappings = parent?.mappings ?? new Set();
     this.allocation = parent
@@ -85,10 +87,6 @@ export class ClMemory extends TracedClObject {
 
   get kernelsOnlyRead(): boolean {
     return kernelAccess(this.flags) === 'read-only';
-  }
-
-  get root(): ClMemory {
-    return this.parent?.root ?? this;
   }
 
   protected override delete(): void {

@@ -5,9 +5,8 @@
 
 import type { HandleType } from '../../spec/api/types.ts';
 import type { Location } from '../../trace/location.ts';
-import type { Command, TracedObject } from '../command.ts';
+import type { Command, Queue, TracedObject } from '../command.ts';
 import type { Runtime } from '../runtime.ts';
-import type { Lease } from './lease.ts';
 
 export abstract class ClObject {
   abstract get type(): HandleType;
@@ -68,12 +67,12 @@ export abstract class ClObject {
 /** An object with a row in the trace, kept alive by the one that it was made from. */
 export abstract class TracedClObject extends ClObject {
   readonly traced: TracedObject;
-  /** Of the last command that used it first. A million pending commands then need not have one each. */
-  lease: Lease | undefined = undefined;
+
   private destructors: (() => void)[] = [];
-  /** What its destructors come after: a call, and the commands that used it (LIFE-3). */
+  /** What its destructors come after: a call, and the rows of the commands that used it (LIFE-3). */
   private lastCall = 0;
-  private users: Command[] | undefined = undefined;
+  private users: number[] = [];
+  private lastQueue: Queue | undefined = undefined;
 
   constructor(
     runtime: Runtime,
@@ -98,11 +97,11 @@ export abstract class TracedClObject extends ClObject {
     this.runtime.waiting.callbacks.watch();
   }
 
-  usedBy(command: Command): void {
-    const users = (this.users ??= []);
-    const { queue } = command;
-    if (users.at(-1)?.queue === queue && !queue!.options.outOfOrder) users.pop();
-    users.push(command);
+  usedBy({ row, queue }: Command): void {
+    const { users } = this;
+    if (this.lastQueue === queue && !queue!.options.outOfOrder) users[users.length - 1] = row;
+    else users.push(row);
+    this.lastQueue = queue;
   }
 
   /** For an object that held this one, and whose last reference went in `call`. */
@@ -122,7 +121,8 @@ export abstract class TracedClObject extends ClObject {
     // One thread runs them all, since their order is promised (LIFE-3).
     if (newestFirst.length > 0)
       this.runtime.runCallback(lastCall, () => newestFirst.forEach((destructor) => destructor()), users);
-    this.users = undefined;
+    this.users = [];
+    this.lastQueue = undefined;
     owner?.letGoAfter(lastCall);
   }
 }

@@ -74,12 +74,15 @@ export interface SetArgument {
   object?: ClMemory | ClSampler | ClQueue;
 }
 
-/** A kernel's arguments as one device will run them (ARG-1). */
+/** What a kernel's arguments refer to, as one device will run them (ARG-1). */
 export interface Binding {
   device: ClDevice;
-  invocation: Invocation;
+  info: KernelInfo;
+  loaded: LoadedProgram;
   objects: readonly (ClMemory | ClSampler | ClQueue)[];
   given: KernelWork['given'];
+  /** Dropped when a value changes. */
+  invocation: Invocation | undefined;
 }
 
 export class ClKernel extends TracedClObject {
@@ -89,7 +92,7 @@ export class ClKernel extends TracedClObject {
   args: (SetArgument | undefined)[];
   /** SVM that it reaches through stored pointers. */
   indirect: readonly ClMemory[] = [];
-  /** Shared by launches until an argument changes. */
+  /** Shared by launches until an argument changes that is no plain value. */
   binding: Binding | undefined = undefined;
 
   constructor(

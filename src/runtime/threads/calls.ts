@@ -77,7 +77,7 @@ export class Calls {
   }
 
   /** Records that the current call returns only after `command`. */
-  waited(command: Command, polled: boolean): void {
+  waited(command: Pick<Command, 'row'>, polled: boolean): void {
     const { trace } = this.simulation;
     const row = trace.waits.add();
     trace.waits.columns.call[row] = this.position.call;

@@ -50,7 +50,8 @@ export class Waiting {
   block(commands: readonly Command[]): void {
     const { clock, trace } = this.simulation;
     const { call } = this.calls.position;
-    for (const command of commands) {
+    for (let i = 0; i < commands.length; i++) {
+      const command = commands[i];
       if (!isPending(command)) continue;
       const { columns } = trace.calls;
       columns.blocked[call] = Math.min(columns.blocked[call], clock.now);

@@ -11,11 +11,13 @@ import type { Process } from './process.ts';
 import type { Threads } from './threads.ts';
 import type { Watcher } from './watcher.ts';
 
-/** A parameter, and where its C arguments start. */
+/** A parameter, and the positions of its C arguments. One with fewer than three repeats its last. */
 interface Place {
   parameter: Parameter;
   at: number;
-  read: Reader;
+  second: number;
+  last: number;
+  read: Reader | undefined;
 }
 
 interface Layout {
@@ -33,14 +35,10 @@ export function layoutOf(name: ApiName): Layout {
   const places = parameters.map((parameter) => {
     const at = count;
     count += expandToC(parameter).length;
-    return { parameter, at, read: readerOf(parameter) };
+    return { parameter, at, second: Math.min(at + 1, count - 1), last: count - 1, read: readerOf(parameter) };
   });
   const outputs = places.filter(({ parameter: { kind } }) => kind === 'binaries' || kind.endsWith('-out'));
   return { name, places, outputs, result: result.kind, count };
-}
-
-function unsigned(value: number | bigint): number {
-  return typeof value === 'bigint' ? Number(BigInt.asUintN(64, value)) : value >>> 0;
 }
 
 export class Api {
@@ -58,11 +56,15 @@ export class Api {
     this.serial = process.addressOf('__sp_serial');
   }
 
+  /** `cArguments` becomes the call's own. */
   call({ name, places, outputs, result: returns, count }: Layout, cArguments: (number | bigint)[]): number {
     const { process, memory } = this;
-    const raw = cArguments.map(unsigned);
-    // Every reader is handed three.
-    raw.push(0, 0);
+    for (let i = 0; i < cArguments.length; i++) {
+      const value = cArguments[i];
+      if (typeof value === 'bigint') cArguments[i] = Number(BigInt.asUintN(64, value));
+      else if (value < 0) cArguments[i] = value >>> 0;
+    }
+    const raw = cArguments as number[];
     const call: Call = {
       memory,
       length: 0,
@@ -71,7 +73,11 @@ export class Api {
       queriesIntoLong: this.queriesIntoLong,
     };
     this.threads.settle();
-    const args = places.map(({ at, read }) => read(call, raw[at], raw[at + 1], raw[at + 2]));
+    const args = new Array<unknown>(places.length);
+    for (let i = 0; i < places.length; i++) {
+      const { at, second, last, read } = places[i];
+      args[i] = read ? read(call, raw[at], raw[second], raw[last]) : raw[at];
+    }
     this.watcher.flush();
 
     let result: unknown;
@@ -82,7 +88,8 @@ export class Api {
       if (!(error instanceof ClError)) throw error;
       status = error.code;
     }
-    for (const { parameter, at } of outputs) {
+    for (let i = 0; i < outputs.length; i++) {
+      const { parameter, at } = outputs[i];
       if (parameter.kind === 'binaries' && raw[at + 2]) {
         for (let k = 0; k < call.length; k++) memory.setNumber(raw[at + 2] + 4 * k, 'cl_int', status);
       } else if (status === 0) this.writeResult(parameter, at, raw, result);

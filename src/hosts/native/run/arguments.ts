@@ -32,14 +32,14 @@ const text = (bytes: Uint8Array): string => textOf(contentOf(bytes));
 /** `first`, `second` and `third` are the parameter's C arguments, as far as it has so many. */
 export type Reader = (call: Call, first: number, second: number, third: number) => unknown;
 
-/** Chosen once for each parameter, since choosing costs more than most reading. */
-export function readerOf(parameter: Parameter): Reader {
+/** Chosen once for each parameter, since choosing costs more than most reading. Undefined takes the argument as it is. */
+export function readerOf(parameter: Parameter): Reader | undefined {
   switch (parameter.kind) {
     case 'handle':
     case 'pointer':
-      return (_, value) => value;
+      return undefined;
     case 'number':
-      return baseType(parameter.type) === 'cl_int' ? (_, value) => value | 0 : (_, value) => value;
+      return baseType(parameter.type) === 'cl_int' ? (_, value) => value | 0 : undefined;
     case 'flag':
     case 'number-out':
       return (_, value) => value !== 0;

@@ -35,8 +35,8 @@ export class CallMemory {
 
   words(address: number, count: number): number[] {
     this.touch(address, count * 4, READ);
-    const words: number[] = [];
-    for (let i = 0; i < count; i++) words.push(this.process.word(address + i * 4));
+    const words = new Array<number>(count);
+    for (let i = 0; i < count; i++) words[i] = this.process.word(address + i * 4);
     return words;
   }
 

@@ -108,7 +108,8 @@ export class Process {
   /** `index` is negative where it is unknown. */
   name(mark: number, index: number): string | undefined {
     const found = this.markAt(mark);
-    return found && 'name' in found ? found.name.replace('[]', `[${index < 0 ? '…' : index}]`) : undefined;
+    if (!found || !('name' in found)) return undefined;
+    return found.name.includes('[]') ? found.name.replace('[]', `[${index < 0 ? '…' : index}]`) : found.name;
   }
 
   crash(message: string, mark = this.currentMark): HostCrash {
@@ -116,7 +117,8 @@ export class Process {
   }
 
   private markAt(address: number): Mark | undefined {
-    for (const [unit, base] of this.markBases.entries()) {
+    for (let unit = 0; unit < this.markBases.length; unit++) {
+      const base = this.markBases[unit];
       const { marks } = this.artifact.units[unit];
       if (address >= base && address < base + marks.length) return marks[address - base];
     }

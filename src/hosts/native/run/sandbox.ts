@@ -27,21 +27,22 @@ export class Sandbox {
   readonly importNames: string[];
   private readonly module: WebAssembly.Module;
   private readonly forwarders: Imports = {};
-  private imports: Imports = {};
+  /** Where each forwarder leads in the current run. */
+  private readonly links: { module: string; name: string; target: Import | undefined }[];
   private last?: Started;
 
   constructor(wasm: Uint8Array) {
     this.module = new WebAssembly.Module(wasm as Uint8Array<ArrayBuffer>);
     const wanted = WebAssembly.Module.imports(this.module);
     this.importNames = wanted.map(({ name }) => name);
-    for (const { module, name } of wanted) {
-      (this.forwarders[module] ??= {})[name] = (...args) => this.imports[module][name](...args);
-    }
+    this.links = wanted.map(({ module, name }) => ({ module, name, target: undefined }));
+    for (const link of this.links)
+      (this.forwarders[link.module] ??= {})[link.name] = (...args) => link.target!(...args);
   }
 
   /** Ends the use of the instance that it last returned. */
   start(imports: Imports): WebAssembly.Instance {
-    this.imports = imports;
+    for (const link of this.links) link.target = imports[link.module]?.[link.name];
     // Growing a memory empties its old views.
     if (this.last?.data && this.last.bytes.length > 0) wipe(this.last, this.last.data);
     else this.last = this.instantiate();
