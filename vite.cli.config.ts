@@ -5,8 +5,8 @@ import { nativeToolchain } from './tools/native-toolchain.ts';
 export default defineConfig({
   plugins: [nativeToolchain(), bytecode()],
   publicDir: false,
-  // One bundle starts faster than many modules. These two find their WebAssembly files beside themselves.
-  ssr: { noExternal: true, external: ['@jitl/quickjs-wasmfile-release-sync', '@yowasp/clang'] },
+  // One bundle starts faster than many modules. QuickJS finds its WebAssembly file beside itself.
+  ssr: { noExternal: true, external: ['@jitl/quickjs-wasmfile-release-sync'] },
   build: {
     ssr: true,
     outDir: 'dist/cli',

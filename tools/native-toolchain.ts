@@ -35,7 +35,9 @@ const BUILD_INPUTS = [
   'src/hosts/native/instrument',
   'src/spec/api/c-signature.ts',
   'src/spec/api/functions.ts',
+  'src/spec/api/parameters.ts',
   'src/spec/api/types.ts',
+  'src/spec/builtins/macros.ts',
   'src/spec/constants.ts',
 ];
 
@@ -91,23 +93,50 @@ export const BUILD_DIGEST = '${buildDigest()}';
 export const SHIPPED_PARTS = { ${files.join(', ')} };`;
 }
 
-/** The package fetches its files whole and from beside itself, and has no option to do otherwise. */
-function fetchingShippedParts(bundle: string): string {
-  const fetches = /fetch3\(new URL\("\.\/(llvm[^"]*)", import\.meta\.url\)\)/g;
-  if (!fetches.test(bundle)) throw new Error('@yowasp/clang has changed the way it fetches its files.');
-  const download = JSON.stringify(join(ROOT, 'src/hosts/native/build/download.ts'));
-  const patched = bundle
-    .replace(fetches, 'fetchShipped("$1")')
-    .replaceAll('import("node:fs/promises")', 'undefined')
-    .replace(/new URL\(`\.\/\$\{name\}`, import\.meta\.url\)/, 'name');
-  return `import { fetchShipped } from ${download};\n${patched}`;
+/** Where clang's module states the most memory that it may have: 65,536 pages, at the end of its memory section. */
+function memoryMaximumOffset(): number {
+  const start = readFileSync(join(CLANG_FOLDER, 'llvm.core.wasm')).toString('latin1', 0, 2 ** 20);
+  const section = start.search(new RegExp(`\x05\x07\x01\x01..\x80\x80\x04`, 's'));
+  if (section < 0) throw new Error("@yowasp/clang has changed its module's memory section.");
+  return section + 6;
 }
 
-/** Only the site ships clang. Code for Node reads it from its package. */
+/** The package has no option for any of this. */
+function patchedLoader(bundle: string, forNode: boolean): string {
+  const patch = (pattern: RegExp, replacement: string): void => {
+    if (bundle.search(pattern) < 0) throw new Error(`@yowasp/clang no longer has ${pattern}.`);
+    bundle = bundle.replace(pattern, replacement);
+  };
+  const importing = (name: string, file: string): string =>
+    `import { ${name} } from ${JSON.stringify(join(ROOT, 'src/hosts/native/build', file))};`;
+  const imports = [importing('withMemoryCap', 'memory-cap.ts')];
+
+  patch(/(?<=this\.#instantiate\(getCoreModule, imports)(?=\))/, ', options.instantiate');
+  patch(
+    /(?<="llvm\.core\.wasm": await .*)(?=\.then\(compileWasmModule\))/,
+    `.then((module) => withMemoryCap(module, ${memoryMaximumOffset()}))`,
+  );
+  if (forNode) {
+    imports.push(
+      "import { createRequire } from 'node:module';",
+      "import { pathToFileURL } from 'node:url';",
+      "const packageUrl = pathToFileURL(createRequire(import.meta.url).resolve('@yowasp/clang'));",
+    );
+    patch(/import\.meta\.url/g, 'packageUrl');
+  } else {
+    imports.push(importing('fetchShipped', 'download.ts'));
+    patch(/fetch3\(new URL\("\.\/(llvm[^"]*)", import\.meta\.url\)\)/g, 'fetchShipped("$1")');
+    patch(/import\("node:fs\/promises"\)/g, 'undefined');
+    patch(/new URL\(`\.\/\$\{name\}`, import\.meta\.url\)/, 'name');
+  }
+  return [...imports, bundle].join('\n');
+}
+
+/** Only the site ships clang. Code for Node reads its files from its package. */
 export function nativeToolchain(): Plugin {
   return {
     name: 'native-toolchain',
-    config: () => ({ optimizeDeps: { exclude: ['@yowasp/clang'] } }),
+    config: () => ({ optimizeDeps: { exclude: ['@yowasp/clang'] }, ssr: { noExternal: ['@yowasp/clang'] } }),
     resolveId: { filter: { id: /^virtual:(native-toolchain|opencl-bindings)$/ }, handler: (id) => `\0${id}` },
     load: {
       filter: { id: /virtual:(native-toolchain|opencl-bindings)$/ },
@@ -125,8 +154,7 @@ export function nativeToolchain(): Plugin {
     },
     transform: {
       filter: { id: /@yowasp\/clang\/gen\/bundle\.js/ },
-      handler: (code, _id, options) =>
-        options?.ssr ? null : { code: fetchingShippedParts(code), map: null },
+      handler: (code, _id, options) => ({ code: patchedLoader(code, options?.ssr ?? false), map: null }),
     },
   };
 }

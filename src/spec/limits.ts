@@ -42,6 +42,8 @@ export const LIMITS = {
   nativeMemoryBytes: 2 ** 30,
   /** What it may write to files, which stay in memory. */
   nativeFileBytes: 256 * 2 ** 20,
+  /** What clang may use for one source, or the linker for the program. */
+  clangMemoryBytes: 512 * 2 ** 20,
   scenarioFiles: 5_000,
   /** All of a scenario's files together. */
   scenarioBytes: 128 * 2 ** 20,

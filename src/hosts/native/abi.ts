@@ -1,4 +1,4 @@
-// What instrumented code, support.c and the running host agree on.
+// What instrumented code, the support code and the running host agree on.
 
 /**
  * Nothing of the program's lives below this address, so null pointers fault, and so do handles, which are small numbers.
@@ -63,7 +63,7 @@ export const REPLACED_FUNCTIONS = [
 ] as const;
 export type ReplacedFunction = (typeof REPLACED_FUNCTIONS)[number];
 
-/** What instrumented code and support.c import, each as `__sp_NAME`. */
+/** What instrumented code and the support code import, each as `__sp_NAME`. */
 export const HOOKS = [
   'access',
   'synchronize',

@@ -2,6 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { prepare } from '../../engine/prepare.ts';
 import { run } from '../../engine/run.ts';
 import { errorsOf, stdoutOf } from '../../engine/testing/run-script.ts';
 import type { RunResult } from '../../trace/result.ts';
@@ -287,12 +288,17 @@ describe('a build', () => {
     expect(stdoutOf(await runNative(COURSE, COURSE_SETTINGS))).toBe('> hello 42 5 2 __kernel void k');
   });
 
-  test('is redone only for the sources that an edit reaches', async () => {
+  function emptyCache() {
     const entries = new Map<string, Uint8Array>();
-    const cache = {
+    return {
+      entries,
       get: async (key: string) => entries.get(key),
       put: async (key: string, bytes: Uint8Array) => void entries.set(key, bytes),
     };
+  }
+
+  test('is redone only for the sources that an edit reaches', async () => {
+    const cache = emptyCache();
     const files = {
       'main.c': '#include "size.h"\nint other(void);\nint main() { return SIZE + other(); }',
       'other.c': 'int other(void) { return 0; }',
@@ -310,6 +316,51 @@ describe('a build', () => {
     expect(await stepsAfter({})).toEqual(['main.c', 'other.c', 'link']);
     expect(await stepsAfter({ 'kernel.c': 'kernel void edited() {}', 'data.txt': '1' })).toEqual([]);
     expect(await stepsAfter({ 'size.h': '#define SIZE 2' })).toEqual(['main.c', 'link']);
+  });
+
+  test('is redone once a missing include is there, whatever kind of file it is', async () => {
+    const cache = emptyCache();
+    const files = { 'main.c': 'int main() {\n#include "body.txt"\n}' };
+    expect(await buildNativeHost(nativeScenario(files), { cache })).not.toHaveProperty('artifact');
+    expect(await buildNativeHost(nativeScenario({ ...files, 'body.txt': '' }), { cache })).toHaveProperty(
+      'artifact',
+    );
+  });
+
+  test('reads the includes at the top of a C++ source again only when they change', async () => {
+    const cache = emptyCache();
+    const source = (size: number, rest: string) =>
+      `#define SIZE ${size}\n#include <stdio.h>\n#include "twice.h"\nint a;\n#include "./twice.h"\n${rest}`;
+    const main = 'int main() { printf("%d %d", twice(SIZE), __LINE__); }';
+    const header = (factor: string) => `#pragma once\nint twice(int n) { return ${factor} * n; }`;
+    async function edit(text: string, factor: string) {
+      const scenario = nativeScenario({ 'main.cpp': text, 'twice.h': header(factor) });
+      const before = new Set(cache.entries.values());
+      const result = run(await prepare(scenario, () => buildNativeHost(scenario, { cache })));
+      const stored = [...cache.entries.values()].filter((entry) => !before.has(entry));
+      return [
+        stdoutOf(result) ||
+          errors(result)
+            .map(({ locations: [{ file, line }] }) => `${file}:${line}`)
+            .join(),
+        stored.some((entry) => Buffer.from(entry).includes('CPCH')),
+      ];
+    }
+    expect(await edit(source(21, main), '2')).toEqual(['42 6', true]);
+    expect(await edit(source(21, `\n${main}`), '2')).toEqual(['42 7', false]);
+    expect(await edit(source(21, '\nint main() { return missing; }'), '2')).toEqual(['main.cpp:7', false]);
+    expect(await edit(source(21, main), '3')).toEqual(['63 6', true]);
+    expect(await edit(source(5, main), '3')).toEqual(['15 6', true]);
+    expect(await edit(source(5, main), 'missing')).toEqual(['twice.h:2', false]);
+  });
+
+  test("stops a macro bomb at clang's limit of memory, and builds again afterwards", async () => {
+    const bomb = `#define D(x) x x\nint main() { ${'D('.repeat(40)}1;${')'.repeat(40)} }`;
+    expect(errors(await runNative({ 'host.c': bomb }))).toMatchObject([
+      { message: containing('limit of 512 MiB') },
+    ]);
+    const next = nativeScenario({ 'host.c': 'int main() {}' });
+    expect(await buildNativeHost(next, { cache: emptyCache() })).toHaveProperty('artifact');
   });
 
   test.for([

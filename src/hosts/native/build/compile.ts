@@ -10,8 +10,10 @@ import { bindingsHeaders, openclHeaders } from '../headers/opencl.ts';
 import { PRELUDE, systemHeaders } from '../headers/system.ts';
 import { instrument } from '../instrument/instrument.ts';
 import { buildError, parseDiagnostics } from './diagnostics.ts';
-import { folderOf, headerFolders, isCode, isCpp } from './layout.ts';
-import { digest, type Built, type Store } from './store.ts';
+import { CLANG, FRONT_END, languageFlags, settingsFlags, TO_IR, TO_PCH, WITH_PCH } from './flags.ts';
+import { isCode, isCpp } from './layout.ts';
+import { preambleOf } from './preamble.ts';
+import { ALL_PATHS, digest, type Built, type Store } from './store.ts';
 import { ready, runTool, ToolchainError, type Files } from './toolchain.ts';
 
 export interface ObjectFile extends UnitMarks {
@@ -28,6 +30,13 @@ export interface CompiledUnit {
   findings: Finding[];
 }
 
+interface FrontEndRun {
+  /** Absent if there are errors. */
+  output?: Uint8Array;
+  stderr: string;
+  inputs: string[];
+}
+
 export interface BuildContext {
   scenario: Scenario;
   /** The first holds `main`. */
@@ -36,30 +45,6 @@ export interface BuildContext {
   options: BuildOptions;
 }
 
-const words = (text: string): string[] => text.trim().split(/\s+/);
-
-export const CLANG = words(
-  'clang -cc1 -triple wasm32-unknown-wasip1 -mrelocation-model static -O1 -disable-free -fgnuc-version=4.2.1 -o -',
-);
-export const LIBC_INCLUDES = words(
-  '-internal-isystem /usr/include -internal-isystem /usr/include/wasm32-wasip1',
-);
-
-// Programs should behave as they do unoptimized, and compile if gcc lets them.
-const FRONT_END = words(`
-  -emit-llvm -disable-llvm-passes -debug-info-kind=line-tables-only -gno-column-info
-  -relaxed-aliasing -fwrapv -fno-delete-null-pointer-checks -no-enable-noundef-analysis -fno-finite-loops -fno-builtin
-  -fno-caret-diagnostics -ferror-limit 20 -dependency-file /inputs -MT object -sys-header-deps -ivfsoverlay /overlay
-  -D_WASI_EMULATED_PROCESS_CLOCKS -D_WASI_EMULATED_SIGNAL -D_WASI_EMULATED_MMAN -D_WASI_EMULATED_GETPID
-  -Wno-everything -Wimplicit-function-declaration -Wint-conversion -Wreturn-type -Wreturn-stack-address -Warray-bounds
-  -Wdivision-by-zero -Wsizeof-array-argument -Wsizeof-pointer-memaccess`);
-const AS_C = words('-x c -std=gnu17 -Wno-error=implicit-function-declaration -Wno-error=int-conversion');
-const AS_CPP = words(`
-  -x c++ -fcxx-exceptions -fexceptions -fignore-exceptions -fno-strict-return -mconstructor-aliases -D_GNU_SOURCE
-  -D_LIBCPP_ENABLE_CXX17_REMOVED_AUTO_PTR -D_LIBCPP_ENABLE_CXX17_REMOVED_RANDOM_SHUFFLE
-  -D_LIBCPP_ENABLE_CXX17_REMOVED_BINDERS -D_LIBCPP_ENABLE_CXX17_REMOVED_UNARY_BINARY_FUNCTION`);
-/** C++20 is slower to compile and breaks some older code, so it is for programs that show a need of it. */
-const CPP20_HEADER = /^\s*#\s*include\s*<(span|ranges|concepts|numbers|bit|format|compare|latch|semaphore)>/m;
 const BINDINGS_FILE = /(^|\/)(cl|cl2|opencl)\.hpp$/;
 
 // The file system under clang ignores `..`. An overlay resolves it first.
@@ -84,22 +69,7 @@ export class Compiler {
     const readable = files.filter(({ content }) => !isBinary(content));
     this.texts = new Map(readable.map(({ path, content }) => [path, textOf(content)]));
     this.codePaths = [...this.texts.keys()].filter(isCode);
-    const inScenario = (folder: string): string => `/scenario/${normalizePath(folder)}`;
-    // As in a Makefile beside `main`, or one at the top.
-    const named = settings.includePaths
-      .flatMap((folder) => [`${folderOf(main)}/${folder}`, folder])
-      .map(inScenario);
-    const others = headerFolders(main, this.codePaths)
-      .map(inScenario)
-      .filter((folder) => !named.includes(folder));
-    this.settingsFlags = [
-      ...settings.defines.map((define) => `-D${define}`),
-      ...named.map((folder) => `-I${folder}`),
-      ...others.flatMap((folder) => ['-idirafter', folder]),
-      // Last, so that the scenario's own copy of the bindings wins.
-      '-idirafter',
-      '/bindings',
-    ];
+    this.settingsFlags = settingsFlags(settings, main, this.codePaths);
   }
 
   textOf(path: string): string {
@@ -108,9 +78,10 @@ export class Compiler {
 
   compile(path: string): Promise<Built<CompiledUnit>> {
     const { store, sources } = this.context;
-    const isCpp20 = [path, sources[0]].some((each) => CPP20_HEADER.test(this.textOf(each)));
-    const language = isCpp(path) ? [...AS_CPP, `-std=gnu++${isCpp20 ? 20 : 17}`] : AS_C;
-    const flags = [...language, ...this.settingsFlags];
+    const flags = [
+      ...languageFlags(path, [this.textOf(path), this.textOf(sources[0])]),
+      ...this.settingsFlags,
+    ];
     const known = ['unit', path, store.digestOf(path), flags, this.codePaths];
     return store.remember(known, () => this.compileAnew(path, flags));
   }
@@ -119,36 +90,22 @@ export class Compiler {
     const { options } = this.context;
     await ready(options);
     options.progress?.({ phase: 'compile', file: path });
-    const includes = ['/system', ...(isCpp(path) ? ['/usr/include/c++/v1'] : [])];
-    const front = await runTool(
-      [
-        ...CLANG,
-        ...FRONT_END,
-        ...includes.flatMap((folder) => ['-internal-isystem', folder]),
-        ...LIBC_INCLUDES,
-        ...flags,
-        '-include',
-        PRELUDE,
-        `/scenario/${path}`,
-      ],
-      this.files(),
-      options,
-    );
+    const front = await this.toIr(path, flags);
+    const { inputs } = front;
     const findings = parseDiagnostics(front.stderr, (each) => this.userFile(each)?.path);
-    const inputs = inputsOf(front.read('inputs'));
-    if (!front.succeeded) {
+    if (!front.output) {
       if (!findings.some(({ severity }) => severity === 'error'))
         findings.push(buildError(front.stderr.trim(), []));
-      // After a missing header clang lists no inputs.
-      const suspects = findings.flatMap(({ locations }) => locations.map(({ file }) => file));
+      // After a missing header clang lists no inputs, and a new file of any kind may be the one.
+      const named = findings.flatMap(({ locations }) => locations.map(({ file }) => file));
       return {
         value: { path, findings },
-        inputs: inputs.length > 0 ? inputs : [...this.codePaths, ...suspects],
+        inputs: inputs.length > 0 ? inputs : [ALL_PATHS, ...this.codePaths, ...named],
       };
     }
 
     const id = digest(path).slice(0, 12);
-    const { ir, ...symbols } = instrument(new TextDecoder().decode(front.stdout), id, (each) =>
+    const { ir, ...symbols } = instrument(new TextDecoder().decode(front.output), id, (each) =>
       this.userFile(each),
     );
     const back = await runTool(
@@ -159,6 +116,47 @@ export class Compiler {
     if (!back.succeeded)
       throw new ToolchainError(`clang could not make code of ${path}: ${back.stderr.trim()}`);
     return { value: { path, findings, object: { id, bytes: back.stdout, ...symbols } }, inputs };
+  }
+
+  /** For C++, the includes at the top are precompiled and cached, so that an edit below them does not read them again. */
+  private async toIr(path: string, flags: string[]): Promise<FrontEndRun> {
+    const text = this.textOf(path);
+    const preamble = isCpp(path) ? preambleOf(text) : '';
+    const whole = (): Promise<FrontEndRun> =>
+      this.runFrontEnd(path, [...flags, ...TO_IR, '-include', PRELUDE]);
+    if (preamble === '') return whole();
+
+    // Beside the source, where its includes are looked for.
+    const header = `${path}.preamble`;
+    const headerFile = {
+      [`/files/${header}`]: `#line 1 ${JSON.stringify(`/scenario/${path}`)}\n${preamble}\n`,
+    };
+    const known = ['preamble', path, preamble, flags, this.codePaths];
+    const { value: precompiled } = await this.context.store.remember(known, async () => {
+      const run = await this.runFrontEnd(header, [...flags, ...TO_PCH, '-include', PRELUDE], headerFile);
+      return { value: run, inputs: run.output ? run.inputs : [ALL_PATHS, ...this.codePaths] };
+    });
+    if (!precompiled.output) return whole();
+
+    const rest = await this.runFrontEnd(path, [...flags, ...TO_IR, ...WITH_PCH], {
+      ...headerFile,
+      [`/files/${path}`]: preamble.replace(/[^\r\n]/g, '') + text.slice(preamble.length),
+      '/preamble.pch': precompiled.output,
+    });
+    return {
+      output: rest.output,
+      stderr: precompiled.stderr + rest.stderr,
+      inputs: rest.inputs.length > 0 ? [...precompiled.inputs, ...rest.inputs] : [],
+    };
+  }
+
+  private async runFrontEnd(path: string, flags: string[], moreFiles: Files = {}): Promise<FrontEndRun> {
+    const { succeeded, stdout, stderr, read } = await runTool(
+      [...CLANG, ...FRONT_END, ...flags, `/scenario/${path}`],
+      { ...this.files(), ...moreFiles },
+      this.context.options,
+    );
+    return { output: succeeded ? stdout : undefined, stderr, inputs: inputsOf(read('inputs')) };
   }
 
   private userFile(compilerPath: string): { path: string; text: string } | undefined {

@@ -1,4 +1,4 @@
-// Links object files with libc, libc++ and support.c. The OpenCL functions stay imports.
+// Links object files with libc, libc++ and the code in support/. The OpenCL functions stay imports.
 
 import { API_NAMES } from '../../../spec/api/index.ts';
 import { LIMITS } from '../../../spec/limits.ts';
@@ -18,11 +18,17 @@ import {
   STEPS_PER_TICK,
   VARIABLES_ADDRESS,
 } from '../abi.ts';
-import { CLANG, LIBC_INCLUDES, type BuildContext, type ObjectFile } from './compile.ts';
-import support from './support.c?raw';
+import type { BuildContext, ObjectFile } from './compile.ts';
+import { CLANG, LIBC_INCLUDES } from './flags.ts';
+import crashes from './support/crashes.c?raw';
+import linux from './support/linux.c?raw';
+import memory from './support/memory.c?raw';
 import { ready, runTool, ToolchainError } from './toolchain.ts';
 
 export type Linked = { wasm: Uint8Array } | { undefinedSymbols: string[]; errors: string[] };
+
+/** Compiled as one file, since each run of clang has its cost. The later parts use the declarations of the first. */
+const SUPPORT = [memory, crashes, linux].join('\n');
 
 const LIBRARIES = [
   'c++',
@@ -53,7 +59,7 @@ async function supportObject({ store, options }: BuildContext): Promise<Uint8Arr
   const { value } = await store.remember(['support'], async () => {
     const defines = Object.entries(macros).map(([name, value]) => `-D${name}=${value}`);
     const args = [...CLANG, ...LIBC_INCLUDES, ...defines, '-emit-obj', '/support.c'];
-    const { succeeded, stdout, stderr } = await runTool(args, { '/support.c': support }, options);
+    const { succeeded, stdout, stderr } = await runTool(args, { '/support.c': SUPPORT }, options);
     if (!succeeded) throw new ToolchainError(stderr);
     return { value: stdout, inputs: [] };
   });
@@ -64,7 +70,7 @@ export async function link(objects: ObjectFile[], context: BuildContext): Promis
   await ready(context.options);
   context.options.progress?.({ phase: 'link' });
   // A program's own definition of one of these is its own business.
-  const wrapped = [...new Set(support.match(/(?<=__wrap_)\w+/g))].filter(
+  const wrapped = [...new Set(SUPPORT.match(/(?<=__wrap_)\w+/g))].filter(
     (name) => !objects.some(({ defines }) => defines.includes(name)),
   );
   const imports = [

@@ -15,6 +15,9 @@ export interface Built<Value> {
   inputs: string[];
 }
 
+/** As an input, stands for which files the scenario has. */
+export const ALL_PATHS = '/';
+
 type Entry<Value> = Built<Value> & { inputsDigest: string };
 
 export function digest(data: string | Uint8Array): string {
@@ -33,7 +36,7 @@ export class Store {
   }
 
   digestOf(path: string): string {
-    if (!this.digests.has(path)) this.digests.set(path, digest(this.contents.get(path) ?? ''));
+    if (!this.digests.has(path)) this.digests.set(path, this.digestAnew(path));
     return this.digests.get(path)!;
   }
 
@@ -45,6 +48,12 @@ export class Store {
     const entry: Entry<Value> = { ...built, inputsDigest: this.digestOfAll(built.inputs) };
     await this.cache.put(key, encode(entry, { ignoreUndefined: true }));
     return built;
+  }
+
+  private digestAnew(path: string): string {
+    if (path === ALL_PATHS) return digest(JSON.stringify([...this.contents.keys()]));
+    const content = this.contents.get(path);
+    return content === undefined ? 'absent' : digest(content);
   }
 
   private async read<Value>(key: string): Promise<Entry<Value> | undefined> {

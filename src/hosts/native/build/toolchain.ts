@@ -1,8 +1,10 @@
 // Runs clang and its linker on files in memory. They see nothing else but their own headers and libraries.
 
 import type { Tree } from '@yowasp/clang';
+import { LIMITS } from '../../../spec/limits.ts';
 import type { BuildOptions } from '../artifact.ts';
 import { download } from './download.ts';
+import { ToolOutput } from './tool-output.ts';
 
 /** Contents by absolute path. */
 export type Files = Record<string, string | Uint8Array>;
@@ -39,32 +41,33 @@ export async function ready(options: BuildOptions): Promise<Clang> {
 
 export async function runTool(args: string[], files: Files, options: BuildOptions): Promise<ToolResult> {
   const { runLLVM, Exit } = await ready(options);
-  const stdout: Uint8Array<ArrayBuffer>[] = [];
-  const stderr: Uint8Array<ArrayBuffer>[] = [];
+  const output = new ToolOutput();
+  // Our build adds `instantiate` to the package's options.
+  const runOptions = { decodeASCII: false, instantiate: output.instantiate };
   let succeeded = true;
   let tree: Tree;
   try {
-    tree = (await runLLVM(args, treeOf(files), {
-      stdout: (bytes) => void (bytes && stdout.push(bytes.slice())),
-      stderr: (bytes) => void (bytes && stderr.push(bytes.slice())),
-      decodeASCII: false,
-    }))!;
+    tree = (await runLLVM(args, treeOf(files), runOptions))!;
   } catch (error) {
-    if (!(error instanceof Exit)) {
-      const cause = (await new Blob(stderr).text()).trim().split('\n').at(-1) || (error as Error).message;
-      throw new ToolchainError(
-        `${args[0]} gave up on this program (${cause}). It may nest too deeply or be too large.`,
-      );
-    }
+    if (!(error instanceof Exit)) throw gaveUp(args[0], output.stderr.text(), error as Error);
     succeeded = false;
     tree = error.files;
   }
   return {
     succeeded,
-    stdout: new Uint8Array(await new Blob(stdout).arrayBuffer()),
-    stderr: await new Blob(stderr).text(),
+    stdout: output.stdout.bytes(),
+    stderr: output.stderr.text(),
     read: (name) => new TextDecoder().decode(tree[name] as Uint8Array | undefined),
   };
+}
+
+function gaveUp(tool: string, stderr: string, error: Error): ToolchainError {
+  const cause = stderr.trim().split('\n').at(-1) || error.message;
+  return new ToolchainError(
+    /out of memory|Allocation failed|bad_alloc/.test(stderr)
+      ? `${tool} passed its limit of ${LIMITS.clangMemoryBytes / 2 ** 20} MiB of memory. A macro or a template may expand without end.`
+      : `${tool} gave up on this program (${cause}). It may nest too deeply or be too large.`,
+  );
 }
 
 function treeOf(files: Files): Tree {

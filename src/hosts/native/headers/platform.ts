@@ -1,5 +1,7 @@
 // CL/cl_platform.h: the scalar and vector types and their limits.
 
+import { MATH_CONSTANTS } from '../../../spec/builtins/macros.ts';
+
 const SCALARS = {
   char: ['int8_t', 1],
   uchar: ['uint8_t', 1],
@@ -13,22 +15,6 @@ const SCALARS = {
   float: ['float', 4],
   double: ['double', 8],
 } as const;
-
-const MATH_CONSTANTS = {
-  E: Math.E,
-  LOG2E: Math.LOG2E,
-  LOG10E: Math.LOG10E,
-  LN2: Math.LN2,
-  LN10: Math.LN10,
-  PI: Math.PI,
-  PI_2: Math.PI / 2,
-  PI_4: Math.PI / 4,
-  '1_PI': 1 / Math.PI,
-  '2_PI': 2 / Math.PI,
-  '2_SQRTPI': 2 / Math.sqrt(Math.PI),
-  SQRT2: Math.SQRT2,
-  SQRT1_2: Math.SQRT1_2,
-};
 
 const FLOAT_LIMITS = 'DIG MANT_DIG MAX_10_EXP MAX_EXP MIN_10_EXP MIN_EXP MAX MIN EPSILON'.split(' ');
 
@@ -99,8 +85,8 @@ export function platformHeader(): string {
       FLOAT_LIMITS.map((limit) => `#define CL_${type}_${limit} __${type}_${limit}__`),
     ),
     ...Object.entries(MATH_CONSTANTS).flatMap(([name, value]) => [
-      `#define CL_M_${name} ${value}`,
-      `#define CL_M_${name}_F ${value}f`,
+      `#define CL_${name} ${value}`,
+      `#define CL_${name}_F ${value}f`,
     ]),
     ...Object.entries(SCALARS).flatMap(([scalar, [cType, size]]) => [
       `typedef ${cType} cl_${scalar};`,

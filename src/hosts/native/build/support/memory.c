@@ -2,13 +2,9 @@
  * measure them and hears when they end. The macros in capitals come from abi.ts.
  */
 #include <errno.h>
-#include <semaphore.h>
-#include <stdarg.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #define EXPORT(name) __attribute__((export_name(#name)))
 #define WEAK __attribute__((weak))
@@ -20,7 +16,6 @@ void __sp_tick(int site);
 int __sp_release(Address address, size_t size);
 void __sp_label(Address handle, int name, int index, unsigned since);
 _Noreturn void __sp_crash(const char *message);
-_Noreturn void __sp_thrown(const char *type, const char *message, const void *object);
 _Noreturn void __sp_out_of_memory(void);
 
 static const unsigned char *const shadow = (void *)SHADOW_ADDRESS;
@@ -281,196 +276,4 @@ EXPORT(find) const Extent *__sp_find(Address address)
             return &found;
         }
     return NULL;
-}
-
-/* Crashes */
-
-static _Noreturn void crash(const char *format, ...)
-{
-    static char message[1024];
-    va_list args;
-    va_start(args, format);
-    vsnprintf(message, sizeof message, format, args);
-    __sp_crash(message);
-}
-
-_Noreturn void __sp_divided_by_zero(int site)
-{
-    __sp_site = site ? site : __sp_site;
-    crash("the program divided an integer by zero");
-}
-
-_Noreturn void __wrap___assert_fail(const char *condition, const char *file, int line, const char *function)
-{
-    crash("the assertion '%s' failed", condition);
-}
-
-typedef struct TypeInfo {
-    const void *const *vtable;
-    const char *name;
-    union {
-        const struct TypeInfo *only_base;
-        struct {
-            unsigned flags, count;
-            struct {
-                const struct TypeInfo *type;
-                long offset_and_flags;
-            } bases[];
-        };
-    };
-} TypeInfo;
-
-extern WEAK const void *const one_base[] __asm__("_ZTVN10__cxxabiv120__si_class_type_infoE");
-extern WEAK const void *const several_bases[] __asm__("_ZTVN10__cxxabiv121__vmi_class_type_infoE");
-
-/* The result of what(), if the type derives from std::exception. The layouts are those of the Itanium C++ ABI. */
-static const char *what(const char *object, const TypeInfo *type)
-{
-    typedef const char *(*Member)(const void *);
-    if (!strcmp(type->name, "St9exception"))
-        return (*(const Member *const *)object)[2](object);
-    if (type->vtable == one_base + 2)
-        return what(object, type->only_base);
-    const char *message = NULL;
-    for (unsigned i = 0; !message && type->vtable == several_bases + 2 && i < type->count; i++) {
-        long offset = type->bases[i].offset_and_flags >> 8;
-        if (type->bases[i].offset_and_flags & 1)
-            offset = *(const long *)(*(const char *const *)object + offset);
-        message = what(object + offset, type->bases[i].type);
-    }
-    return message;
-}
-
-void *__cxa_allocate_exception(size_t size)
-{
-    return __wrap_malloc(size);
-}
-
-_Noreturn void __cxa_throw(void *object, const TypeInfo *type, void *destructor)
-{
-    __sp_thrown(type->name, what(object, type), object);
-}
-
-_Noreturn void __cxa_rethrow(void)
-{
-    crash("the program rethrew an exception when there was none");
-}
-
-/* Where the compiled part of libc++ would throw, it calls this. */
-_Noreturn void __wrap__ZNSt3__222__libcpp_verbose_abortEPKcz(const char *format, ...)
-{
-    static char message[1024];
-    va_list args;
-    va_start(args, format);
-    vsnprintf(message, sizeof message, format, args);
-    __sp_thrown(NULL, message, NULL);
-}
-
-/* The running host stands in for these. The linker learns their types only from a use. */
-_Noreturn void __wrap_abort(void);
-int __wrap_pthread_create(void *, void *, void *, void *), __wrap_thrd_create(void *, void *, void *);
-int __wrap_pthread_mutex_lock(void *), __wrap_pthread_mutex_trylock(void *), __wrap_pthread_mutex_unlock(void *);
-int __wrap_pthread_cond_wait(void *, void *), __wrap_pthread_cond_timedwait(void *, void *, void *);
-int __wrap_pthread_cond_signal(void *), __wrap_pthread_cond_broadcast(void *);
-int __wrap_sem_wait(void *), __wrap_sem_trywait(void *), __wrap_sem_post(void *);
-void *const __sp_replaced[] = {REPLACED_FUNCTIONS};
-
-/* What Linux has and WASI lacks */
-
-WEAK double omp_get_wtime(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec + now.tv_nsec * 1e-9;
-}
-
-/* There is no shell. Programs from Windows end with system("pause"). */
-WEAK int system(const char *command)
-{
-    return command ? 127 << 8 : 0;
-}
-
-WEAK int sem_init(sem_t *semaphore, int shared, unsigned count)
-{
-    *(unsigned *)semaphore = count;
-    return 0;
-}
-
-WEAK int sem_destroy(sem_t *semaphore)
-{
-    return 0;
-}
-
-typedef int (*Comparison)(const void *, const void *);
-
-static void copy_item(char *to, const char *from, size_t size)
-{
-    if (size == 4)
-        memcpy(to, from, 4);
-    else if (size == 8)
-        memcpy(to, from, 8);
-    else
-        memcpy(to, from, size);
-}
-
-static void merge_sort(char *items, size_t count, size_t size, Comparison compare, char *scratch)
-{
-    if (count < 2)
-        return;
-    char *middle = items + count / 2 * size, *end = items + count * size;
-    merge_sort(items, count / 2, size, compare, scratch);
-    merge_sort(middle, count - count / 2, size, compare, scratch);
-    char *left = items, *right = middle, *out = scratch;
-    for (; left < middle; out += size) {
-        int takes_right = right < end && compare(left, right) > 0;
-        copy_item(out, takes_right ? right : left, size);
-        right += takes_right ? size : 0;
-        left += takes_right ? 0 : size;
-    }
-    memcpy(items, scratch, out - scratch);
-}
-
-/* Stable like glibc's, which programs come to rely on, and several times faster than WASI's. */
-void __wrap_qsort(void *items, size_t count, size_t size, Comparison compare)
-{
-    char *scratch = __wrap_malloc(count * size);
-    merge_sort(items, count, size, compare, scratch);
-    __sp_deallocate(scratch);
-}
-
-/* The additive generator behind glibc's rand(), so that a program prints the numbers that it prints on Linux. */
-enum { LAG = 31, SHORT_LAG = 3 };
-static uint32_t history[LAG];
-static uint64_t draws;
-
-long __wrap_random(void);
-
-void __wrap_srandom(unsigned seed)
-{
-    history[0] = seed ? seed : 1;
-    for (int i = 1; i < LAG; i++) {
-        int64_t next = 16807ll * (int32_t)history[i - 1] % INT32_MAX;
-        history[i] = next < 0 ? next + INT32_MAX : next;
-    }
-    for (draws = SHORT_LAG; draws < SHORT_LAG + 10 * LAG;)
-        __wrap_random();
-}
-
-long __wrap_random(void)
-{
-    if (!draws)
-        __wrap_srandom(1);
-    uint32_t next = history[draws % LAG] += history[(draws - SHORT_LAG) % LAG];
-    draws++;
-    return next >> 1;
-}
-
-void __wrap_srand(unsigned seed)
-{
-    __wrap_srandom(seed);
-}
-
-int __wrap_rand(void)
-{
-    return __wrap_random();
 }
