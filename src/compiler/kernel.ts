@@ -1,6 +1,7 @@
 // A kernel as the back end hands it to the machine: WebAssembly, and tables that give its numbers a meaning.
 
 import type { Location } from '../trace/location.ts';
+import type { KernelPatterns } from './patterns.ts';
 import type { EntryPoint } from './program.ts';
 import type { BinaryOperator, FunctionDefinition, Variable } from './tree.ts';
 import type { AddressSpace, ScalarType, Type } from './types.ts';
@@ -185,6 +186,7 @@ export interface KernelTables {
   undefinedVariables: Variable[];
   /** Null unless atomics or sub-group barriers can order plain accesses. `local` tells whether it matters there. */
   ordering: Record<'local' | 'atomics' | 'fences' | 'narrowScopes', boolean> | null;
+  patterns: KernelPatterns;
   privateBytes: number;
   recordBytes: number;
   /** 0 if a group's work-items share one record. */
@@ -193,6 +195,14 @@ export interface KernelTables {
 }
 
 export interface CompiledKernel extends KernelTables {
+  /** Takes TRUST flags for each of `patterns.buffers`, then for each of `patterns.alike`. Unless `exactly`, it may take none. */
+  codeFor(offered: readonly number[], exactly?: boolean): KernelCode;
+}
+
+/** All modules of a kernel have the same stops, records and costs, so a running launch can change to another. */
+export interface KernelCode {
+  /** As much of what was offered as it relies on. */
+  trust: readonly number[];
   /** Imports `memory`, `access` and `service` from `machine`, and exports `run`. */
   module: WebAssembly.Module;
 }

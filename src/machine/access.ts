@@ -131,7 +131,8 @@ function touchLocal(access: Access, leavesUndefined: boolean, definesAtomically:
 function touchGlobal(access: Access, isUndefined: boolean): void {
   const { group, site, view, offset } = access;
   const shadow = view.shadow!;
-  const { shift, cells } = view.region;
+  const { shift } = view.region;
+  const { cells } = shadow;
   for (let granule = offset >> shift; granule << shift < offset + site.size; granule++) {
     if (cells === 'stamps') checkRace(access, shadow.cellOf(granule));
     if (cells === 'owners' && !checkOwner(access, shadow, granule)) continue;

@@ -22,8 +22,9 @@ export interface GroupHost extends LaunchState {
   /** The address of the table of a group's work-items, in running order. */
   itemTable(shape: Triple): number;
   /** Calls the kernel's `run`. */
-  execute(group: GroupState, item: number, end: number, resume: number): void;
+  execute(group: GroupState, item: number, last: number, resume: number): void;
   sliceEnded(group: Group): void;
+  readonly shortcuts: { trustsLocal: boolean };
 }
 
 /** The operations of a slice are counted in 32 bits. */
@@ -62,7 +63,7 @@ export class Group extends GroupState implements WorkGroup {
     this.table = host.itemTable(this.shape);
     this.ready = [{ from: 0, to: this.size, stop: 0, key: 0 }];
     const { localCells, localEnd } = host.views;
-    if (localEnd === GROUP.size) return;
+    if (localEnd === GROUP.size || host.shortcuts.trustsLocal) return;
     this.heap.bytes.fill(UNDEFINED_BYTE, this.block + GROUP.size, this.block + localCells);
     this.heap.bytes.fill(0, this.block + localCells, this.block + localEnd);
   }
@@ -106,7 +107,7 @@ export class Group extends GroupState implements WorkGroup {
     const { heap, table } = this;
     const batch = this.ready[0];
     const { from } = batch;
-    this.host.execute(this, table + from * ITEM.size, table + batch.to * ITEM.size, batch.stop);
+    this.host.execute(this, table + from * ITEM.size, table + (batch.to - 1) * ITEM.size, batch.stop);
     const { words } = heap;
     const last = (words[CONTROL.item >> 2] - table) / ITEM.size;
     batch.from = last + 1;

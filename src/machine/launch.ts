@@ -7,6 +7,7 @@ import { LimitExceeded, LIMITS } from '../spec/limits.ts';
 import type { Location } from '../trace/location.ts';
 import { formatCount } from '../trace/query/units.ts';
 import { intersect } from '../trace/ranges.ts';
+import type { Core } from './core.ts';
 import type { FaultLog } from './fault-log.ts';
 import { Group, type GroupHost } from './group.ts';
 import type { Heap } from './heap.ts';
@@ -22,6 +23,8 @@ import type {
   Triple,
 } from './machine.ts';
 import { Ordering, REACH } from './ordering.ts';
+import type { Proofs } from './proofs.ts';
+import { Shortcuts } from './shortcuts.ts';
 import { GLOBAL, type GroupState, type LaunchState, LOCAL, type SharedSpace, workItemId } from './state.ts';
 import { StoredPointers } from './stored-pointers.ts';
 import type { Views } from './views.ts';
@@ -38,7 +41,8 @@ export interface KernelInstance {
   /** The views of launches that have finished. */
   readonly spareViews: Views[];
   readonly itemTables: Record<'forward' | 'backward', ItemTables>;
-  execute(group: GroupState, item: number, end: number, resume: number): void;
+  readonly core: Core;
+  readonly proofs: Proofs;
   bindBlock(block: FunctionDefinition, args: KernelArgument[]): Invocation;
 }
 
@@ -48,6 +52,8 @@ function refuseOver(limit: number, count: number, things: string, { entry }: Com
     `a launch of kernel '${entry.info.name}' has more than ${formatCount(limit)} ${things}`,
   );
 }
+
+const isOfSubBuffer = ({ allocation }: Touch): boolean => allocation.storage !== allocation;
 
 export class KernelLaunch implements Launch, GroupHost {
   readonly heap: Heap;
@@ -62,6 +68,9 @@ export class KernelLaunch implements Launch, GroupHost {
   changes: LaunchState['changes'] = null;
   orderSensitive: Location | null = null;
   lastUndefined: LaunchState['lastUndefined'] = null;
+  faultless = true;
+  readonly shortcuts: Shortcuts;
+  private readonly groups: number;
   private storedPointers: StoredPointers | null = null;
   private readonly itemTables: ItemTables;
   private readonly running: Group[] = [];
@@ -84,7 +93,7 @@ export class KernelLaunch implements Launch, GroupHost {
       Math.ceil(global[1] / local[1]),
       Math.ceil(global[2] / local[2]),
     ];
-    const groups = this.groupCounts[0] * this.groupCounts[1] * this.groupCounts[2];
+    const groups = (this.groups = this.groupCounts[0] * this.groupCounts[1] * this.groupCounts[2]);
     this.groupVolume = local[0] * local[1] * local[2];
     refuseOver(LIMITS.workItemsPerLaunch, groups * this.groupVolume, 'work-items', kernel);
     refuseOver(LIMITS.workItemsPerGroup, this.groupVolume, 'work-items in a group', kernel);
@@ -116,6 +125,9 @@ export class KernelLaunch implements Launch, GroupHost {
     words[at + LAUNCH.subGroupSize / 4] = Math.max(1, Math.min(options.subGroupSize, this.groupVolume));
     words[at + LAUNCH.workspace / 4] = instance.workspace;
     words[at + LAUNCH.orderSensitive / 4] = 0;
+    const items = global[0] * global[1] * global[2];
+    const proof = items === groups * this.groupVolume ? instance.proofs.of(words, at, items) : null;
+    this.shortcuts = new Shortcuts(instance.core, kernel, views, proof, this.groupCounts);
   }
 
   get pointers(): StoredPointers {
@@ -125,6 +137,7 @@ export class KernelLaunch implements Launch, GroupHost {
   startGroup(number: number): Group {
     const group = new Group(this, number);
     this.running.push(group);
+    this.shortcuts.noteStart(number);
     return group;
   }
 
@@ -132,8 +145,9 @@ export class KernelLaunch implements Launch, GroupHost {
     return this.itemTables.tableFor(shape);
   }
 
-  execute(group: GroupState, item: number, end: number, resume: number): void {
-    this.instance.execute(group, item, end, resume);
+  execute(group: GroupState, item: number, last: number, resume: number): void {
+    this.instance.core.group = group;
+    this.shortcuts.run(this.views.block, group.block, item, last, resume);
   }
 
   bindBlock(block: FunctionDefinition, args: KernelArgument[]): Invocation {
@@ -143,22 +157,26 @@ export class KernelLaunch implements Launch, GroupHost {
   sliceEnded(group: Group): void {
     if (this.instance.enqueues) for (const shadow of this.views.shadows) shadow.harvest(group.number);
     else for (const shadow of this.views.shadows) if (shadow.extent.storage.observer) shadow.settle();
-    const index = group.done ? this.running.indexOf(group) : -1;
-    if (index >= 0) this.running.splice(index, 1);
+    if (!group.done) return;
+    const { running, shortcuts } = this;
+    const index = running.lastIndexOf(group);
+    if (index < 0) return;
+    running[index] = running[running.length - 1];
+    running.pop();
+    if (shortcuts.awaitsExample && this.faultless && !this.lastUndefined)
+      shortcuts.takeExample((this.groups - shortcuts.started) * this.groupVolume);
   }
 
   finish(): LaunchReport {
     const { views, instance } = this;
-    const { shadows } = views;
+
     for (const group of this.running) group.close();
-    views.close();
+    const touches = views.close();
     instance.spareViews.push(views);
     if (this.itemTables !== instance.itemTables.forward && this.itemTables !== instance.itemTables.backward) {
       this.itemTables.close();
     }
-    const touches: Touch[] = [];
-    for (const shadow of shadows) for (const touch of shadow.touches) touches.push(touch);
-    if (shadows.some(({ extent }) => extent.storage !== extent)) this.checkOverlaps(touches);
+    if (touches.some(isOfSubBuffer)) this.checkOverlaps(touches);
     const site = this.heap.words[(views.block + LAUNCH.orderSensitive) >> 2];
     return {
       touches,

@@ -98,7 +98,7 @@ export interface Invocation {
 }
 
 export interface LoadedProgram {
-  /** Freezes the arguments (ARG-1). */
+  /** The arguments must not change afterwards (ARG-1). */
   bind(kernel: KernelInfo, args: readonly KernelArgument[]): Invocation;
 }
 

@@ -51,6 +51,11 @@ export class Extent implements Allocation {
     return this.freed || this.storage.freed;
   }
 
+  release(user: User): void {
+    const last = this.users.pop()!;
+    if (last !== user) this.users[this.users.indexOf(user)] = last;
+  }
+
   /** Its definedness, which running launches other than the one `asking` may have changed. */
   settled(asking?: User): Definedness {
     if (!this.defined.complete)

@@ -1,7 +1,7 @@
 // A program on one machine: its variables, its kernels as compiled for the arguments that they get, and those arguments.
 
 import { compileKernel } from '../compiler/emit/module.ts';
-import type { CompiledKernel, Variant } from '../compiler/kernel.ts';
+import type { CompiledKernel, Region, Variant } from '../compiler/kernel.ts';
 import { LAUNCH } from '../compiler/layout.ts';
 import type { EntryPoint, KernelInfo, LinkedProgram } from '../compiler/program.ts';
 import type { FunctionDefinition, Variable } from '../compiler/tree.ts';
@@ -22,11 +22,13 @@ import type {
   Triple,
 } from './machine.ts';
 import type { Extent, GlobalMemory } from './memory.ts';
+import { Proofs } from './proofs.ts';
 import { Views } from './views.ts';
 
 /** Compiled code outlives a run, since the explorer replays one program many times. */
-const compiled = new WeakMap<EntryPoint, Map<string, CompiledKernel>>();
+const compiled = new WeakMap<EntryPoint, Map<number | string, Proofs>>();
 
+const NO_FORMATS: Variant['formats'] = [];
 const CL_ADDRESS_NONE = 0x1130;
 const CL_FILTER_LINEAR = 0x1141;
 
@@ -46,6 +48,22 @@ function formatOf(arg: KernelArgument): number[] | null {
 
 const extentOf = (arg: KernelArgument): Extent | null =>
   'allocation' in arg ? (arg.allocation as Extent | null) : null;
+
+const clash = (a: Region, b: Region): boolean => a !== b && (a.written || b.written);
+
+/** Whether one allocation that is written arrives in two regions, which would then not see each other. */
+function isAliased({ parameters, objects }: CompiledKernel, args: readonly KernelArgument[]): boolean {
+  for (let i = 0; i < args.length; i++) {
+    const extent = extentOf(args[i]);
+    if (!extent) continue;
+    const { region } = parameters[i].object!;
+    for (let k = i + 1; k < args.length; k++)
+      if (extentOf(args[k]) === extent && clash(region, parameters[k].object!.region)) return true;
+    for (let k = 0; k < objects.length; k++)
+      if (objects[k].variable === extent.owner && clash(region, objects[k].region)) return true;
+  }
+  return false;
+}
 
 export class Program implements LoadedProgram {
   private readonly statics = new Map<Variable, Extent>();
@@ -67,6 +85,9 @@ export class Program implements LoadedProgram {
       const entry = {
         point,
         instances: new Map(),
+        hasFormats: parameters.some(
+          ({ type }) => type.kind === 'image' || (type.kind === 'handle' && type.name === 'sampler_t'),
+        ),
         argumentBytes: parameters.reduce((sum, { type }) => sum + sizeOf(type), 0),
       };
       this.entries.set(point.info, entry).set(point.function, entry);
@@ -84,8 +105,7 @@ export class Program implements LoadedProgram {
   }
 
   bind(kernel: KernelInfo | FunctionDefinition, args: readonly KernelArgument[]): Invocation {
-    const frozen = args.map((arg) => (arg.kind === 'value' ? { ...arg, bytes: arg.bytes.slice() } : arg));
-    return new Binding(this, this.entries.get(kernel)!, frozen);
+    return new Binding(this, this.entries.get(kernel)!, args);
   }
 
   /** The kernel as compiled for these arguments. */
@@ -95,38 +115,23 @@ export class Program implements LoadedProgram {
     stepAtomics: boolean,
     oneDimensional: boolean,
   ): KernelInstance {
-    const formats = args.some(({ kind }) => kind === 'image' || kind === 'sampler') ? args.map(formatOf) : [];
+    const formats = entry.hasFormats ? args.map(formatOf) : NO_FORMATS;
     const usual = this.instance(entry, { aliased: false, stepAtomics, oneDimensional, formats });
-    return this.isAliased(usual.kernel, args)
+    return isAliased(usual.kernel, args)
       ? this.instance(entry, { aliased: true, stepAtomics, oneDimensional, formats })
       : usual;
-  }
-
-  /** Whether one allocation that is written arrives in two regions, which would then not see each other. */
-  private isAliased({ parameters, objects }: CompiledKernel, args: readonly KernelArgument[]): boolean {
-    return args.some((arg, i) => {
-      const extent = extentOf(arg);
-      if (!extent) return false;
-      const { region } = parameters[i].object!;
-      const clashes = (other: typeof region): boolean =>
-        other !== region && (other.written || region.written);
-      if (
-        args.some((other, k) => k > i && extentOf(other) === extent && clashes(parameters[k].object!.region))
-      )
-        return true;
-      return objects.some((object) => object.variable === extent.owner && clashes(object.region));
-    });
   }
 
   private instance({ point, instances }: Entry, variant: Variant): KernelInstance {
     const flags =
       Number(variant.aliased) + 2 * Number(variant.stepAtomics) + 4 * Number(variant.oneDimensional);
-    const key = variant.formats.length ? `${flags} ${variant.formats.join(' ')}` : String(flags);
+    const key = variant.formats.length ? `${flags} ${variant.formats.join(' ')}` : flags;
     let instance = instances.get(key);
     if (instance) return instance;
-    const variants = compiled.get(point) ?? new Map<string, CompiledKernel>();
-    const kernel = variants.get(key) ?? compileKernel(this.linked, point, variant);
-    compiled.set(point, variants.set(key, kernel));
+    const variants = compiled.get(point) ?? new Map<number | string, Proofs>();
+    const proofs = variants.get(key) ?? new Proofs(compileKernel(this.linked, point, variant));
+    compiled.set(point, variants.set(key, proofs));
+    const { kernel } = proofs;
     const { heap } = this.core;
     const workspace = heap.allocate(kernel.workspace.size);
     for (const { offset, bytes } of kernel.workspace.tables) heap.bytes.set(bytes, workspace + offset);
@@ -139,7 +144,8 @@ export class Program implements LoadedProgram {
       workspace,
       spareViews: [],
       itemTables: this.itemTables,
-      execute: this.core.instantiate(kernel),
+      core: this.core,
+      proofs,
       bindBlock: (block, args) => new Binding(this, this.entries.get(block)!, args),
     };
     instances.set(key, instance);
@@ -174,13 +180,11 @@ export class Program implements LoadedProgram {
 interface Entry {
   point: EntryPoint;
   argumentBytes: number;
-  instances: Map<string, KernelInstance>;
+  hasFormats: boolean;
+  instances: Map<number | string, KernelInstance>;
 }
 
 class Binding implements Invocation {
-  /** By what the launch adds to the variant. */
-  private instances: (KernelInstance | undefined)[] | null = null;
-
   constructor(
     private readonly program: Program,
     private readonly entry: Entry,
@@ -199,13 +203,7 @@ class Binding implements Invocation {
     const { program, entry, args } = this;
     const { stepAtomics } = options;
     const oneDimensional = range.global[1] === 1 && range.global[2] === 1;
-    const index = 2 * Number(stepAtomics) + Number(oneDimensional);
-    const instance = ((this.instances ??= [])[index] ??= program.instanceFor(
-      entry,
-      args,
-      stepAtomics,
-      oneDimensional,
-    ));
+    const instance = program.instanceFor(entry, args, stepAtomics, oneDimensional);
     return new KernelLaunch(instance, program.viewsFor(instance, args), range, options);
   }
 }

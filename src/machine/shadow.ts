@@ -38,7 +38,7 @@ export class Shadow implements User {
   readonly table: number;
   /** The addresses of the views that lead here. */
   readonly views: number[] = [];
-  readonly touches: Touch[] = [];
+  private readonly touches: Touch[] = [];
   /** A write of an undefined value, whose mark does not tell its line. */
   undefinedWrite: AccessSite | null = null;
   private readonly tableSize: number;
@@ -52,9 +52,10 @@ export class Shadow implements User {
     private readonly heap: Heap,
     readonly extent: Extent,
     readonly region: Region,
+    readonly cells: Region['cells'],
     readonly launch: object,
   ) {
-    this.pageSize = PAGE.sizes[region.cells];
+    this.pageSize = PAGE.sizes[cells];
     const size = (this.tableSize = 4 * ((extent.size >> (region.shift + PAGE.shift)) + 1));
     const spare = extent.spareTables.findLastIndex((table) => table.size === size);
     if (spare >= 0) {
@@ -88,7 +89,7 @@ export class Shadow implements User {
   cellOf(granule: number): number {
     const index = granule % PAGE.granules;
     const within =
-      this.region.cells === 'owners' ? PAGE.owners + index * OWNER.size : PAGE.cells + index * CELL.size;
+      this.cells === 'owners' ? PAGE.owners + index * OWNER.size : PAGE.cells + index * CELL.size;
     return this.pageOf(granule) + within;
   }
 
@@ -105,7 +106,7 @@ export class Shadow implements User {
     heap.words[(this.table >> 2) + number] = page;
     this.installed.push(number);
     // Owners mean nothing without their marks. Harvesting those twice does no harm.
-    if (kept && this.region.cells === 'owners') return page;
+    if (kept && this.cells === 'owners') return page;
     heap.bytes.fill(0, page, page + (kept ? PAGE.cells : this.pageSize));
     const first = number << PAGE.shift;
     if (!extent.settled(this).covers(this.byteOf(first), this.byteOf(first + PAGE.granules))) {
@@ -147,7 +148,7 @@ export class Shadow implements User {
   }
 
   /** Books the marks so far to a group, or to -1 for the whole launch, and takes their pages out of the table. */
-  harvest(group: number, keepsCells = this.region.cells !== 'none'): void {
+  harvest(group: number, keepsCells = this.cells !== 'none'): void {
     const { heap, installed } = this;
     if (!installed.length) return;
     if (installed.length > 1) installed.sort((a, b) => a - b);
@@ -232,11 +233,12 @@ export class Shadow implements User {
     this.touches.push({ allocation: this.extent, kind, ranges, location: site.location, group, commutes });
   }
 
-  close(): void {
+  close(touches: Touch[]): void {
     const { heap, extent } = this;
     this.harvest(-1, false);
     if (this.harvested) for (const page of this.harvested.values()) heap.give(page, this.pageSize);
-    extent.users.splice(extent.users.indexOf(this), 1);
+    for (let i = 0; i < this.touches.length; i++) touches.push(this.touches[i]);
+    extent.release(this);
     if (extent.freed) heap.free(this.table, this.tableSize);
     else extent.spareTables.push({ address: this.table, size: this.tableSize });
   }

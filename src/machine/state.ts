@@ -56,6 +56,8 @@ export interface LaunchState {
   /** By real address. */
   changes: Map<number, Change> | null;
   orderSensitive: Location | null;
+  /** No fault has been reported. */
+  faultless: boolean;
   /** The last read that found undefined bytes. */
   lastUndefined: (FaultDetail & { kind: 'undefined' })['origin'];
   readonly pointers: StoredPointers;
@@ -65,7 +67,10 @@ export interface LaunchState {
 /** A group's first time stands for "before everything", so that a finished async copy can be dated to it. */
 const FIRST_TICK = 2;
 
-function groupIdOf({ groupCounts: [across, down] }: LaunchState, group: number): Triple {
+export function groupIdOf(
+  { groupCounts: [across, down] }: Pick<LaunchState, 'groupCounts'>,
+  group: number,
+): Triple {
   return [group % across, Math.floor(group / across) % down, Math.floor(group / (across * down))];
 }
 
@@ -219,6 +224,7 @@ export class GroupState {
     describe: () => FaultDetail,
   ): void {
     const { faults, kernel, options } = this.launch;
+    this.launch.faultless = false;
     if (faults.repeat(kernel, kind, site)) return;
     const context = { kernel: kernel.entry.info.name, command: options.command, location, count: 1 };
     faults.add(kernel, site, { ...describe(), ...context, item: workItemId(this.launch, this.number, item) });

@@ -2,11 +2,13 @@
 
 import type { KernelTables, MemoryObject, Region } from '../compiler/kernel.ts';
 import { CELL, GROUP, VIEW } from '../compiler/layout.ts';
+import { TRUST } from '../compiler/patterns.ts';
 import { alignUp } from '../compiler/types.ts';
 import type { Element, Space } from './fault.ts';
 import type { Heap } from './heap.ts';
-import type { ImageLayout } from './machine.ts';
+import type { ImageLayout, Touch } from './machine.ts';
 import type { Extent, GlobalMemory } from './memory.ts';
+import type { Placed } from './placed.ts';
 import { Shadow } from './shadow.ts';
 
 export class View {
@@ -19,6 +21,8 @@ export class View {
   extent: Extent | null = null;
   shadow: Shadow | null = null;
   image: ImageLayout | null = null;
+  /** TRUST flags. */
+  trust = 0;
 
   constructor(
     /** Where its VIEW lies. */
@@ -43,10 +47,13 @@ export class Views {
   readonly block: number;
   readonly own: View[];
   shadows: Shadow[] = [];
+  placed: Placed[] = [];
   /** Where local memory and its cells end in a GROUP, and where the cells begin. */
   localEnd: number = GROUP.size;
   localCells: number = GROUP.size;
-  private readonly locals: View[];
+  readonly locals: View[];
+  /** Stands for the launch among the users of an allocation. */
+  private launch: object = this;
   private readonly foreign = new Map<Extent | number, View>();
 
   constructor(
@@ -84,20 +91,19 @@ export class Views {
   bind(view: View, extent: Extent | null): void {
     const { region } = view;
     view.extent = extent;
+    view.shadow = null;
     view.size = extent?.size ?? 0;
     view.data = extent?.data ?? 0;
     view.address = extent?.address ?? 0;
     const usable = extent !== null && !extent.gone;
-    view.shadow =
-      usable && region.kind !== 'table' && region.accesses.length ? this.shadowFor(extent, region) : null;
-    view.shadow?.views.push(view.handle);
+
     const granules = usable ? extent.size >> region.shift : 0;
     // An atomic is tested against `writable` alone, so one on a write-only buffer must come to the machine.
     const writable = extent?.access === 'read-write' || (extent?.access === 'write-only' && !region.atomics);
     this.put(view, VIEW.data, view.data);
     this.put(view, VIEW.readable, extent?.access === 'write-only' ? 0 : granules);
     this.put(view, VIEW.writable, writable ? granules : 0);
-    this.put(view, VIEW.shadow, view.shadow?.table ?? 0);
+
     this.put(view, VIEW.address, view.address);
     this.put(view, VIEW.bytes, view.size);
   }
@@ -121,10 +127,38 @@ export class Views {
     this.heap.words.set(fields, (view.handle + VIEW.image) >> 2);
   }
 
-  private shadowFor(extent: Extent, region: Region): Shadow {
-    let shadow = this.shadows.find((each) => each.extent === extent && each.region === region);
-    if (!shadow) this.shadows.push((shadow = new Shadow(this.heap, extent, region, this)));
-    return shadow;
+  /** Once the views are bound and have their trust. */
+  shade(launch: object): void {
+    this.launch = launch;
+    for (let i = 0; i < this.own.length; i++) if (this.own[i].extent) this.giveShadow(this.own[i]);
+  }
+
+  private giveShadow(view: View): void {
+    const { region, trust } = view;
+    const extent = view.extent!;
+    view.shadow = null;
+    if (extent.gone || region.kind === 'table' || !region.accesses.length || trust & TRUST.placed) return;
+    for (let i = 0; i < this.shadows.length; i++)
+      if (this.shadows[i].extent === extent && this.shadows[i].region === region)
+        view.shadow = this.shadows[i];
+    if (!view.shadow) {
+      view.shadow = new Shadow(
+        this.heap,
+        extent,
+        region,
+        trust & TRUST.apart ? 'none' : region.cells,
+        this.launch,
+      );
+      this.shadows.push(view.shadow);
+    }
+    view.shadow.views.push(view.handle);
+    this.put(view, VIEW.shadow, view.shadow.table);
+  }
+
+  /** No access through the view may pass the inline check any more. */
+  forbid(view: View): void {
+    this.put(view, VIEW.readable, 0);
+    this.put(view, VIEW.writable, 0);
   }
 
   /** Once the `local` arguments have their sizes. */
@@ -167,16 +201,23 @@ export class Views {
     if (view) return view;
     view = new View(this.heap.take(VIEW.size), null, 'global', this.tables.foreign!);
     this.bind(view, extent);
+    this.giveShadow(view);
     this.foreign.set(extent, view).set(view.handle, view);
     return view;
   }
 
-  /** Ends a launch. */
-  close(): void {
-    for (const shadow of this.shadows) shadow.close();
-    this.shadows = [];
-    if (!this.foreign.size) return;
-    for (const key of this.foreign.keys()) if (typeof key === 'number') this.heap.give(key, VIEW.size);
-    this.foreign.clear();
+  /** Ends a launch, and yields what it touched. */
+  close(): Touch[] {
+    const { placed, shadows } = this;
+    const touches: Touch[] = [];
+    for (let i = 0; i < placed.length; i++) placed[i].close(touches);
+    for (let i = 0; i < shadows.length; i++) shadows[i].close(touches);
+    if (placed.length) this.placed = [];
+    if (shadows.length) this.shadows = [];
+    if (this.foreign.size) {
+      for (const key of this.foreign.keys()) if (typeof key === 'number') this.heap.give(key, VIEW.size);
+      this.foreign.clear();
+    }
+    return touches;
   }
 }

@@ -19,7 +19,9 @@ import {
   ZERO,
 } from '../lower/operations.ts';
 import { coversAll, isAtomic } from '../lower/regions.ts';
+import { TRUST } from '../patterns.ts';
 import type { Code, Label } from './code.ts';
+import type { Trust } from './trust.ts';
 
 /** The running work-item's stamp, without a mark or a tag, and its OWNER word. */
 export const OWN_STAMP: Register = register('i64', 'input');
@@ -43,14 +45,19 @@ export class Checks {
   /** With `timeMoves`, the stamps of one work-item differ in their times. */
   constructor(
     private readonly code: Code,
+    private readonly trust: Trust,
     private readonly timeMoves: boolean,
   ) {}
 
   locate({ site, args, results: [address, taint] }: Statement & { kind: 'locate' }): void {
     const { code } = this;
-    const index = code.tables.accesses.push(site) - 1;
+
     const [view, offset, operand = ZERO, ...others] = args;
     const { region } = site;
+    const trust = this.trust.of(region);
+    if (trust & TRUST.placed) return code.set(address, realAddress(site, view, offset));
+    const index = code.tables.accesses.push(site) - 1;
+    const taints = site.kind === 'read' && !(trust & TRUST.defined);
     const inline =
       region.kind !== 'mixed' &&
       (!isAtomic(site) || (region.cells === 'stamps' && coversAll(operand, region.kind)));
@@ -62,14 +69,14 @@ export class Checks {
         code.block((slow) => {
           if (site.kind === 'write') code.branchIf(operand, slow, true);
           this.check(site, index, view, offset, address, slow);
-          if (site.kind === 'read') code.set(taint, ZERO);
+          if (taints) code.set(taint, ZERO);
           code.branch(done);
         });
       }
       if (known(operand) !== 0 || site.kind !== 'write') code.stage(others);
-      code.call(MACHINE_ACCESS, [int(index), view, offset, operand]);
+      code.callMachine(MACHINE_ACCESS, [int(index), view, offset, operand]);
       code.pop(address);
-      if (site.kind === 'read') code.set(taint, load('i32.load', ZERO, CONTROL.readTaint));
+      if (taints) code.set(taint, load('i32.load', ZERO, CONTROL.readTaint));
     });
   }
 
@@ -95,9 +102,7 @@ export class Checks {
       if (kind === 'global')
         this.eachGranule(first, count, (granule) => this.global(site, index, view, granule, slow));
     });
-    const data = field(view, VIEW.data);
-    const base = kind === 'private' ? INPUT.record : kind === 'local' ? INPUT.group : ZERO;
-    code.set(address, add(add(base, data), offset));
+    code.set(address, realAddress(site, view, offset));
     if (kind === 'private') this.private(site, address, slow);
   }
 
@@ -164,7 +169,7 @@ export class Checks {
     code.variable(load('i32.load', entry), (page) => {
       code.branchIf(not(page), slow, true);
       code.variable(add(page, within), (marks) => {
-        if (site.kind !== 'write') {
+        if (site.kind !== 'write' && !(this.trust.of(site.region) & TRUST.defined)) {
           code.branchIf(
             apply('ge_u', load('i32.load8_u', marks, PAGE.planes.write), MARK.undefined),
             slow,
@@ -172,11 +177,12 @@ export class Checks {
           );
         }
         const mark = (): void => code.store('i32.store8', marks, PAGE.planes[site.kind], int(site.mark));
-        if (site.region.cells === 'owners') {
+        const cells = this.trust.cellsOf(site.region);
+        if (cells === 'owners') {
           const cell = add(page, apply('mul', within, OWNER.size));
           return code.variable(cell, (held) => this.owner(site, held, marks, mark, slow));
         }
-        if (site.region.cells === 'stamps') {
+        if (cells === 'stamps') {
           const cell = add(add(page, apply('mul', within, CELL.size)), PAGE.cells);
           code.variable(cell, (held) => this.globalCell(site, index, held, slow));
         }
@@ -267,6 +273,11 @@ export class Checks {
     code.store('i64.store', cell, CELL.sharer, or(or(unmarked, flag), site.mark << STAMP.otherMarkShift));
     code.branch(done);
   }
+}
+
+export function realAddress({ region: { kind } }: AccessSite, view: Expr, offset: Expr): Expr {
+  const base = kind === 'private' ? INPUT.record : kind === 'local' ? INPUT.group : ZERO;
+  return add(add(base, field(view, VIEW.data)), offset);
 }
 
 function stampFor({ mark, tag }: AccessSite): Expr {

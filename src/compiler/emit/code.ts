@@ -141,6 +141,12 @@ export class Code {
     this.out.indexed(OP.call, index);
   }
 
+  /** The machine must know which work-item is asking. */
+  callMachine(index: number, args: readonly Expr[]): void {
+    this.store('i32.store', ZERO, CONTROL.item, INPUT.item);
+    this.call(index, args);
+  }
+
   open(opcode: number): Label {
     this.out.data.push(opcode, OP.noResult);
     return this.depth++;

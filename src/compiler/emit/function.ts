@@ -17,6 +17,7 @@ import { add, apply, constant, field, int, load, long, ZERO } from '../lower/ope
 import { type Checks, OWN_STAMP } from './checks.ts';
 import type { Code } from './code.ts';
 import { Structure } from './structure.ts';
+import type { Trust } from './trust.ts';
 import { MEMORY_COPY, MEMORY_FILL, OP } from './wasm.ts';
 
 const MACHINE_SERVICE = 1;
@@ -31,6 +32,7 @@ const COSTS = { locate: 4, call: 24, service: 8, store: 0, reset: 1, copy: 1, re
 /** What only a kernel has. */
 export interface KernelParts {
   checks: Checks;
+  trust: Trust;
   /** The blocks, with each loop's own header before the rest of it. */
   natural: Block[];
   stop(exit: Exit & { kind: 'stop' }): void;
@@ -58,8 +60,9 @@ export class FunctionEmitter {
     this.code.out.raw([OP.unreachable]);
   }
 
-  private block({ statements, exit }: Block): void {
+  private block(whole: Block): void {
     const { code } = this;
+    const { statements, exit } = this.kernel?.trust.strip(whole) ?? whole;
     const lastUse = new Map<Register, Statement | Exit>();
     for (const user of [...statements, exit]) {
       const note = (used: Register): void => {
@@ -75,8 +78,8 @@ export class FunctionEmitter {
       for (const arg of user.args) forEachRegister(arg, release);
       if ('results' in user) user.results.forEach(release);
     };
-    const cost = statements.reduce((sum, statement) => sum + costOf(statement), exit.kind === 'jump' ? 0 : 1);
-    if (this.kernel && cost > 1) code.set(INPUT.budget, add(INPUT.budget, cost));
+    const cost = costOfBlock(whole);
+    if (this.kernel && cost) code.set(INPUT.budget, add(INPUT.budget, cost));
     for (const statement of statements) {
       for (const result of statement.results) if (lastUse.has(result)) code.borrow(result);
       this.statement(statement);
@@ -144,7 +147,7 @@ export class FunctionEmitter {
     const passed = args.slice(1);
     if (service.kind === 'undefined-bits') code.stage(passed.splice(0));
     const operands = Array.from({ length: SERVICE_ARGUMENTS }, (_, i) => passed[i] ?? ZERO);
-    code.call(MACHINE_SERVICE, [int(code.tables.services.push(service) - 1), ...operands]);
+    code.callMachine(MACHINE_SERVICE, [int(code.tables.services.push(service) - 1), ...operands]);
     if (results.length) code.pop(results[0]);
     else code.out.raw([OP.drop]);
     // A release moves the work-item's time on.
@@ -208,6 +211,11 @@ function shareLocals(code: Code, blocks: Block[]): Set<Register> {
     if (free) code.alias(each, free.first);
   }
   return crossing;
+}
+
+function costOfBlock({ statements, exit }: Block): number {
+  const cost = statements.reduce((sum, statement) => sum + costOf(statement), exit.kind === 'jump' ? 0 : 1);
+  return cost > 1 ? cost : 0;
 }
 
 function costOf({ kind, args, results }: Statement): number {

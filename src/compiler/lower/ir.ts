@@ -38,11 +38,11 @@ export type Expr =
   | (Node & { kind: 'object'; object: MemoryObject });
 
 export type Statement = { args: Expr[]; results: Register[] } &
-  /** `taintOf` is the load whose lane this is the taint of. */
+  /** `taintOf` is the load whose lane this is the taint of. `restores` and `saves` carry a register over a stop. */
   (
-    | { kind: 'set'; declares?: Variable; reads?: AccessSite; taintOf?: Expr }
+    | { kind: 'set'; declares?: Variable; reads?: AccessSite; restores?: boolean; taintOf?: Expr }
     /** Takes an address, a value and perhaps its taint. `changes` is the atomic that it belongs to. */
-    | { kind: 'store'; name: string; offset: number; changes?: AccessSite }
+    | { kind: 'store'; name: string; offset: number; changes?: AccessSite; saves?: boolean }
     /** Takes the view of a private object, and makes it zeros, undefined, or a copy of what lies at a real address. */
     | { kind: 'reset'; size: number; undefines?: Variable }
     | { kind: 'copy'; size: number }

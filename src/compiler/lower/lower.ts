@@ -2,10 +2,12 @@
 
 import type { KernelTables, ParameterSlot, Service, Variant } from '../kernel.ts';
 import { LAUNCH, TAG, VIEW } from '../layout.ts';
+import { NO_PATTERNS } from '../patterns.ts';
 import type { EntryPoint, LinkedProgram } from '../program.ts';
 import { lanesOf, VOID } from '../types.ts';
 import { Lowering } from './calls.ts';
 import type { Shared } from './context.ts';
+import { findPatterns } from './find-patterns.ts';
 import { reversePostorder } from './flow.ts';
 import { type Block, INPUT, jumpTo, register, type Routine } from './ir.ts';
 import { instrumentLoops, meets } from './loops.ts';
@@ -46,6 +48,7 @@ export function lowerKernel(program: LinkedProgram, entry: EntryPoint, variant: 
     services: [],
     undefinedVariables: [],
     ordering: null,
+    patterns: NO_PATTERNS,
     privateBytes: 0,
     recordBytes: 0,
     recordStride: 0,
@@ -65,12 +68,18 @@ export function lowerKernel(program: LinkedProgram, entry: EntryPoint, variant: 
   }
   findRegions(blocks, tables, variant);
   if (!tables.ordering) runCommutingAtomicsFreely(blocks);
+  // Where atomics order work-items, or children start, memory may rightly change under a running launch.
+  const isClosed = !tables.ordering && !program.functions.get(entry.function)!.enqueues;
+  if (isClosed) tables.patterns = findPatterns(blocks, tables);
   instrumentLoops(blocks, tables);
   dropUnneededServices(blocks, tables);
   const routines = [...shared.routines.values()];
   for (const routine of routines) simplify(routine.entry);
   const natural = reversePostorder([context.entry]);
-  return { tables, entry: makeResumable(natural, tables), natural, routines, meets: blocks.some(meets) };
+  const start = makeResumable(natural, tables);
+  // A work-item that waits may never make the accesses that follow.
+  if (tables.stops.some(({ kind }) => kind === 'spin')) tables.patterns = NO_PATTERNS;
+  return { tables, entry: start, natural, routines, meets: blocks.some(meets) };
 }
 
 function withFlag(context: Lowering, { flag, variable }: ParameterSlot, value: Value): Value {

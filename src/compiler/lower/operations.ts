@@ -54,6 +54,25 @@ const FOLDS: Record<string, (a: number, b: number) => number | boolean> = {
   spread: (a) => a | -a,
 };
 
+const COMPUTED: Record<string, (a: number, b: number, c: number) => number | boolean> = {
+  ...FOLDS,
+  select: (a, b, c) => (c ? a : b),
+  'i32.div_s': (a, b) => a / b,
+  'i32.rem_s': (a, b) => a % b,
+  'i32.div_u': (a, b) => (a >>> 0) / (b >>> 0),
+  'i32.rem_u': (a, b) => (a >>> 0) % (b >>> 0),
+};
+
+export const isComputable = (name: string): boolean => name in COMPUTED;
+
+/** The value of an i32 that is made of constants, loads and operations that are computable. */
+export function compute(expr: Expr, read: (field: Expr & { kind: 'load' }) => number): number {
+  if (expr.kind === 'load') return read(expr);
+  if (expr.kind !== 'operation') return known(expr)!;
+  const values = expr.args.map((arg) => compute(arg, read));
+  return Number(COMPUTED[expr.name](values[0], values[1], values[2])) | 0;
+}
+
 const RIGHT_IDENTITY: Record<string, number> = {
   'i32.add': 0,
   'i32.sub': 0,

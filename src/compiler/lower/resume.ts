@@ -57,13 +57,17 @@ export function makeResumable(blocks: Block[], tables: KernelTables): Block {
       const name = `${saved.type}.store`;
       block.statements.push({
         kind: 'store',
+        saves: true,
         name,
         offset: slots.get(saved)!,
         args: [INPUT.record, saved],
         results: [],
       });
     }
-    const statements = [...needed.get(resume)!].map((register) => assignment(register, restore(register)));
+    const statements = [...needed.get(resume)!].map((register) => ({
+      ...assignment(register, restore(register)),
+      restores: true,
+    }));
     targets.push({ statements, exit: jumpTo(resume) });
     tables.stops.push(exit.stop);
     exit.targets = [];

@@ -1,5 +1,6 @@
 // Removes what lowering made in case it was needed: above all, taints that are always 0 and branches that are known.
 
+import type { AccessSite } from '../kernel.ts';
 import { TAINT } from '../layout.ts';
 import type { Variable } from '../tree.ts';
 import { liveness, predecessorsIn, reversePostorder } from './flow.ts';
@@ -139,7 +140,7 @@ function leastSet(
   return set;
 }
 
-function mayBeTainted(expr: Expr, tainted: Set<Register>): boolean {
+export function mayBeTainted(expr: Expr, tainted: Set<Register>): boolean {
   if (expr.kind === 'register') return expr.role !== 'taint' || tainted.has(expr);
   if (expr.kind !== 'operation') return known(expr) !== 0;
   const operands = expr.name === 'select' ? expr.args.slice(0, 2) : expr.args;
@@ -147,14 +148,25 @@ function mayBeTainted(expr: Expr, tainted: Set<Register>): boolean {
   return expr.name === 'i32.and' ? operands.every(test) : operands.some(test);
 }
 
+/** Those that may hold something other than 0. */
+export function taintedRegisters(
+  definitions: Definitions,
+  mayReadUndefined: (site: AccessSite) => boolean,
+): Set<Register> {
+  return leastSet(
+    definitions,
+    ({ role }) => role === 'taint',
+    (statement, set) =>
+      statement.kind === 'locate'
+        ? mayReadUndefined(statement.site)
+        : !('restores' in statement) && mayBeTainted(statement.args[0], set),
+  );
+}
+
 /** Replaces taints that are never set, and registers that only ever hold one value for the whole group. */
 function propagate(blocks: Block[]): void {
   const definitions = definitionsIn(blocks);
-  const tainted = leastSet(
-    definitions,
-    ({ role }) => role === 'taint',
-    ({ kind, args }, set) => kind === 'locate' || mayBeTainted(args[0], set),
-  );
+  const tainted = taintedRegisters(definitions, () => true);
   const values = new Map<Register, Expr>();
   const replacement = (register: Register): Expr | undefined =>
     register.role === 'taint' && !tainted.has(register) ? ZERO : values.get(register);

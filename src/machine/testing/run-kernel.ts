@@ -19,6 +19,8 @@ import type {
 interface MemoryArgument {
   data: ArrayBufferView;
   access?: KernelAccess;
+  /** The offset and size of a part that starts undefined. */
+  hole?: [number, number];
   layout?: ImageLayout;
 }
 
@@ -45,6 +47,8 @@ export interface Options {
   /** How many groups take turns. */
   resident?: number;
   slice?: number;
+  /** The launch is abandoned after this many groups. */
+  mostGroups?: number;
   subGroupSize?: number;
   /** Steps atomics: picks one of so many parked work-items. */
   choose?: (count: number) => number;
@@ -98,11 +102,13 @@ export function runKernel(source: string | LinkedProgram, args: Argument[] = [],
     const {
       data,
       access = 'read-write',
+      hole,
       layout,
     } = (ArrayBuffer.isView(arg) ? { data: arg } : arg) as MemoryArgument;
     if (!buffers.has(data)) buffers.set(data, memory.allocate(parameter, data.byteLength, access));
     const allocation = buffers.get(data);
     memory.write(allocation, 0, bytesOf(data));
+    if (hole) memory.undefine(allocation, ...hole);
     return layout ? { kind: 'image', allocation, layout } : { kind: 'pointer', allocation, offset: 0 };
   });
 
@@ -130,11 +136,14 @@ export function runKernel(source: string | LinkedProgram, args: Argument[] = [],
   let running: WorkGroup[] = [];
   let next = 0;
   let hung = false;
-  while (!hung && (next < count || running.length)) {
-    for (; next < count && running.length < resident; next++) {
+  let operations = 0;
+  const most = Math.min(count, options.mostGroups ?? count);
+  while (!hung && (next < most || running.length)) {
+    for (; next < most && running.length < resident; next++) {
       running.push(launch.startGroup(options.groupOrder === 'backward' ? count - 1 - next : next));
     }
     const states = running.map((group) => group.run(slice));
+    for (const group of running) operations += group.operations;
     hung = states.every((state) => state === 'spinning');
     const settled = states.every((state) => state === 'parked' || state === 'spinning');
     running = running.filter((_, i) => states[i] !== 'done');
@@ -152,6 +161,7 @@ export function runKernel(source: string | LinkedProgram, args: Argument[] = [],
   const report = launch.finish();
   const milliseconds = performance.now() - started;
   for (const [data, allocation] of buffers) bytesOf(data).set(memory.read(allocation, 0, allocation.size));
+  const holes = [...buffers.values()].map((each) => memory.undefinedRanges(each, 0, each.size));
   machine.dispose();
 
   const findings = faults.map(kernelFinding);
@@ -159,5 +169,5 @@ export function runKernel(source: string | LinkedProgram, args: Argument[] = [],
   const errors = findings.map(({ kind, locations }) =>
     [kind, ...locations.map(({ line }) => line)].join(' '),
   );
-  return { printed, hung, faults, findings, errors, milliseconds, ...report };
+  return { printed, hung, faults, findings, errors, holes, operations, milliseconds, ...report };
 }

@@ -1,0 +1,166 @@
+// Holds the code that leaves out checks against the code that makes them all, on random kernels with and without faults.
+
+import fc from 'fast-check';
+import { afterEach, expect, test, vi } from 'vitest';
+import { TRUST } from '../compiler/patterns.ts';
+import { build } from '../compiler/testing/build.ts';
+import { Proofs } from './proofs.ts';
+import { Shortcuts } from './shortcuts.ts';
+import { runKernel } from './testing/run-kernel.ts';
+
+const RUNS = Number(process.env.ORACLE_RUNS ?? 150);
+const shortcuts = Shortcuts.prototype as any;
+
+afterEach(() => void vi.restoreAllMocks());
+
+const oneOf = (text: string) => fc.constantFrom(...text.split(' ; '));
+const mostly = (usual, rare) => fc.oneof({ arbitrary: usual, weight: 6 }, { arbitrary: rare, weight: 1 });
+
+/** `w` is the launch's width, `k` and `j` count loops, and `n` is an argument near the width. */
+const index = mostly(
+  oneOf('i ; i ; i ; y * n + x ; x * h + y ; 2 * i ; 2 * i + 1 ; i + k * w * h ; 3 * i + k ; w * h - 1 - i'),
+  oneOf(
+    'i + 1 ; i - 1 ; i + k ; x ; k ; g ; g * 4 + l ; l * 40 + g ; i + n ; i ^ 1 ; i / 2 ; i * n * 0x10000000 ; ' +
+      'y * w + clamp(x + (int)k - 1, 0, w - 1) ; (x > 2 ? i : 0) ; (i << 1) + j ; i - k ; 3 * i + j ; (sum & 3) ; ' +
+      '4 * w * h - 1 + (x == n) ; (int)get_local_linear_id() ; i + (uint)n / 2',
+  ),
+);
+const condition = oneOf(
+  'x < n ; x < n && y < h - 1 ; x > 0 && x < n - 1 ; l == 0 ; x != n ; x == 0 || y == 0 ; i < n ; n > 5 ; ' +
+    '(uint)(x - 1) < n ; (uint)(x + k - 2) >= n ; (uint)n > (uint)(x - 3) ; k <= x ; sum & 1 ; !g ; l < 2 ; ' +
+    '(x < 2) | (y > 1) ; x * 0x40000000 > 0 ; x + y - k ; (uint)-n > x',
+);
+const loop = oneOf(
+  'for (int k = 0; k < 3; k++) ; for (int k = 2; k >= 0; k--) ; for (uint k = 3; k > 0; k -= 1) ; ' +
+    'for (int j = x; j < n; j += w) ; for (int j = 0; j < l; j++) ; for (int k = 0; k != 2; k++) ; ' +
+    'for (int k = 0; k < 2 && x < n; k++) ; for (int k = 1; k < 4; k *= 2) ; for (int j = 0; j < (sum & 1); j++)',
+);
+
+function statements(simple) {
+  const { block } = fc.letrec((tie) => ({
+    block: fc.array(tie('statement'), { minLength: 1, maxLength: 3 }).map((all) => `{\n${all.join('\n')}\n}`),
+    statement: fc.oneof(
+      { maxDepth: 2 },
+      { arbitrary: simple, weight: 4 },
+      fc.tuple(condition, tie('block')).map(([test, body]) => `if (${test}) ${body}`),
+      fc.tuple(condition, simple, simple).map(([test, yes, no]) => `if (${test}) { ${yes} }\nelse { ${no} }`),
+      fc.tuple(loop, tie('block')).map(([head, body]) => `${head} ${body}`),
+      fc
+        .tuple(loop, condition, oneOf('break ; continue ; return'), simple)
+        .map(([head, test, jump, rest]) => `${head} { if (${test}) ${jump}; ${rest} }`),
+    ),
+  }));
+  return block;
+}
+
+const sourceOf = (body) => `kernel void k(global int *a, global int *b, global float *c, int n) {
+  int x = get_global_id(0), y = get_global_id(1), w = get_global_size(0), h = get_global_size(1);
+  int l = get_local_id(0), g = get_group_id(0), i = y * w + x, k = 0, j = 1, sum = x, unset;
+  local int tile[16], other[16];
+  ${body}
+}`;
+
+const buffer = fc.record({
+  elements: mostly(fc.constant(4), fc.constantFrom(1, 2)),
+  access: mostly(fc.constant('read-write'), oneOf('read-only ; write-only')),
+  hole: mostly(fc.constant(undefined), fc.tuple(fc.nat(3), fc.constantFrom(1, 4, Infinity))),
+});
+
+function outcomeOf(program, buffers, n: number, options) {
+  const items = options.global[0] * options.global[1];
+  const memory = buffers.map(({ elements, access, hole }, which) => {
+    const data = Int32Array.from(
+      { length: elements * items },
+      (_, i) => Math.imul(i + which, 0x9e3779b1) >> 3,
+    );
+    const start = hole && hole[0] * items;
+    return { data, access, hole: hole && [start, Math.min(hole[1], data.byteLength - start)] };
+  });
+  const { faults, touches, holes, operations } = runKernel(program, [...memory, n], options);
+  return {
+    faults,
+    holes,
+    operations,
+    touches: touches
+      .map(({ allocation, kind, ranges }) => `${allocation.owner.name} ${kind} ${ranges}`)
+      .sort(),
+    data: memory.map(({ data }) => data.join()),
+  };
+}
+
+/** Yields, for each run, whether it had a fault and what its code trusted. */
+function compare(bodies, launches, numRuns: number) {
+  const seen = new Set<string>();
+  const buffers = fc.tuple(buffer, buffer, buffer);
+  const property = fc.property(
+    bodies,
+    buffers,
+    fc.integer({ min: -2, max: 1 }),
+    launches,
+    (body, memory, more, options: any) => {
+      const source = sourceOf(body);
+      const program = build(source, '-cl-std=CL2.0');
+      const run = () => outcomeOf(program, memory, options.global[0] + more, options);
+      const use = vi.spyOn(shortcuts, 'use');
+      const quick = run();
+      const { code } = use.mock.contexts[0] as any;
+      vi.spyOn(shortcuts, 'offerFor').mockReturnValue(0);
+      vi.spyOn(Proofs.prototype, 'of').mockReturnValue(null);
+      const checked = run();
+      const launch = use.mock.contexts[0] as any;
+      vi.restoreAllMocks();
+      expect(quick, source).toEqual(checked);
+      for (const flags of code.trust) seen.add(`${quick.faults.length ? 'faulty' : 'clean'} ${flags}`);
+      if (launch.trustsLocal) seen.add('local');
+    },
+  );
+  fc.assert(property, { seed: Number(process.env.ORACLE_SEED ?? 1), numRuns, endOnFailure: true });
+  return seen;
+}
+
+const orders = {
+  itemOrder: fc.constantFrom('forward', 'forward', 'backward', 3),
+  groupOrder: fc.constantFrom('forward', 'backward'),
+  resident: fc.constantFrom(1, 3),
+  slice: fc.constantFrom(100_000, 100_000, 5, 30),
+};
+
+test('what a launch proves of its buffers changes no result, finding, touch or duration', () => {
+  const action = oneOf(
+    'sum += a[@] ; sum += a[@] ; b[@] = sum ; b[@] += 1 ; b[@] = a[@] ; c[@] = c[@] * 0.5f + sum ; ' +
+      'c[@] = a[@] ; sum -= b[@] ; b[@] = unset ; ((global char *)b)[@] = a[@] ; sum += vload2(@, a).y',
+  );
+  const simple = fc.tuple(action, index).map(([text, at]) => `${text.replaceAll('@', at)};`);
+  const launches = fc
+    .record({
+      ...orders,
+      local: fc.constantFrom([4, 1], [8, 1], [4, 2], [1, 1], [3, 2], [8, 2]),
+      groups: fc.constantFrom([1, 1], [3, 1], [2, 2], [3, 3]),
+      offset: mostly(fc.constant([0, 0]), fc.constant([1, 0])),
+      mostGroups: mostly(fc.constant(undefined), fc.constantFrom(1, 2, 5)),
+    })
+    .map((options) => ({ ...options, global: options.local.map((size, d) => size * options.groups[d]) }));
+  const seen = compare(statements(simple), launches, RUNS);
+  for (const flags of [0, TRUST.defined, TRUST.whole])
+    expect([...seen]).toEqual(expect.arrayContaining([`clean ${flags}`, `faulty ${flags}`]));
+  expect(seen).toContain(`clean ${TRUST.defined | TRUST.apart}`);
+}, 600_000);
+
+test('a group stands for the others in local memory only if they can have no fault there', () => {
+  const place = mostly(
+    oneOf('l ; l ; l ; 7 - l ; (l + k) % 8'),
+    oneOf('l + 1 ; l + g / 300 ; l / 2 ; l + (a[i] & 8) ; (x < 3000 ? l : 0) ; l + (x == n) * 9'),
+  );
+  const action = oneOf(
+    'sum += tile[@] ; tile[@] = sum ; tile[@] += other[l] ; other[@] = a[i] ; barrier(CLK_LOCAL_MEM_FENCE) ; ' +
+      'barrier(CLK_LOCAL_MEM_FENCE) ; barrier(CLK_GLOBAL_MEM_FENCE) ; if (g == 400) tile[0] = 1 ; ' +
+      'if (x < n) barrier(CLK_LOCAL_MEM_FENCE) ; if (x >= n) other[0] = l ; if (g < 300) other[l + 8] = 0',
+  );
+  const simple = fc.tuple(action, place).map(([text, at]) => `${text.replaceAll('@', at)};`);
+  const bodies = statements(simple).map((body) =>
+    `tile[l] = l; other[l] = 1; barrier(CLK_LOCAL_MEM_FENCE); ${body}
+      barrier(CLK_LOCAL_MEM_FENCE); b[i] = sum + tile[7 - l] + other[l];`.replaceAll('k <= x', 'k <= l'),
+  );
+  const launches = fc.record({ ...orders, local: fc.constant([8, 1]), global: fc.constant([4160, 1]) });
+  expect(compare(bodies, launches, RUNS / 3)).toContain('local');
+}, 600_000);
