@@ -27,6 +27,9 @@ interface Backing {
   /** Changed or freed by the host while unmapped, and not sent by a write since. */
   changed: ByteMarks;
   changedBy?: HostTouch;
+  /** Brought back by a map that has since been unmapped. */
+  returned: ByteMarks;
+  returnedAt?: Location;
   deleted: boolean;
 }
 
@@ -100,8 +103,8 @@ export class HostViews {
     // The array has passed to a new buffer.
     for (const old of this.backingsAt.near(range))
       if (old.deleted && old.memory.kind !== 'svm') this.forget(old);
-    const [stale, changed] = [new ByteMarks(range[0], range[1]), new ByteMarks(range[0], range[1])];
-    const backing = { memory, range, stale, changed, deleted: false };
+    const [stale, changed, returned] = [0, 1, 2].map(() => new ByteMarks(range[0], range[1]));
+    const backing = { memory, range, stale, changed, returned, deleted: false };
     this.backings.set(allocation, backing);
     this.backingsAt.add(backing);
     this.addGaps(backing, range);
@@ -149,6 +152,9 @@ export class HostViews {
       .filter((other) => other.mapping.allocation.storage === mapping.allocation.storage);
     const freed = subtract(view.range, normalize(others.flatMap(({ range }) => range)));
     this.addGaps(backing, union(this.takeGaps(backing, view.range, 1), freed));
+    if (!location || !backing.staleBy) return;
+    backing.returned.add(intersect(freed, backing.range));
+    backing.returnedAt = location;
   }
 
   /** The host's memory is gone, so stores into a mapping that was never closed are taken to have changed it. */
@@ -226,6 +232,7 @@ export class HostViews {
     }
     if (!writes) return;
     backing.stale.add(addresses);
+    backing.returned.remove(addresses);
     backing.staleBy = { command, location };
   }
 
@@ -255,7 +262,7 @@ export class HostViews {
       return;
     }
     const stale = backing.stale.within(ranges);
-    if (stale.length === 0) return;
+    if (stale.length === 0) return this.noteLateRead(backing, touch, ranges);
     const { command, location } = backing.staleBy!;
     const { name } = backing.memory.allocation.owner;
     this.report({
@@ -265,6 +272,26 @@ export class HostViews {
       fix: `map '${name}' for reading, and read the array once the map is complete`,
       locations: [touch.location, location],
       commands: [command],
+      hostTime: touch.time,
+    });
+  }
+
+  /** No cached copy can make these bytes wrong, so this is no error (AMB-9). */
+  private noteLateRead(
+    { memory, range, returned, returnedAt, deleted }: Backing,
+    touch: HostTouch,
+    ranges: Ranges,
+  ): void {
+    const late = deleted ? [] : returned.within(ranges);
+    if (late.length === 0) return;
+    this.report({
+      kind: 'portability',
+      severity: 'note',
+      rule: 'MAP-2',
+      message: `${actor(touch)} reads ${describeBytes(late, range[0])} of the array behind '${memory.allocation.owner.name}' after the unmap at ${place(returnedAt!)} gave it back to the driver`,
+      fix: 'read the array before enqueuing the unmap',
+      locations: [touch.location, returnedAt!],
+      commands: [],
       hostTime: touch.time,
     });
   }

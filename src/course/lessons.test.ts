@@ -53,6 +53,12 @@ test.each([
     'clEnqueueMapBuffer(queue, numbers, CL_TRUE, CL_MAP_READ, 0, 1024)',
     'missing-call',
   ],
+  [
+    14,
+    'clFinish(queue)',
+    'clEnqueueUnmapMemObject(queue, numbers, clEnqueueMapBuffer(queue, numbers, CL_TRUE, CL_MAP_READ, 0, 1024)); clFinish(queue)',
+    'portability',
+  ],
 ])(
   'lesson %i refuses a correct program that misses its point',
   async (number, from, to, reason) => {

@@ -8,6 +8,7 @@
 import { bisectRight } from 'd3-array';
 import type { Host } from '../runtime/host.ts';
 import { isBinary, textOf } from '../scenario/content.ts';
+import { literalsOf } from '../scenario/literals.ts';
 import type { ScenarioFile } from '../scenario/scenario.ts';
 import type { Location } from '../trace/location.ts';
 import { LineIndex } from './line-index.ts';
@@ -20,8 +21,6 @@ const MAX_CANDIDATES = 64;
 const MAX_SEARCHES = 2_000;
 
 const HOST_SOURCE = /\.([cm]?[jt]s|[ch](c|h|pp|xx|\+\+)?|inc)$/i;
-const COMMENT_OR_LITERAL =
-  /\/\/.*|\/\*[^]*?\*\/|("(?:\\\r\n|\\[^]|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\[^]|[^`\\])*`)/g;
 
 /** A text without its white space, and where each remaining character came from. */
 interface Squeezed {
@@ -141,16 +140,15 @@ function squeeze(text: string): Squeezed {
   return { characters: text.replace(/\s+/g, ''), offsets: once(offsets) };
 }
 
-/** The contents of all string literals, end to end. C's and JavaScript's are alike enough for one reader. */
+/** The contents of all string literals, end to end.  */
 function squeezeLiterals(text: string): Squeezed {
   let characters = '';
   const offsets: number[] = [];
-  for (const { index, 1: literal } of text.matchAll(COMMENT_OR_LITERAL)) {
-    if (!literal) continue;
-    for (const { index: inner, 0: unit } of literal.slice(1, -1).matchAll(/\\[^]|\S/g)) {
+  for (const { inside } of literalsOf(text)) {
+    for (const { index, 0: unit } of inside.text.matchAll(/\\[^]|\S/g)) {
       if (/^\\[nrtfv\s]/.test(unit)) continue;
       characters += unit.at(-1);
-      offsets.push(index + 1 + inner);
+      offsets.push(inside.start + index);
     }
   }
   return { characters, offsets: () => offsets };

@@ -11,6 +11,8 @@ export type { AccessKind, UndefinedUse };
 export interface WorkItemId {
   global: number[];
   group: number[];
+  /** The group's number, and the linear local id. */
+  linear: { group: number; item: number };
 }
 
 /** A place in a variable or memory object. */

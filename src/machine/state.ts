@@ -88,6 +88,7 @@ export function workItemId(launch: LaunchState, group: number, item: number): Wo
   return {
     global: localId.slice(0, dimensions).map((within, d) => offset[d] + id[d] * local[d] + within),
     group: id.slice(0, dimensions),
+    linear: { group, item },
   };
 }
 

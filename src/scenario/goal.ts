@@ -23,6 +23,7 @@ const goalSchema = fields({
   editable: v.optional(texts),
   uses: v.optional(texts),
   avoids: v.optional(texts),
+  heeds: v.optional(texts),
   inputs: v.optional(
     v.pipe(v.array(inputSchema, 'must be a list'), v.maxLength(MAX_INPUTS, `may have ${MAX_INPUTS} at most`)),
   ),

@@ -1,6 +1,7 @@
 // Decides which of a scenario's files are its host program. A folder needs no manifest for this.
 
 import { textOf } from './content.ts';
+import { replaceCommentsAndLiterals } from './literals.ts';
 import { ScenarioError, type Scenario, type ScenarioFile } from './scenario.ts';
 
 export type HostFiles =
@@ -10,8 +11,6 @@ export type HostFiles =
 
 const SCRIPT_NAMES = ['host.ts', 'host.js'];
 const NATIVE_SOURCE = /\.(c|cc|cpp|cxx|c\+\+)$/i;
-const COMMENT_OR_LITERAL =
-  /\/\/.*|\/\*[^]*?(?:\*\/|$)|R"(\w*)\([^]*?(?:\)\1"|$)|"(?:\\[^]|[^"\\\n])*"?|'(?:\\.|[^'\\\n])'/g;
 const MAIN = /(?:^|\b(?:int|void|auto)\s+(?:\w+\s+)?)main\s*\(/m;
 const KERNEL = /\b__kernel\b|\bkernel\s+(?:void|__attribute__)\b/;
 
@@ -28,7 +27,7 @@ function roleOf(file: ScenarioFile): Role {
   if (SCRIPT_NAMES.includes(file.path)) return 'main';
   if (!NATIVE_SOURCE.test(file.path)) return 'other';
   if (!roles.has(file)) {
-    const code = textOf(file.content).replace(COMMENT_OR_LITERAL, ' ');
+    const code = replaceCommentsAndLiterals(textOf(file.content), () => ' ');
     // Courses often keep their kernels in a .c file, for the sake of an editor's highlighting.
     roles.set(file, MAIN.test(code) ? 'main' : KERNEL.test(code) ? 'other' : 'helper');
   }

@@ -72,6 +72,7 @@ export interface Goal {
   editable?: string[];
   uses?: string[];
   avoids?: string[];
+  heeds?: string[];
   inputs?: GoalInput[];
   schedule?: Schedule;
 }

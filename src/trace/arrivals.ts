@@ -1,4 +1,4 @@
-// How the work-items of one group came to its barriers. Only a replay records this.
+// How the work-items of one group came to its barriers, and which of them race. Only a replay records this.
 
 import type { Location } from './location.ts';
 
@@ -21,16 +21,32 @@ export interface Round {
   absent: Absence[];
 }
 
+export interface ItemAccess {
+  kind: 'read' | 'write' | 'atomic-read' | 'atomic-write';
+  location: Location;
+  /** Linear ids. Absent for an async copy, and where the checks kept only that somebody else took part. */
+  by?: { group: number; item: number };
+}
+
+/** The first race of one pair of lines. */
+export interface ItemRace {
+  /** The kernel's name for the memory. */
+  name: string;
+  sides: [ItemAccess, ItemAccess];
+}
+
 export interface Arrivals {
   group: number;
   size: number;
   /** The first few, and the first few of those that lack somebody. */
   rounds: Round[];
   total: number;
+  /** Those with a side in this group. */
+  races: ItemRace[];
 }
 
 export interface ArrivalsRequest {
   command: number;
-  /** Null for the first group that diverges, or else the first to start. */
+  /** Null for the first group that diverges or races, or else the first to start. */
   group: number | null;
 }

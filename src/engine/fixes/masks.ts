@@ -1,17 +1,16 @@
 // Copies of a text in which all but one language's code is blank. Offsets stay as they were.
 
+import { literalsOf, replaceCommentsAndLiterals } from '../../scenario/literals.ts';
 import type { Span } from './statements.ts';
 
-const COMMENT_OR_LITERAL =
-  /\/\/.*|\/\*[^]*?(?:\*\/|$)|(R"(\w*)\([^]*?\)\2"|"(?:\\\r\n|\\[^]|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\[^]|[^`\\])*`)/g;
 const DIRECTIVE = /^[ \t]*#(?:\\\r?\n|.)*/gm;
 
 const blank = (text: string): string => text.replace(/[^\r\n]/g, ' ');
 
 /** A literal keeps one quote at each end, so that it still counts as an argument. */
 export function codeOf(text: string, isScript: boolean): string {
-  const code = text.replace(COMMENT_OR_LITERAL, (found, literal?: string) =>
-    literal ? `"${blank(found.slice(1, -1))}"` : blank(found),
+  const code = replaceCommentsAndLiterals(text, (found, isComment) =>
+    isComment || found.length < 2 ? blank(found) : `"${blank(found.slice(1, -1))}"`,
   );
   return isScript ? code : code.replace(DIRECTIVE, blank);
 }
@@ -22,16 +21,13 @@ export function kernelInLiterals(text: string, line: Span): string | undefined {
   let run: Span[] = [];
   const reachesLine = (): boolean => run.some(({ start, end }) => start < line.end && end > line.start);
   let previousEnd = 0;
-  for (const { index, 1: literal, 2: delimiter } of text.matchAll(COMMENT_OR_LITERAL)) {
-    if (!literal) continue;
-    if (/[^\s+,\\]/.test(code.slice(previousEnd, index))) {
+  for (const { start, end, inside } of literalsOf(text)) {
+    if (/[^\s+,\\]/.test(code.slice(previousEnd, start))) {
       if (reachesLine()) break;
       run = [];
     }
-    previousEnd = index + literal.length;
-    const [opening, closing] =
-      delimiter === undefined ? [1, 1] : [delimiter.length + 3, delimiter.length + 2];
-    run.push({ start: index + opening, end: previousEnd - closing });
+    previousEnd = end;
+    run.push({ start: inside.start, end: inside.start + inside.text.length });
   }
   if (!reachesLine()) return undefined;
 

@@ -8,6 +8,7 @@ import { findHost, mainCandidates } from '../../scenario/host-files.ts';
 import { changedFiles, fixedFiles, overlay, ratioOf, solutionOf } from '../../scenario/lesson.ts';
 import {
   ScenarioError,
+  type Goal,
   type GoalInput,
   type Lesson,
   type Scenario,
@@ -146,6 +147,7 @@ export class Judge {
     const verification = await subject.verify();
     measured.verdict = verification.verdict;
     requireRight(verification, own);
+    requireHeeded(this.lesson.goal, verification);
 
     const seen = subject.observe();
     measured.time = seen.result.trace.end;
@@ -245,6 +247,13 @@ function requireRight(verification: Verification, { input, answer, varying }: Ex
       `${onWhich(input)} program ${how}${index === 0 ? '' : ', on some legal schedules'}.`,
     );
   }
+}
+
+function requireHeeded({ heeds = [] }: Goal, { findings }: Verification): void {
+  const note = findings.find(({ rule }) => rule !== undefined && heeds.includes(rule));
+  if (!note) return;
+  const { kind, message, rule, locations } = note;
+  throw new Refusal(kind, `The output is right, but ${message}.`, { rule, location: locations[0] });
 }
 
 function refusalOf(

@@ -49,3 +49,13 @@ test('a divergence is kept however late it comes', async () => {
 test('a group that the launch lacks has no record', async () => {
   expect(await arrivalsIn(BARRIER, 3)).toBeNull();
 });
+
+test('the group that races is found, with both work-items', async () => {
+  const body = `local int cell[1];\nif (group == 1 && id == 0) cell[0] = 1;\nif (group == 1 && id == 3) cell[0] = 2;`;
+  const { group, races } = await arrivalsIn(body);
+  expect(group).toBe(1);
+  expect(
+    races.map(({ name, sides }) => [name, ...sides.map(({ by, location }) => [by.item, location.line])]),
+  ).toEqual([['cell', [3, 4], [0, 3]]]);
+  expect((await arrivalsIn(body, 2)).races).toEqual([]);
+});

@@ -1,14 +1,19 @@
-// Replays a run to see the work-items of one group come to its barriers.
+// Replays a run to see the work-items of one group come to its barriers, and race.
 
 import type { Meeting, Stop } from '../../compiler/kernel.ts';
+import type { KernelFault } from '../../machine/fault.ts';
 import type { GroupWatcher } from '../../machine/machine.ts';
 import type { HostProgram } from '../../runtime/host.ts';
 import type { Settings } from '../../scenario/scenario.ts';
-import type { Absence, Arrivals, ArrivalsRequest, Round } from '../../trace/arrivals.ts';
+import type { Absence, Arrivals, ArrivalsRequest, ItemRace, Round } from '../../trace/arrivals.ts';
 import { simulate, type Probe, type SimulateOptions } from '../simulate.ts';
 
 const MOST_ROUNDS = 24;
 const MOST_DIVERGENT = 8;
+/** More than any device runs at once. */
+const MOST_UNDER_WAY = 1024;
+/** Of the groups that are most interesting, the first is shown. */
+const INTEREST = { starts: 0, races: 1, diverges: 2 };
 
 /** Null if the group never starts. */
 export function recordArrivals(
@@ -17,30 +22,60 @@ export function recordArrivals(
   wanted: ArrivalsRequest,
   options: SimulateOptions = {},
 ): Arrivals | null {
-  let chosen: Register | undefined;
-  const onDivergence = (register: Register): void => {
-    if (!chosen?.divergent) chosen = register;
+  let chosen: { register: Register; interest: number } | undefined;
+  let races: ItemRace[] = [];
+  const underWay = new Map<number, Register>();
+  const offer = (register: Register | undefined, interest: number): void => {
+    if (register && interest > (chosen?.interest ?? -1)) chosen = { register, interest };
   };
   const probe: Probe = {
     connect(simulation) {
-      chosen = undefined;
+      [chosen, races] = [undefined, []];
       simulation.watchGroup = (command, group, size) => {
-        if (command !== wanted.command || (wanted.group ?? group) !== group || chosen?.divergent)
-          return undefined;
-        const register = new Register(group, size, onDivergence);
-        chosen ??= register;
+        const isWanted = command === wanted.command && (wanted.group ?? group) === group;
+        if (!isWanted || chosen?.interest === INTEREST.diverges) return undefined;
+        const register: Register = new Register(group, size, () => offer(register, INTEREST.diverges));
+        underWay.set(group, register);
+        if (underWay.size > MOST_UNDER_WAY) underWay.delete(underWay.keys().next().value!);
+        offer(register, INTEREST.starts);
         return register;
       };
     },
     raced() {},
-    faulted() {},
+    faulted(fault) {
+      if (fault.kind !== 'race' || fault.command !== wanted.command) return;
+      races.push(raceOf(fault));
+      offer(underWay.get(fault.item.linear.group), INTEREST.races);
+    },
   };
   simulate(program, settings, { ...options, probe });
-  return chosen?.close() ?? null;
+  if (!chosen) return null;
+  const arrivals = chosen.register.close();
+  return {
+    ...arrivals,
+    races: races.filter(({ sides }) => sides.some(({ by }) => by?.group === arrivals.group)),
+  };
+}
+
+function raceOf({
+  element,
+  earlier,
+  access,
+  location,
+  item,
+  copy,
+}: KernelFault & { kind: 'race' }): ItemRace {
+  return {
+    name: element.name,
+    sides: [
+      { kind: access, location, by: copy ? undefined : item.linear },
+      { kind: earlier.kind, location: earlier.location, by: earlier.item?.linear },
+    ],
+  };
 }
 
 class Register implements GroupWatcher {
-  divergent = 0;
+  private divergent = 0;
   private readonly rounds: Round[] = [];
   private total = 0;
   /** By work-item: where it last stopped, and while it waits there, its turn among all arrivals. */
@@ -51,7 +86,7 @@ class Register implements GroupWatcher {
   constructor(
     private readonly group: number,
     private readonly size: number,
-    private readonly onDivergence: (register: Register) => void,
+    private readonly onDivergence: () => void,
   ) {
     this.stops = Array.from({ length: size });
     this.turns = new Float64Array(size);
@@ -69,13 +104,13 @@ class Register implements GroupWatcher {
       const company = Array.from({ length: end - first }, (_, index) => first + index);
       this.keep(meeting, items ?? company, company, false);
     }
-    if (lacksSome) this.onDivergence(this);
+    if (lacksSome) this.onDivergence();
     if (items) for (const item of items) this.turns[item] = 0;
     else this.turns.fill(0);
   }
 
   /** Those who still wait were never let on. */
-  close(): Arrivals {
+  close(): Omit<Arrivals, 'races'> {
     const everyone = [...this.stops.keys()];
     for (const stop of new Set(this.stops)) {
       const waiting = everyone.filter((item) => this.stops[item] === stop && this.turns[item] > 0);

@@ -1,6 +1,6 @@
 // A command or a call in a phrase.
 
-import { errorName } from '../../spec/constants.ts';
+import { errorName } from '../../spec/errors.ts';
 import { NEVER } from '../table.ts';
 import type { Trace } from '../trace.ts';
 import type { Subject } from './keys.ts';

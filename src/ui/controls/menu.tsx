@@ -2,7 +2,7 @@ import { Check } from 'lucide-react';
 import { cloneElement, useState, type ComponentProps, type ReactElement, type ReactNode } from 'react';
 import { deferred } from '../deferred.ts';
 
-const useDropdown = deferred(() => import('@radix-ui/react-dropdown-menu'));
+const useDropdown = deferred(() => import('./menu-primitives.ts'));
 
 const OPENING_KEYS = ['Enter', ' ', 'ArrowDown'];
 

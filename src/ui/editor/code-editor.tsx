@@ -74,10 +74,10 @@ function mountEditor(container: HTMLElement): () => void {
 
   function showActiveFile(): void {
     const workspace = useWorkspace.getState();
+    if (shown) shown.viewState = editor.saveViewState();
     syncModels(workspace);
     const active = openFiles.get(workspace.activePath ?? '');
     if (active === shown) return;
-    if (shown) shown.viewState = editor.saveViewState();
     shown = active;
     editor.setModel(active?.model ?? null);
     if (!active) return;

@@ -21,15 +21,26 @@ export interface OpenFile {
 /** Models outlive the editor, so that undo survives a change of layout. */
 export const openFiles = new Map<string, OpenFile>();
 let openGeneration = 0;
+let knownPaths = new Set<string>();
 let adopting = false;
 
-function openFile({ path, content }: ScenarioFile): void {
+/** How many characters of earlier versions a renamed file takes along. */
+const HISTORY_CHARACTERS = 20_000_000;
+
+/** `earlier` are the versions that Undo leads to, the oldest first. */
+function openFile(
+  { path, content }: ScenarioFile,
+  earlier: string[] = [],
+  viewState: OpenFile['viewState'] = null,
+): void {
   const text = textOf(content);
-  const model = monaco.editor.createModel(text, languageOf(path, text), monaco.Uri.file(path));
+  const [oldest, ...later] = [...earlier, text];
+  const model = monaco.editor.createModel(oldest, languageOf(path, text), monaco.Uri.file(path));
+  for (const version of later) replaceText(model, version);
   model.updateOptions({
     bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
   });
-  const file: OpenFile = { path, model, content, viewState: null };
+  const file: OpenFile = { path, model, content, viewState };
   openFiles.set(path, file);
   model.onDidChangeContent(() => {
     if (adopting) return;
@@ -38,29 +49,57 @@ function openFile({ path, content }: ScenarioFile): void {
   });
 }
 
-/** Takes over a change that was not typed here, as one step that can be undone. */
-function adopt(file: OpenFile, content: ScenarioFile['content']): void {
+/** One step that can be undone, for a change that was not typed here. Lines that stay at either end are left alone. */
+function replaceText(model: monaco.editor.ITextModel, text: string): void {
+  const [before, after] = [model.getLinesContent(), text.split(/\r\n?|\n/)];
+  const most = Math.min(before.length, after.length) - 1;
+  let [head, tail] = [0, 0];
+  while (head < most && before[head] === after[head]) head++;
+  while (head + tail < most && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const last = before.length - tail;
+  const range = new monaco.Range(head + 1, 1, last, model.getLineMaxColumn(last));
   adopting = true;
-  file.content = content;
-  file.model.pushStackElement();
-  file.model.pushEditOperations(
+  model.pushStackElement();
+  model.pushEditOperations(
     null,
-    [{ range: file.model.getFullModelRange(), text: textOf(content) }],
+    [{ range, text: after.slice(head, after.length - tail).join('\n') }],
     () => null,
   );
-  file.model.pushStackElement();
+  model.pushStackElement();
   adopting = false;
+}
+
+/** A model cannot change its address, so a renamed file gets a new one, on which its history is played again. */
+function unwind(model: monaco.editor.ITextModel): string[] {
+  const versions: string[] = [];
+  adopting = true;
+  for (
+    let characters = 0;
+    model.canUndo() && characters < HISTORY_CHARACTERS;
+    characters += model.getValueLength()
+  ) {
+    void model.undo();
+    versions.push(model.getValue());
+  }
+  adopting = false;
+  return versions.reverse();
 }
 
 export function syncModels({ scenario, activePath, generation }: Workspace): void {
   const contents = new Map(scenario.files.map(({ path, content }) => [path, content]));
+  const isSameWork = generation === openGeneration;
   for (const [path, file] of openFiles) {
-    const content = generation === openGeneration ? contents.get(path) : undefined;
+    const content = isSameWork ? contents.get(path) : undefined;
     if (content === undefined) {
+      const renamed =
+        isSameWork &&
+        scenario.files.find((other) => !knownPaths.has(other.path) && other.content === file.content);
+      if (renamed) openFile(renamed, unwind(file.model), file.viewState);
       openFiles.delete(path);
       file.model.dispose();
-    } else if (content !== file.content) adopt(file, content);
+    } else if (content !== file.content) replaceText(file.model, textOf((file.content = content)));
   }
+  knownPaths = new Set(contents.keys());
   openGeneration = generation;
   for (const file of scenario.files) {
     // Scripts are all open, since they may import each other.

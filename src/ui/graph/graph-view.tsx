@@ -16,7 +16,7 @@ import { Swatch } from '../timeline/legend.tsx';
 import type { Shading } from '../timeline/model/shading.ts';
 import { pickSubject, useSelected, useShading } from '../timeline/selection.ts';
 import { Shortcuts } from '../timeline/shortcuts.tsx';
-import { usePalette, useScale } from '../timeline/use-canvas.ts';
+import { useScale } from '../timeline/use-canvas.ts';
 import { FigureView, measure, type Hotspot } from '../views/figure-view.tsx';
 import { ViewTools } from '../views/view-tools.tsx';
 import { drawEdge, drawGraph, rounded, type NodeState } from './draw-graph.ts';
@@ -69,7 +69,7 @@ function Drawing({ trace, graph, faults }: DrawingProps): ReactNode {
   const { width, height } = useSize(body, 'offset');
   // The graph is fitted to its pane, so only a presentation enlarges it.
   const unit = useScale(0);
-  const palette = usePalette();
+
   const selected = useSelected(trace);
   const shading = useShading(trace, selected);
   const step = useStep(trace);
@@ -80,8 +80,8 @@ function Drawing({ trace, graph, faults }: DrawingProps): ReactNode {
       (graph.nodes.length > TURNED_UP_TO ? (['TB'] as const) : (['TB', 'LR'] as const)).map((direction) =>
         placeGraph(trace, graph, direction, measure),
       ),
-    // oxlint-disable-next-line react/exhaustive-deps -- A new palette may bring the font that the text is measured in.
-    [trace, graph, palette],
+
+    [trace, graph],
   );
   const fitOf = (layout: PlacedGraph): number =>
     Math.min(width / layout.width, height / layout.height) / unit - 0.01;

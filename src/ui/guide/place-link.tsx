@@ -2,7 +2,7 @@ import type { ComponentProps, ReactNode } from 'react';
 import { IS_EMBEDDED, SITE } from '../workspace/site.ts';
 
 interface PlaceLinkProps extends ComponentProps<'a'> {
-  /** A fragment that the page opens, such as `lesson=flush-is-not-finish`. */
+  /** A fragment that the page opens, such as `lesson=flush-and-finish`. */
   place: string;
   onGo?: () => void;
 }

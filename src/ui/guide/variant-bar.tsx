@@ -1,8 +1,8 @@
 import { Eye, PencilLine, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { scrollIntoStrip } from '../controls/scroll-into-strip.ts';
-import { setCourse, useCourse, useProgress } from '../lessons/progress.ts';
-import { goToExample } from '../workspace/navigation.ts';
+import { useCourse, useProgress } from '../lessons/progress.ts';
+import { goToExample, goToStudy } from '../workspace/navigation.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
 
 /** An example's variants, and what to look for in the one that is open. */
@@ -43,7 +43,7 @@ export function VariantBar(): ReactNode {
             {example.variant.lookFor}
           </p>
           {example.study && studying !== example.id && (
-            <button className="button" onClick={() => setCourse({ studying: example.id })}>
+            <button className="button" onClick={() => goToStudy(example.id)}>
               <Search /> Investigate
             </button>
           )}

@@ -8,7 +8,7 @@ import { lastToComplete } from '../../trace/query/relatives.ts';
 import { counted, formatBytes, formatCount } from '../../trace/query/units.ts';
 import { ENQUEUE_FLAGS, type Trace } from '../../trace/trace.ts';
 import { cross, outline, STATE_MARKS, type Pen } from '../timeline/draw/marks.ts';
-import { drawPlayhead } from '../timeline/draw/guides.ts';
+
 import { FONTS, KIND_COLOURS } from '../timeline/draw/palette.ts';
 import type { Viewport } from '../timeline/model/viewport.ts';
 import { pickSubject } from '../timeline/selection.ts';
@@ -19,12 +19,8 @@ const LEVEL = 56;
 const INDENT = 12;
 const DEEPEST_INDENT = 6;
 
-/** Walks the children once. What it returns is cheap enough to follow the selection and the playhead. */
-export function drawFamily(
-  trace: Trace,
-  branches: Branch[],
-  width: number,
-): (selected: number, now: number | undefined) => Drawing {
+/** Walks the children once. What it returns is cheap enough to follow the selection. */
+export function drawFamily(trace: Trace, branches: Branch[], width: number): (selected: number) => Drawing {
   const { commands } = trace;
   const [root] = branches[0].rows;
   const gutter = Math.min(230, width * 0.45);
@@ -69,7 +65,7 @@ export function drawFamily(
       );
     }
   };
-  const draw = (pen: Pen, current: number, now: number | undefined): void => {
+  const draw = (pen: Pen, current: number): void => {
     drawRuler(pen, viewport, height);
     branches.forEach((branch, index) => drawBranch(pen, branch, index));
     fills.forEach(({ queue, level }, index) =>
@@ -77,7 +73,6 @@ export function drawFamily(
     );
     if (current >= 0)
       outline(pen, { x0: 6, x1: width - 6, y: topOf(current + 0.5), height: PITCH + 1 }, pen.palette.text);
-    drawPlayhead(pen, viewport, [RULER, height], now);
   };
   const hotspots = branches.map((branch, index) => {
     const { depth, rows, refused } = branch;
@@ -96,10 +91,11 @@ export function drawFamily(
         pickSubject(trace, { table: 'commands', row: lastToComplete(trace, rows) }, event),
     };
   });
-  return (selected, now) => {
+  return (selected) => {
     const current = branches.findIndex(({ rows }) => rows.includes(selected));
     return {
-      figure: { width, height, draw: (pen) => draw(pen, current, now) },
+      figure: { width, height, draw: (pen) => draw(pen, current) },
+      viewport,
       hotspots: hotspots.map((hotspot, index) => ({ ...hotspot, isCurrent: index === current })),
     };
   };

@@ -5,11 +5,9 @@ import { counted, formatCount } from '../../trace/query/units.ts';
 import { reveal } from '../store.ts';
 import { cross, type Pen } from '../timeline/draw/marks.ts';
 import { FONTS } from '../timeline/draw/palette.ts';
+import { CAPTION, COLUMNS, ItemColumns, PITCH } from './item-columns.ts';
 import { drawTitle, MARGIN, RULER, type Drawing } from './rows.ts';
 
-const CAPTION = 18;
-const COLUMNS = 22;
-const PITCH = CAPTION + COLUMNS + 12;
 const RANGES_NAMED = 3;
 
 function describeRound({ arrived, absent }: Round): string {
@@ -59,8 +57,7 @@ export function drawRounds({ rounds, size, total }: Arrivals, width: number): Dr
   const placed = placeRounds(rounds);
   const later = total - rounds.at(-1)!.number;
   const height = placed.at(-1)!.top + PITCH + (later > 0 ? CAPTION : 0);
-  const pitch = (width - 2 * MARGIN) / size;
-  const xOf = (item: number): number => MARGIN + item * pitch;
+  const columns = new ItemColumns(size, width);
   const titleOf = ({ number, name, location }: Round): string => `${number}. ${name}, line ${location.line}`;
 
   const drawRound = (pen: Pen, round: Round, top: number): void => {
@@ -72,26 +69,17 @@ export function drawRounds({ rounds, size, total }: Arrivals, width: number): Dr
     const [font, ink] = absent.length > 0 ? [FONTS.label, palette.error] : [FONTS.small, palette.muted];
     drawTitle(pen, describeRound(round), [left, width], top + CAPTION / 2, font, ink);
 
-    const across = pitch > 3 ? pitch - 1 : pitch;
-    const column = (item: number, down: number): string =>
-      `M${xOf(item).toFixed(2)} ${y}h${across.toFixed(2)}v${down.toFixed(1)}h${-across.toFixed(2)}Z`;
-    surface.path(arrived.map((item) => column(item, COLUMNS)).join(''), {
-      fill: palette.kernel,
-      opacity: 0.25,
-    });
-    surface.path(
-      arrived.map((item, turn) => column(item, 3 + ((COLUMNS - 3) * (turn + 1)) / arrived.length)).join(''),
-      { fill: palette.kernel },
-    );
-    for (const [first, last] of runsOf(arrived.toSorted((a, b) => a - b)))
-      surface.rect(xOf(first), y + COLUMNS, (last - first) * pitch + across, 3, palette.text);
+    surface.path(columns.path(arrived, y), { fill: palette.kernel, opacity: 0.25 });
+    const ranFor = (turn: number): number => 3 + ((COLUMNS - 3) * (turn + 1)) / arrived.length;
+    surface.path(columns.path(arrived, y, ranFor), { fill: palette.kernel });
+    for (const run of runsOf(arrived.toSorted((a, b) => a - b))) {
+      const [x0, x1] = run.map((item) => columns.leftOf(item));
+      surface.rect(x0, y + COLUMNS, x1 - x0 + columns.across, 3, palette.text);
+    }
     for (const { items } of absent) {
-      surface.path(items.map((item) => column(item, COLUMNS)).join(''), {
-        fill: palette.fault,
-        opacity: 0.16,
-      });
+      surface.path(columns.path(items, y), { fill: palette.fault, opacity: 0.16 });
       let lastCross = -Infinity;
-      for (const x of items.map((item) => xOf(item) + across / 2))
+      for (const x of items.map((item) => columns.middleOf(item)))
         if (x - lastCross >= 16) cross(pen, (lastCross = x), y + COLUMNS / 2);
     }
   };
@@ -99,17 +87,7 @@ export function drawRounds({ rounds, size, total }: Arrivals, width: number): Dr
     const { surface, palette } = pen;
     const note = (count: number, y: number): void =>
       surface.text(`${counted(count, 'more meeting')}, not drawn`, MARGIN, y, FONTS.small, palette.muted);
-    const stride = 2 ** Math.ceil(Math.log2(Math.max(1, 76 / pitch)));
-    for (let item = 0; xOf(item) < width - 50 && item < size; item += stride) {
-      surface.rect(xOf(item), 4, 1, RULER - 8, palette.border);
-      surface.text(
-        item === 0 ? 'local id 0' : String(item),
-        xOf(item) + 4,
-        RULER / 2,
-        FONTS.small,
-        palette.muted,
-      );
-    }
+    columns.drawRuler(pen);
     for (const { round, top, skipped } of placed) {
       if (skipped > 0) note(skipped, top - CAPTION / 2 - 2);
       drawRound(pen, round, top);
@@ -117,10 +95,7 @@ export function drawRounds({ rounds, size, total }: Arrivals, width: number): Dr
     if (later > 0) note(later, height - CAPTION / 2 - 2);
   };
   const hotspots = placed.map(({ round, top }) => ({
-    x: MARGIN - 4,
-    y: top,
-    width: width - 2 * MARGIN + 8,
-    height: PITCH - 5,
+    ...columns.boxAt(top),
     label: `${titleOf(round)}: ${describeRound(round)}`,
     location: round.location,
     choose: () => reveal(round.location),

@@ -5,7 +5,7 @@ import { rowsWhere } from '../../trace/query/levels.ts';
 import { formatCount } from '../../trace/query/units.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { groupBarrier, outline, solid, type Bar, type Pen } from '../timeline/draw/marks.ts';
-import { drawPlayhead } from '../timeline/draw/guides.ts';
+
 import { FONTS } from '../timeline/draw/palette.ts';
 import { reduceToPixels, slicesOf } from '../timeline/model/slices.ts';
 import {
@@ -23,8 +23,8 @@ interface UnitsOptions {
   width: number;
   /** The group whose work-items are on show. */
   open: number | undefined;
-  now: number | undefined;
-  onOpen?: (group: number) => void;
+
+  onOpen: (group: number) => void;
 }
 
 const GUTTER = 64;
@@ -32,7 +32,7 @@ const PITCH = 17;
 const GRAIN = 4;
 
 /** `rows` are the launch's, in the trace's groups. */
-export function drawUnits(trace: Trace, rows: number[], { width, open, now, onOpen }: UnitsOptions): Drawing {
+export function drawUnits(trace: Trace, rows: number[], { width, open, onOpen }: UnitsOptions): Drawing {
   const { groups, barriers } = trace;
   const span = [min(rows, (row) => groups.start[row])!, max(rows, (row) => groups.end[row])!] as const;
   const viewport = viewportOver(trace, ...span, GUTTER, width);
@@ -92,10 +92,9 @@ export function drawUnits(trace: Trace, rows: number[], { width, open, now, onOp
       if (row !== undefined && groups.group[row] === open)
         outline(pen, { x0: x0 - 2, x1: x1 + 2, y, height: PITCH + 1 }, palette.text, 2);
     }
-    drawPlayhead(pen, viewport, [RULER, height], now);
   };
   const hotspots = bars.flatMap(({ x0, x1, y, text, row }) =>
-    row === undefined || !onOpen
+    row === undefined
       ? []
       : {
           x: x0,
@@ -107,5 +106,5 @@ export function drawUnits(trace: Trace, rows: number[], { width, open, now, onOp
           choose: () => onOpen(groups.group[row]),
         },
   );
-  return { figure: { width, height, draw }, hotspots };
+  return { figure: { width, height, draw }, hotspots, viewport };
 }

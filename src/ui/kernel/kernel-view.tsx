@@ -15,16 +15,18 @@ import type { Trace } from '../../trace/trace.ts';
 import { Menu, MenuItem } from '../controls/menu.tsx';
 import { useSize } from '../controls/use-size.ts';
 import { RuleBadge } from '../guide/rule-badge.tsx';
-import { usePlayhead } from '../playback/playhead.ts';
+
 import { setView, useStore } from '../store.ts';
 import { selectSubject, useSelected } from '../timeline/selection.ts';
 import { Shortcuts } from '../timeline/shortcuts.tsx';
 import { useScale } from '../timeline/use-canvas.ts';
-import { FigureView } from '../views/figure-view.tsx';
+
 import { ViewTools } from '../views/view-tools.tsx';
 import { drawFamily } from './draw-family.ts';
+import { drawRaces } from './draw-races.ts';
 import { drawRounds } from './draw-rounds.ts';
 import { drawUnits } from './draw-units.ts';
+import { KernelFigure } from './kernel-figure.tsx';
 import { useArrivals } from './use-arrivals.ts';
 
 interface PartProps {
@@ -99,10 +101,14 @@ function listLaunches(trace: Trace): number[] {
   return [...rowsWhere(length, isListed).slice(0, MOST_LAUNCHES)];
 }
 
+function isAmongItems({ kind }: Finding): boolean {
+  return kind === 'barrier-divergence' || kind === 'work-item-race';
+}
+
 function mostTelling(trace: Trace, launches: number[], findings: readonly Finding[]): number | undefined {
   const { commands, groups, barriers } = trace;
   return [
-    findings.find(({ kind }) => kind === 'barrier-divergence')?.commands[0],
+    findings.find(isAmongItems)?.commands[0],
     commands.parent.find((parent) => parent !== NONE),
     groups.command[barriers.group[0]],
     launches[0],
@@ -127,7 +133,6 @@ function Launch({ trace, launch }: { trace: Trace; launch: number }): ReactNode 
 }
 
 function Children({ trace, launch, width, scale }: PartProps): ReactNode {
-  const now = usePlayhead()?.time;
   const selected = useSelected(trace);
   const row = selected?.table === 'commands' ? selected.row : NONE;
   const root = rootOf(trace, launch);
@@ -144,7 +149,7 @@ function Children({ trace, launch, width, scale }: PartProps): ReactNode {
         <span className="muted">A parent is complete only when all of them are.</span>
         <RuleBadge id="DEV-10" />
       </header>
-      <FigureView title={`Children of ${commandName(trace, root)}`} scale={scale} {...draw(row, now)} />
+      <KernelFigure title={`Children of ${commandName(trace, root)}`} scale={scale} {...draw(row)} />
       {branches.length > MOST_BRANCHES && (
         <p className="muted">
           {counted(branches.length - MOST_BRANCHES, 'more branch', 'more branches')}, not drawn.
@@ -156,9 +161,9 @@ function Children({ trace, launch, width, scale }: PartProps): ReactNode {
 
 function Groups({ trace, launch, width, scale }: PartProps): ReactNode {
   const { groups } = trace;
-  const now = usePlayhead()?.time;
+
   const rows = useMemo(() => rowsHolding(groups.command, launch), [groups, launch]);
-  const diverges = useStore(({ findings }) => findings.some(({ kind }) => kind === 'barrier-divergence'));
+  const hasFault = useStore(({ findings }) => findings.some(isAmongItems));
   const chosen = useStore(({ view }) => view.group);
   const count = useMemo(
     () => new Set(rows.map((row) => groups.group[row])).size + sum(rows, (row) => groups.count[row] - 1),
@@ -167,7 +172,7 @@ function Groups({ trace, launch, width, scale }: PartProps): ReactNode {
   const wanted =
     chosen !== undefined && (chosen < count || rows.some((row) => groups.group[row] === chosen))
       ? chosen
-      : diverges
+      : hasFault
         ? null
         : groups.group[rows[0]];
   const { arrivals, failure } = useArrivals(trace, launch, wanted, rows.length > 0);
@@ -193,10 +198,10 @@ function Groups({ trace, launch, width, scale }: PartProps): ReactNode {
         </span>
         <RuleBadge id="OPEN-16" />
       </header>
-      <FigureView
+      <KernelFigure
         title={`Work-groups of ${name}`}
         scale={scale}
-        {...drawUnits(trace, rows, { width, open, now, onOpen })}
+        {...drawUnits(trace, rows, { width, open, onOpen })}
       />
     </section>
   );
@@ -222,8 +227,15 @@ function Groups({ trace, launch, width, scale }: PartProps): ReactNode {
           </>
         )}
       </header>
+      {arrivals && arrivals.races.length > 0 && (
+        <KernelFigure
+          title={`Races of group ${arrivals.group}`}
+          scale={scale}
+          {...drawRaces(arrivals.races, arrivals.group, arrivals.size, width)}
+        />
+      )}
       {arrivals && arrivals.total > 0 ? (
-        <FigureView
+        <KernelFigure
           title={`Work-items of group ${arrivals.group} at each barrier`}
           scale={scale}
           {...drawRounds(arrivals, width)}
@@ -241,5 +253,5 @@ function Groups({ trace, launch, width, scale }: PartProps): ReactNode {
     </section>
   );
   // A fault should not lie below the fold.
-  return diverges ? [items, units] : [units, items];
+  return hasFault ? [items, units] : [units, items];
 }

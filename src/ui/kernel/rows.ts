@@ -13,6 +13,8 @@ import type { Hotspot } from '../views/figure-view.tsx';
 export interface Drawing {
   figure: Figure;
   hotspots: Hotspot[];
+  /** Of a figure against time, which then shows the playhead. */
+  viewport?: Viewport;
 }
 
 export const MARGIN = 12;

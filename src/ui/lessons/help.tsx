@@ -7,7 +7,7 @@ import type { LessonText } from '../../course/text.ts';
 import { isBinary, textOf } from '../../scenario/content.ts';
 import { modelAnswerOf, plainText } from '../../scenario/lesson.ts';
 import type { Lesson, ScenarioFile } from '../../scenario/scenario.ts';
-import { goToUnsaved } from '../workspace/navigation.ts';
+import { goToDraft, goToUnsaved } from '../workspace/navigation.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
 import { keyOf, recordProgress, titleOf, useProgress, type Progress } from './progress.ts';
 import { SectionView } from './section.tsx';
@@ -17,7 +17,7 @@ const MAX_EDITS = 200;
 
 export function Help({ lesson, text }: { lesson: Lesson; text: LessonText }): ReactNode {
   const key = keyOf(lesson);
-  const { hints = 0, sawSolution, isSolved } = useProgress(key);
+  const { hints = 0, sawSolution, isSolved, draftId: attempt } = useProgress(key);
   const isSolution = useWorkspace((workspace) => workspace.isSolution);
   const shown = useRef<HTMLDivElement>(null);
   const hasHint = hints < text.hints.length && !isSolved;
@@ -35,8 +35,15 @@ export function Help({ lesson, text }: { lesson: Lesson; text: LessonText }): Re
       scenario: { ...modelAnswerOf(lesson), lesson },
       isSolution: true,
     });
+  const returnToAttempt = (): void => {
+    // An edited solution is a draft, which may have been opened from anywhere.
+    if (!useWorkspace.getState().draftId) history.back();
+    else if (attempt) goToDraft(attempt);
+    else goToUnsaved({ title: titleOf(lesson), scenario: { ...lesson.start, lesson } });
+  };
   return (
     <>
+      {' '}
       <div ref={shown} className="help" tabIndex={-1} aria-live="polite">
         {text.hints.slice(0, hints).map(({ body }, index) => (
           <SectionView key={index} section={{ heading: `Hint ${index + 1} of ${text.hints.length}`, body }} />
@@ -50,7 +57,7 @@ export function Help({ lesson, text }: { lesson: Lesson; text: LessonText }): Re
                 after={file}
               />
             ))}
-            <button className="button" onClick={isSolution ? () => history.back() : runSolution}>
+            <button className="button" onClick={isSolution ? returnToAttempt : runSolution}>
               {isSolution ? (
                 'Back to my attempt'
               ) : (

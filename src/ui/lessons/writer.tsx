@@ -26,6 +26,7 @@ const GOAL_HELP = `
 | \`ratio\` | The most time allowed, as a multiple of the solution's |
 | \`editable\` | Files that an answer may change; by default those that the solution does |
 | \`uses\`, \`avoids\` | Calls that an answer must make, or must not |
+| \`heeds\` | Rules whose notes fail an answer |
 | \`schedule\` | For \`break\`: play the driver on the start, then take your schedule |
 | \`flaw\`, \`rules\` | Why the start fails, and the rules that it shows |
 

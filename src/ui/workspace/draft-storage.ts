@@ -14,6 +14,8 @@ export interface Draft extends DraftSummary {
   scenario: Scenario;
   /** The address of the example that it began as. */
   example?: string;
+  /** It began as its lesson's worked solution, and so is no attempt. */
+  isSolution?: boolean;
 }
 
 interface DraftRecord extends Omit<Draft, 'scenario'> {

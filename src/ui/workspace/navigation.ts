@@ -17,7 +17,7 @@ import { listDrafts, loadDraft } from './drafts.ts';
 import { IS_EMBEDDED } from './site.ts';
 import { keepAsDraft, open, useWorkspace, type Opened, type PlaceState } from './workspace.ts';
 
-type Arrival = Opened & Pick<Link, 'selection' | 'playhead' | 'panel' | 'view'>;
+type Arrival = Opened & Pick<Link, 'selection' | 'playhead' | 'panel' | 'view'> & { isStudied?: boolean };
 
 /** Why the address opened nothing. */
 export const useNavigation = create<{ failure: string | null }>(() => ({ failure: null }));
@@ -41,6 +41,10 @@ export function goHome(): void {
 
 export function goToExample(address: string): void {
   go(`#example=${address}`, null);
+}
+
+export function goToStudy(id: string): void {
+  go(`#study=${id}`, null);
 }
 
 export function goToDraft(draftId: string): void {
@@ -77,11 +81,8 @@ async function visit(): Promise<void> {
 
 async function find(fragment: string, state: PlaceState): Promise<Arrival> {
   if (fragment.startsWith('example=')) return exampleAt(fragment.slice('example='.length));
-  if (fragment.startsWith('study=')) {
-    const opened = await exampleAt(await startOfStudy(fragment.slice('study='.length)));
-    setCourse({ studying: opened.example!.id });
-    return opened;
-  }
+  if (fragment.startsWith('study='))
+    return { ...(await exampleAt(await startOfStudy(fragment.slice('study='.length)))), isStudied: true };
   if (fragment.startsWith('lesson=')) {
     const { lessonAt } = await import('../lessons/find-lesson.ts');
     return lessonAt(fragment.slice('lesson='.length), !state.settings && !IS_EMBEDDED);
@@ -98,7 +99,8 @@ async function find(fragment: string, state: PlaceState): Promise<Arrival> {
     throw new Error('This draft is no longer in this browser. It may have been deleted in another tab.');
   // A draft must open even if its example has gone or cannot be fetched.
   const origin = draft.example ? await exampleAt(draft.example).catch(() => undefined) : undefined;
-  return { title: draft.title, scenario: draft.scenario, draftId, example: origin?.example };
+  const { title, scenario, isSolution } = draft;
+  return { title, scenario, isSolution, draftId, example: origin?.example };
 }
 
 async function exampleAt(address: string): Promise<Opened> {
@@ -107,7 +109,7 @@ async function exampleAt(address: string): Promise<Opened> {
   return { title: example.title, scenario: example.scenario, example };
 }
 
-function arrive({ selection, playhead, panel, view, ...opened }: Arrival): void {
+function arrive({ selection, playhead, panel, view, isStudied, ...opened }: Arrival): void {
   const { example, draftId } = opened;
   // Between two variants the old timeline stays until the new one is there, so that the difference shows.
   const isVariant = example !== undefined && example.id === useWorkspace.getState().example?.id;
@@ -122,6 +124,8 @@ function arrive({ selection, playhead, panel, view, ...opened }: Arrival): void 
     view: view ?? (isVariant ? { ...before, window: usual.window } : usual),
   });
   open(opened);
+  // After the variant, by which the study finds its step.
+  if (isStudied) setCourse({ studying: example!.id });
   useNavigation.setState({ failure: null });
   if (example?.changed[0] && !draftId) reveal(example.changed[0]);
 }

@@ -80,13 +80,20 @@ function rememberDraft(draftId: string): void {
 
 export function keepAsDraft(): void {
   if (IS_EMBEDDED) return;
-  const { title, scenario, example, draftId } = useWorkspace.getState();
+  const { title, scenario, example, draftId, isSolution } = useWorkspace.getState();
   const id = draftId ?? newDraftId();
   if (!draftId) {
     useWorkspace.setState({ draftId: id });
     rememberDraft(id);
   }
-  saveDraft({ id, title, scenario, example: example && exampleAddress(example), editedAt: Date.now() });
+  saveDraft({
+    id,
+    title,
+    scenario,
+    isSolution,
+    example: example && exampleAddress(example),
+    editedAt: Date.now(),
+  });
 }
 
 function change(scenario: Partial<Scenario>): void {
