@@ -6,10 +6,9 @@ import { TRUST } from '../compiler/patterns.ts';
 import { build } from '../compiler/testing/build.ts';
 import { Proofs } from './proofs.ts';
 import { Shortcuts } from './shortcuts.ts';
-import { runKernel } from './testing/run-kernel.ts';
+import { type Options, runKernel } from './testing/run-kernel.ts';
 
 const RUNS = Number(process.env.ORACLE_RUNS ?? 150);
-const shortcuts = Shortcuts.prototype as any;
 
 afterEach(() => void vi.restoreAllMocks());
 
@@ -97,21 +96,21 @@ function compare(bodies, launches, numRuns: number) {
     buffers,
     fc.integer({ min: -2, max: 1 }),
     launches,
-    (body, memory, more, options: any) => {
+    (body, memory, more, options: Options & { global: number[] }) => {
       const source = sourceOf(body);
       const program = build(source, '-cl-std=CL2.0');
       const run = () => outcomeOf(program, memory, options.global[0] + more, options);
-      const use = vi.spyOn(shortcuts, 'use');
+      const starts = vi.spyOn(Shortcuts.prototype, 'noteStart');
       const quick = run();
-      const { code } = use.mock.contexts[0] as any;
-      vi.spyOn(shortcuts, 'offerFor').mockReturnValue(0);
+      const [{ code, trustsLocal }] = starts.mock.contexts as Shortcuts[];
+      vi.spyOn(Shortcuts.prototype, 'offerFor').mockReturnValue(0);
       vi.spyOn(Proofs.prototype, 'of').mockReturnValue(null);
       const checked = run();
-      const launch = use.mock.contexts[0] as any;
+
       vi.restoreAllMocks();
       expect(quick, source).toEqual(checked);
       for (const flags of code.trust) seen.add(`${quick.faults.length ? 'faulty' : 'clean'} ${flags}`);
-      if (launch.trustsLocal) seen.add('local');
+      if (trustsLocal) seen.add('local');
     },
   );
   fc.assert(property, { seed: Number(process.env.ORACLE_SEED ?? 1), numRuns, endOnFailure: true });

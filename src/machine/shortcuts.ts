@@ -27,7 +27,7 @@ export class Shortcuts implements PlacedLaunch {
   awaitsExample: boolean;
   /** No access to local memory is checked any more. */
   trustsLocal = false;
-  private code!: KernelCode;
+  code!: KernelCode;
   /** The groups in the order that they started, as pairs of the first and last of a run. */
   private readonly order: number[] = [];
 
@@ -53,7 +53,8 @@ export class Shortcuts implements PlacedLaunch {
     this.awaitsExample = proof !== null && proof.alike.includes(true);
   }
 
-  private offerFor(buffer: number): number {
+  /** The TRUST flags that hold for a buffer as the launch starts. */
+  offerFor(buffer: number): number {
     const { object, reads } = this.kernel.patterns.buffers[buffer];
     const { extent } = this.views.own[object.index];
     if (!extent) return 0;
