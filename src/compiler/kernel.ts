@@ -78,8 +78,34 @@ export type Stop = { location: Location } & (
   | { kind: 'yield' }
   /** A loop has come back to the same state. `meets`: it holds a barrier, so others may be making progress. */
   | { kind: 'spin'; meets: boolean; name: string | null; local: boolean }
-  | { kind: 'park'; access: AccessSite; mayBeStale: boolean }
+  /** Before an atomic, or with none, before a fence that may be seq_cst. */
+  | { kind: 'park'; atomic: SteppedAtomic | null }
   | Meeting
+);
+
+export interface SteppedAtomic {
+  access: AccessSite;
+  operation: string;
+  /** The kernel looks at what it read. */
+  seen: boolean;
+  /** It is a load, or becomes one by failing, so it need not see the latest value. */
+  mayBeStale: boolean;
+  weak: boolean;
+}
+
+/** What only the stepped variant tells the machine: see lower/stepping.ts. The comments list the i32 arguments. */
+export type StepReport = { kind: 'step' } & (
+  | /** two words of a hash of the work-item's state, and two of an atomic's operands */ {
+      stage: 'stop';
+      stop: Stop;
+      /** The hash holds all of the state, and every shared access is reported. */
+      transparent: boolean;
+      /** A barrier or collective may follow. */
+      meets: boolean;
+    }
+  | /** real address */ { stage: 'access'; access: AccessSite }
+  | /** real address, order, the two words expected. Yields the address to read. */ { stage: 'read' }
+  | /** those of the `atomic` or `fence` before it */ { stage: 'done' }
 );
 
 /** A built-in that a whole work-group or sub-group must reach, with equal keys. */
@@ -115,6 +141,7 @@ export type Service = { location: Location } & (
   | /** view, offset, where it is stored */ { kind: 'stray-pointer' }
   | /** address, where it was stored */ { kind: 'find-pointer'; space: AddressSpace }
   | /** view */ { kind: 'space-of' }
+  | StepReport
   | { kind: 'unfenced-image' }
   | { kind: 'dangling'; name: string; access: AccessKind }
   | /** bytes past an aligned address */ { kind: 'misaligned'; align: number }
@@ -187,6 +214,8 @@ export interface KernelTables {
   /** Null unless atomics or sub-group barriers can order plain accesses. `local` tells whether it matters there. */
   ordering: Record<'local' | 'atomics' | 'fences' | 'narrowScopes', boolean> | null;
   patterns: KernelPatterns;
+  /** A weak compare-exchange, which may fail even where nobody contends (OPEN-18). */
+  weakExchange: Location | null;
   privateBytes: number;
   recordBytes: number;
   /** 0 if a group's work-items share one record. */

@@ -1,10 +1,10 @@
 // Runs a work-group: each work-item goes on until it ends or must wait, and then the next has its turn (OPEN-17).
 
 import type { Stop } from '../compiler/kernel.ts';
-import { CONTROL, GROUP, ITEM, RECORD, UNDEFINED_BYTE } from '../compiler/layout.ts';
+import { CONTROL, GROUP, ITEM, UNDEFINED_BYTE } from '../compiler/layout.ts';
 import type { Location } from '../trace/location.ts';
 import { reportUnawaitedCopies } from './async-copy.ts';
-import type { GroupState as Outcome, ParkedAtomic, Triple, WorkGroup } from './machine.ts';
+import type { GroupState as Outcome, Triple, WorkGroup } from './machine.ts';
 import { hold, holdMeetings } from './meetings.ts';
 import { GroupState, type LaunchState } from './state.ts';
 import { reportSpin } from './waits.ts';
@@ -44,7 +44,7 @@ const countOf = (batches: Batch[]): number => batches.reduce((sum, { from, to })
 export class Group extends GroupState implements WorkGroup {
   steps = 0;
   operations = 0;
-  parked: (ParkedAtomic & { batch: Batch })[] = [];
+  parked: { item: number; batch: Batch }[] = [];
   done = false;
   private ready: Batch[];
   private waiting: Batch[] = [];
@@ -123,37 +123,19 @@ export class Group extends GroupState implements WorkGroup {
       for (let position = from; position < to; position++) this.watcher.arrived(this.itemOf(position), stop);
     if (stop.kind === 'end') return;
     if (stop.kind === 'yield') return void this.ready.unshift({ from, to, stop: index, key });
-    if (stop.kind === 'park') return this.park(from, to, index, stop);
+    if (stop.kind === 'park') return this.park(from, to, index);
     if (stop.kind !== 'spin') return append(this.waiting, from, to, index, key);
     append(this.spinning, from, to, index, key);
     this.changesSeen = this.heap.words[CONTROL.changes >> 2];
     if (!stop.meets) reportSpin(this, stop, this.itemOf(from));
   }
 
-  private park(
-    from: number,
-    to: number,
-    stop: number,
-    { access, mayBeStale }: Stop & { kind: 'park' },
-  ): void {
-    const writes = access.kind === 'atomic-write';
-    const meets = this.launch.kernel.stops.some((each) => 'subGroup' in each);
-    for (let position = from; position < to; position++) {
-      const item = this.itemOf(position);
-      const at = (this.recordOf(item) + RECORD.exchange) >> 2;
-      const view = this.launch.views.at(this.heap.words[at]);
-      const offset = (view?.extent?.origin ?? view?.data ?? 0) + this.heap.words[at + 1];
-      const batch = { from: position, to: position + 1, stop, key: 0 };
+  private park(from: number, to: number, stop: number): void {
+    for (let position = from; position < to; position++)
       this.parked.push({
-        item,
-        storage: view?.extent?.storage ?? null,
-        offset,
-        writes,
-        mayBeStale,
-        meets,
-        batch,
+        item: this.itemOf(position),
+        batch: { from: position, to: position + 1, stop, key: 0 },
       });
-    }
   }
 
   release(item: number): void {

@@ -180,7 +180,8 @@ export class KernelLaunch implements Launch, GroupHost {
     const site = this.heap.words[(views.block + LAUNCH.orderSensitive) >> 2];
     return {
       touches,
-      orderSensitive: this.orderSensitive ?? (site ? this.kernel.accesses[site - 1].location : null),
+      orderSensitive:
+        this.orderSensitive ?? (site ? this.kernel.accesses[site - 1].location : this.kernel.weakExchange),
     };
   }
 

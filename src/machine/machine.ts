@@ -7,6 +7,8 @@ import type { KernelInfo } from '../compiler/program.ts';
 import type { Location } from '../trace/location.ts';
 import type { Ranges } from '../trace/ranges.ts';
 
+import type { StepLog } from './stepping/step-log.ts';
+
 export type Triple = readonly [number, number, number];
 export type KernelAccess = 'read-write' | 'read-only' | 'write-only';
 
@@ -112,6 +114,8 @@ export interface LaunchOptions {
   itemOrder: 'forward' | 'backward' | number;
   /** Park each work-item before every atomic whose order can matter, so that the runtime chooses (OPEN-18). */
   stepAtomics: boolean;
+  /** Hears of the steps. Without it, every atomic sees the latest value. */
+  stepLog?: StepLog;
   services: DeviceServices;
   watchGroup?: WatchGroup;
 }
@@ -143,19 +147,6 @@ export type GroupState =
   /** With `stepAtomics`: nothing can run until one of `parked` is released. */
   | 'parked';
 
-export interface ParkedAtomic {
-  /** Linear local id. */
-  item: number;
-  /** Null for local memory. */
-  storage: Allocation | null;
-  offset: number;
-  writes: boolean;
-  /** A load that is not seq_cst, or a weak compare-exchange: a driver may answer with less than the latest value. */
-  mayBeStale: boolean;
-  /** The kernel has barriers or collectives, which make work-items wait but may leave this memory unordered. */
-  meets: boolean;
-}
-
 export interface WorkGroup {
   /** Runs for about `steps` loop steps, summed over its work-items. */
   run(steps: number): GroupState;
@@ -164,7 +155,8 @@ export interface WorkGroup {
   readonly operations: number;
   /** Where an unfinished work-item stands, for a hang or a limit. */
   location(): Location;
-  readonly parked: readonly ParkedAtomic[];
+  /** By linear local id. */
+  readonly parked: readonly { item: number }[];
   release(item: number): void;
 }
 

@@ -41,9 +41,11 @@ interface Knowledge {
   fenced: number[];
 }
 
-/** An atomic object's release sequence: a node for each space, reach, and group or sub-group within that reach. */
+/** A release sequence has a node for each space, reach, and group or sub-group within that reach. */
+export type Heads = Map<number, number>;
+
 interface Sequence {
-  heads: Map<number, number>;
+  heads: Heads;
   releaser: Knowledge | null;
 }
 
@@ -74,6 +76,9 @@ export class Ordering {
   private readonly sequences = new Map<number, Sequence>();
   private readonly searches: (Search | null)[] = [null, null];
   private visits = 0;
+  private nextSource: Heads | null = null;
+  /** It has ordered two plain accesses that nothing else does. */
+  wasReliedOn = false;
 
   /** Only the `spaces` that hold something to order are followed, and only reaches from `narrowest` up. */
   constructor(
@@ -94,13 +99,15 @@ export class Ordering {
     const space = group.spaceAt(address);
     const sequences = space === LOCAL ? this.orderOf(group).sequences : this.sequences;
     let sequence = sequences.get(address);
+    const source = this.nextSource ?? sequence?.heads;
+    this.nextSource = null;
     const widest = reachOf(scope, space);
     if (sequence && replaces && sequence.releaser !== me) sequence.heads.clear();
     for (const ordered of this.spaces) {
       // RACE-3: only seq_cst operations and fences carry an edge into the other address space.
       const direct = ordered === space || order === SEQ_CST;
-      for (let reach = this.narrowest; sequence && !replaces && reach <= widest; reach++) {
-        const head = sequence.heads.get(headKey(group, item, ordered, reach)) ?? 0;
+      for (let reach = this.narrowest; source && !replaces && reach <= widest; reach++) {
+        const head = source.get(headKey(group, item, ordered, reach)) ?? 0;
         if (direct && acquires(order)) me.known[ordered] = this.join(me.known[ordered], head);
         else if (this.hasFences)
           me.seen[slot(ordered, reach)] = this.join(me.seen[slot(ordered, reach)] ?? 0, head);
@@ -119,6 +126,18 @@ export class Ordering {
       }
     }
     if (wrote && releases(order)) moveOn(group, [item]);
+  }
+
+  /** The next atomic reads an older value, which carried these releases. */
+  readNextFrom(heads: Heads): void {
+    this.nextSource = heads;
+  }
+
+  /** A copy. */
+  headsAt(group: GroupState, address: number): Heads | undefined {
+    const sequences = group.spaceAt(address) === LOCAL ? this.orderOf(group).sequences : this.sequences;
+    const heads = sequences.get(address)?.heads;
+    return heads && new Map(heads);
   }
 
   /** `flags` has a bit for each SharedSpace. */
@@ -163,8 +182,19 @@ export class Ordering {
 
   /** Whether what `other` did at `time`, in the group that owns that time, happens before what `item` does now. */
   precedes(time: number, other: number, group: GroupState, item: number, space: SharedSpace): boolean {
+    const precedes = this.reaches(this.knownTo(group, item, space), time, other, space);
+    this.wasReliedOn ||= precedes;
+    return precedes;
+  }
+
+  /** The node for all that a work-item knows of others now. */
+  knownTo(group: GroupState, item: number, space: SharedSpace): number {
     const order = this.groups.get(group);
-    const root = (order?.items[item]?.known ?? order?.common)?.[space];
+    return (order?.items[item]?.known ?? order?.common)?.[space] ?? 0;
+  }
+
+  /** Whether a node knows what `other` did at `time`. */
+  reaches(root: number, time: number, other: number, space: SharedSpace): boolean {
     if (!root) return false;
     const search = this.searchFrom(root, space);
     const { nodes } = this;
@@ -248,6 +278,11 @@ export class Ordering {
     this.nodes[node + NODE.right] = right;
     return node;
   }
+}
+
+/** The node for what any work-item can acquire of global memory. */
+export function releasedToAll(heads: Heads | undefined): number {
+  return heads?.get(slot(GLOBAL, REACH.all)) ?? 0;
 }
 
 function headKey(group: GroupState, item: number, space: SharedSpace, reach: number): number {

@@ -77,6 +77,8 @@ export function serve(
     case 'atomic':
       launch.ordering!.atomic(group, a, { order: b, scope: c, wrote: d !== 0, replaces: service.replaces });
       return 0;
+    case 'step':
+      return launch.options.stepLog?.serve(group, service, a, b, c, d) ?? a;
     case 'atomic-change':
       noteChange(group, a, b, c);
       return 0;

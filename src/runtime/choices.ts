@@ -24,7 +24,9 @@ export type ChoiceKind =
   /** OPEN-16: as many groups at a time as there are units, or one. */
   | 'residency'
   /** OPEN-18: which parked work-item goes next. */
-  | 'atomic';
+  | 'atomic'
+  /** OPEN-18: an older value for an atomic load, or a spurious failure. */
+  | 'answer';
 
 /** OPEN-6, OPEN-7: kernels work on the host's own bytes. */
 export const IN_PLACE = 'in-place *';
@@ -40,6 +42,7 @@ const VISIBLE: ReadonlySet<ChoiceKind> = new Set([
   'group-size',
   'sub-group-size',
   'atomic',
+  'answer',
 ] as const);
 
 export interface ChoicePoint {
@@ -68,6 +71,8 @@ export class Choices {
   readonly waits = new Set<string>();
   /** The run met a visible choice, so it stands for no other. */
   metVisible = false;
+  /** The points from here on add nothing to those of another run. */
+  repeatsFrom = Infinity;
   private movesTaken = 0;
 
   /** `seed` settles at random whatever the schedule does not name. */
@@ -119,6 +124,11 @@ export class Choices {
   /** For what only a schedule can ask for, and no seed. */
   isSet(name: string): boolean {
     return this.schedule?.choices[name] === 1;
+  }
+
+  /** The run has come to a state that the search also reaches another way. */
+  repeatsAnother(): void {
+    this.repeatsFrom = Math.min(this.repeatsFrom, this.points.length);
   }
 
   leaveUncovered(what: string): void {

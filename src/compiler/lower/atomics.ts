@@ -2,12 +2,12 @@
 
 import { ENUMERATORS } from '../../spec/builtins/constants.ts';
 import type { Location } from '../../trace/location.ts';
-import { CONTROL, RECORD, TAG } from '../layout.ts';
+import { CONTROL, TAG } from '../layout.ts';
 import { integerOfSize, type PointerType, type ScalarType } from '../types.ts';
 import { bitsOf, fromBits } from './arithmetic.ts';
 import type { Context } from './context.ts';
 import type { Call } from './intrinsics.ts';
-import { type Expr, INPUT } from './ir.ts';
+import type { Expr } from './ir.ts';
 import { locate, read, readAt, referenceTo, write } from './memory.ts';
 import { add, and, apply, constant, int, known, load, ONE, op, or, select, ZERO } from './operations.ts';
 import { defined, loadName, scalarOf, storeName, type Value, valueTypeOf } from './values.ts';
@@ -65,7 +65,7 @@ export function atomic(context: Context, call: Call): Value {
       order: int(RELAXED),
       scope: int(DEVICE),
     };
-    return [defined(fromBits(perform(context, call, type, details), type))];
+    return [defined(fromBits(perform(context, call, type, details).old, type))];
   }
   const stem = name.replace(/^atomic_(fetch_)?|_explicit$/g, '');
   const operation = C11_OPERATIONS[stem] ?? stem;
@@ -74,7 +74,7 @@ export function atomic(context: Context, call: Call): Value {
   const [operand, order = int(SEQ_CST), scope = int(DEVICE)] = implied ? [implied, ...rest] : rest;
   if (operation === 'load') forbid(context, call, order, isAny(order, RELEASE, ACQ_REL));
   if (operation === 'store') forbid(context, call, order, isAny(order, ACQUIRE, ACQ_REL));
-  const old = perform(context, call, type, { operation, operand, order, scope });
+  const { old } = perform(context, call, type, { operation, operand, order, scope });
   if (operation === 'store') return [];
   return [defined(stem === 'flag_test_and_set' ? apply('ne', old, 0) : fromBits(old, type))];
 }
@@ -90,7 +90,7 @@ function compareExchange(context: Context, call: Call, type: ScalarType, rest: E
   const held = read(context, slot);
   context.use(held, 'atomic', call.location);
   const expected = held[0].value;
-  const old = perform(context, call, type, {
+  const { old, wrote } = perform(context, call, type, {
     operation: 'cmpxchg',
     operand,
     expected,
@@ -98,7 +98,7 @@ function compareExchange(context: Context, call: Call, type: ScalarType, rest: E
     failureOrder,
     scope,
   });
-  const failed = context.snapshot(apply('ne', old, expected));
+  const failed = context.snapshot(apply('eq', wrote, 0));
   context.either(failed, () => write(context, slot, [defined(old)]));
   return [defined(apply('eq', failed, 0))];
 }
@@ -118,13 +118,13 @@ function forbid(
   context.callIf(broken, { kind: 'atomic-order', name, failure, location }, [order]);
 }
 
-/** Yields the bits that the object held. */
+/** `old` are the bits that it read. */
 function perform(
   context: Context,
   { name, args, used, location }: Call,
   type: ScalarType,
   atomic: Atomic,
-): Expr {
+): { old: Expr; wrote: Expr } {
   const { operand, expected, order, scope } = atomic;
   const extreme = atomic.operation === 'min' || atomic.operation === 'max';
   const operation = extreme ? `${atomic.operation}_${type.signed ? 's' : 'u'}` : atomic.operation;
@@ -136,17 +136,33 @@ function perform(
     usesOld: operation !== 'store' && (used || operation !== 'xchg'),
   });
   const pointer = args[0].map((lane) => context.shareLane(lane));
-  if (context.shared.variant.stepAtomics) {
-    pointer.forEach(({ value }, i) =>
-      context.store('i32.store', INPUT.record, RECORD.exchange + 4 * i, value),
-    );
-    const mayBeStale = reads ? known(order) !== SEQ_CST : name.includes('_weak');
-    context.stop({ kind: 'park', access: site, mayBeStale, location: site.location });
+  const { variant, tables } = context.shared;
+  const seen = atomic.failureOrder !== undefined || (used && operation !== 'store');
+  const mayBeStale = variant.stepAtomics && (reads || atomic.failureOrder !== undefined);
+  const weak = name.includes('_weak');
+  if (weak) tables.weakExchange ??= site.location;
+  if (variant.stepAtomics) {
+    const { block } = context;
+    const stepped = { access: site, operation, seen, mayBeStale, weak };
+    context.stop({ kind: 'park', atomic: stepped, location: site.location });
+    block.exit.args.push(...pointer.map(({ value }) => value), operand, expected ?? ZERO);
   }
   const bits = integerOfSize(type.size, false);
-  const address = locate(context, pointer, site, [scope, context.share(operand)]).value;
+  const object = locate(context, pointer, site, [scope, context.share(operand)]).value;
+  const asked = [object, atomic.failureOrder ?? order, ...wordsOf(expected ?? ZERO)];
+  const address = mayBeStale
+    ? context.call({ kind: 'step', stage: 'read', location: site.location }, asked)
+    : object;
   const old = readAt(context, load(loadName(bits), address), site);
-  const wrote = expected ? apply('eq', old, expected) : reads ? ZERO : ONE;
+
+  const matches = expected && apply('eq', old, expected);
+  const wrote = matches
+    ? mayBeStale
+      ? and(matches, apply('eq', address, object))
+      : matches
+    : reads
+      ? ZERO
+      : ONE;
   if (!reads) {
     const next = context.share(combine(operation, old, context.share(operand), wrote));
     context.emit({
@@ -157,11 +173,10 @@ function perform(
       results: [],
       changes: site,
     });
-    const words =
-      type.size === 4 ? [old] : [old, apply('shr_u', old, 32)].map((half) => op('i32.wrap_i64', half));
+
     context.callIf(apply('ne', old, next), { kind: 'atomic-change', access: site, location: site.location }, [
       address,
-      ...words,
+      ...wordsOf(old),
     ]);
     const changes = add(load('i32.load', ZERO, CONTROL.changes), apply('ne', old, next));
     context.store('i32.store', ZERO, CONTROL.changes, changes);
@@ -174,8 +189,14 @@ function perform(
     seen: operation === 'cmpxchg' || (used && operation !== 'store'),
     location: site.location,
   } as const;
-  context.callIf(ONE, service, [address, effective, scope, wrote]);
-  return old;
+  context.callIf(ONE, service, [object, effective, scope, wrote]);
+  return { old, wrote };
+}
+
+function wordsOf(bits: Expr): Expr[] {
+  return bits.type === 'i32'
+    ? [bits]
+    : [bits, apply('shr_u', bits, 32)].map((half) => op('i32.wrap_i64', half));
 }
 
 function combine(operation: string, old: Expr, operand: Expr, wrote: Expr): Expr {
@@ -188,6 +209,8 @@ function combine(operation: string, old: Expr, operand: Expr, wrote: Expr): Expr
 
 export function fence(context: Context, flags: Expr, order: Expr, scope: Expr, location: Location): void {
   context.imageWrites.fenced(flags);
+  if (context.shared.variant.stepAtomics && [null, SEQ_CST].includes(known(order)))
+    context.stop({ kind: 'park', atomic: null, location });
   context.callIf(ONE, { kind: 'fence', location }, [flags, order, scope]);
 }
 

@@ -1,7 +1,8 @@
 // Lowers one entry point of a program, and runs the passes that make it ready to emit.
 
 import type { KernelTables, ParameterSlot, Service, Variant } from '../kernel.ts';
-import { LAUNCH, TAG, VIEW } from '../layout.ts';
+
+import { LAUNCH, VIEW } from '../layout.ts';
 import { NO_PATTERNS } from '../patterns.ts';
 import type { EntryPoint, LinkedProgram } from '../program.ts';
 import { lanesOf, VOID } from '../types.ts';
@@ -9,16 +10,17 @@ import { Lowering } from './calls.ts';
 import type { Shared } from './context.ts';
 import { findPatterns } from './find-patterns.ts';
 import { reversePostorder } from './flow.ts';
-import { type Block, INPUT, jumpTo, register, type Routine } from './ir.ts';
+import { type Block, INPUT, register, type Routine } from './ir.ts';
 import { instrumentLoops, meets } from './loops.ts';
 import { reset } from './memory.ts';
 import { add, field, int, select, viewOf, ZERO } from './operations.ts';
 import { parameterSlots } from './parameters.ts';
 import { taintAsUnset } from './places.ts';
 import { promotePrivateObjects } from './promote.ts';
-import { findRegions, isAtomic } from './regions.ts';
+import { findRegions } from './regions.ts';
 import { makeResumable } from './resume.ts';
 import { simplify } from './simplify.ts';
+import { planStepping } from './stepping.ts';
 import { defined, loadName, pointerAt, scalarOf, type Value } from './values.ts';
 
 export interface LoweredKernel {
@@ -49,6 +51,7 @@ export function lowerKernel(program: LinkedProgram, entry: EntryPoint, variant: 
     undefinedVariables: [],
     ordering: null,
     patterns: NO_PATTERNS,
+    weakExchange: null,
     privateBytes: 0,
     recordBytes: 0,
     recordStride: 0,
@@ -67,11 +70,12 @@ export function lowerKernel(program: LinkedProgram, entry: EntryPoint, variant: 
     context.lifetimes.reportDangling(blocks);
   }
   findRegions(blocks, tables, variant);
-  if (!tables.ordering) runCommutingAtomicsFreely(blocks);
+  const reportSteps = variant.stepAtomics ? planStepping(blocks, tables) : null;
   // Where atomics order work-items, or children start, memory may rightly change under a running launch.
   const isClosed = !tables.ordering && !program.functions.get(entry.function)!.enqueues;
   if (isClosed) tables.patterns = findPatterns(blocks, tables);
-  instrumentLoops(blocks, tables);
+ instrumentLoops(blocks, tables);
+  reportSteps?.();
   dropUnneededServices(blocks, tables);
   const routines = [...shared.routines.values()];
   for (const routine of routines) simplify(routine.entry);
@@ -128,16 +132,5 @@ function dropUnneededServices(blocks: Block[], { ordering }: KernelTables): void
     block.statements = block.statements.filter(
       (statement) => statement.kind !== 'service' || isNeeded(statement.service),
     );
-  }
-}
-
-function runCommutingAtomicsFreely(blocks: Block[]): void {
-  for (const block of blocks) {
-    const { exit } = block;
-    if (exit.kind !== 'stop' || exit.stop.kind !== 'park') continue;
-    const { tag, region } = exit.stop.access;
-    const commutes =
-      tag !== TAG.ordered && region.accesses.every((site) => !isAtomic(site) || site.tag === tag);
-    if (commutes) block.exit = jumpTo(exit.targets[0]);
   }
 }

@@ -85,7 +85,7 @@ function merged(a: Region['kind'], b: Region['kind']): Region['kind'] {
 export function findRegions(
   blocks: Block[],
   tables: KernelTables,
-  { aliased, oneDimensional }: Variant,
+  { aliased, oneDimensional, stepAtomics }: Variant,
 ): void {
   const statements = blocks.flatMap((block) => block.statements);
   const sets = partition(statements, tables.objects, aliased);
@@ -128,7 +128,8 @@ export function findRegions(
   const orderable = [...regions.values()].filter(
     (region) => region.cells !== 'none' && (narrowScopes.has(region) || !region.accesses.every(isAtomic)),
   );
-  tables.ordering = orderable.length ? orderingOf(blocks, statements, tables.objects) : null;
+  // What a stepped atomic load may return depends on what happens before it.
+  tables.ordering = orderable.length || stepAtomics ? orderingOf(blocks, statements, tables.objects) : null;
   if (tables.ordering) for (const region of orderable) region.exact = true;
   if (!tables.ordering && !blocks.some(ordersGlobalMemory) && !statements.some(enqueues)) {
     for (const region of regions.values())

@@ -11,15 +11,20 @@ import {
   writeFamily,
 } from './testing/kernel-programs.ts';
 
+import { litmusTests, writeLitmus } from './testing/litmus.ts';
+import { ticketPrograms, writeTickets } from './testing/ticket-programs.ts';
+
+import { MAX_BEHAVIOURS } from './trials.ts';
+
 /** SAMPLES=20 makes a search twenty times as long. */
 const SCALE = Number(process.env.SAMPLES ?? 1);
 
-/** `agrees` returns the true verdict. Both verdicts must come up often, or the comparison would show little. */
-async function compare(arbitrary, count, agrees) {
+/** `agrees` returns the kind of case that it was. Each of `kinds` must come up often, or the comparison would show little. */
+async function compare(arbitrary, count, agrees, kinds = ['correct', 'faulty']) {
   const verdicts = [];
   const property = fc.asyncProperty(arbitrary, async (sample) => void verdicts.push(await agrees(sample)));
   await fc.assert(property, { seed: 4, numRuns: count * SCALE, endOnFailure: true });
-  for (const verdict of ['correct', 'faulty'])
+  for (const verdict of kinds)
     expect(verdicts.filter((each) => each === verdict).length).toBeGreaterThan(verdicts.length / 20);
 }
 
@@ -51,8 +56,48 @@ test('atomics, in one group or several (OPEN-15, OPEN-17, OPEN-18)', async () =>
   await compare(atomicPrograms, 60, async (sample) => {
     const { kernels, overruns, outputs } = writeAtomics(sample);
     const found = await checkScript(launchScript(3, sample.local), { kernels });
-    expect(found.verdict, kernels).toBe(overruns ? 'faulty' : 'correct');
+    const reorders =
+      found.uncovered.length > 0 && found.uncovered.every((what) => what.includes('program order'));
+    expect(found.verdict, kernels).toBe(overruns ? 'faulty' : reorders ? 'no-fault-found' : 'correct');
     if (!overruns) expect(found.outputs, kernels).toEqual(outputs);
     return found.verdict;
   });
+}, 600_000);
+
+test('older values, spurious failures and fences (OPEN-18)', async () => {
+  const kinds = ['correct', 'no-fault-found'];
+  await compare(
+    litmusTests,
+    40,
+    async (sample) => {
+      const { kernels, outputs } = writeLitmus(sample);
+      const found = await checkScript(launchScript(3, sample.local), { kernels });
+      expect(found.errors, kernels).toEqual([]);
+      expect(outputs, kernels).toEqual(expect.arrayContaining(found.outputs));
+      if (found.verdict === 'correct')
+        expect(found.outputs.length, kernels).toBe(Math.min(outputs.length, MAX_BEHAVIOURS));
+      return found.verdict;
+    },
+    kinds,
+  );
+}, 600_000);
+
+test('contenders in one state stand for each other, as trying every order shows (OPEN-18)', async () => {
+  const kinds = ['correct in one order', 'correct', 'faulty'];
+  await compare(
+    ticketPrograms,
+    40,
+    async (sample) => {
+      const check = ({ kernels, global, local }) =>
+        checkScript(launchScript(global, local), { kernels }, { budget: 30_000 });
+      const program = writeTickets(sample, false);
+      const [found, truth] = [await check(program), await check(writeTickets(sample, true))];
+      if (truth.verdict === 'no-fault-found') return truth.verdict;
+      expect(found.verdict, program.kernels).toBe(truth.verdict);
+      if (truth.verdict === 'faulty') return truth.verdict;
+      expect(found.outputs, program.kernels).toEqual(truth.outputs);
+      return found.schedules < truth.schedules ? 'correct in one order' : 'correct';
+    },
+    kinds,
+  );
 }, 600_000);

@@ -50,7 +50,7 @@ export function* explore(
       return yield* explore(trials, mayGoOn, { ...waits, ...found });
     }
     let prefix = root;
-    for (const { name, taken, worthTrying } of choices.points) {
+    for (const { name, taken, worthTrying } of choices.points.slice(0, choices.repeatsFrom)) {
       const { departures } = prefix;
       const next = (prefix.next ??= new Map<number, Prefix>());
       for (const option of [taken, ...worthTrying]) {

@@ -14,7 +14,7 @@ import type { Behaviour, Replay, Search, VerifiedFinding } from './verification.
 
 /** What a run costs before it does anything, in the units of `Simulated.work`. */
 const RUN_WORK = 100;
-const MAX_BEHAVIOURS = 32;
+export const MAX_BEHAVIOURS = 32;
 
 export class Trials {
   count = 0;

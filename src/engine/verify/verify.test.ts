@@ -180,25 +180,6 @@ describe('OPEN-15 and OPEN-18', () => {
     expect(schedules).toBeLessThan(5);
   });
 
-  test('older values are covered where one object is contended, and named where more can show', async () => {
-    const RELAXED = 'memory_order_relaxed';
-    const uncoveredBy = async (writer: string, between: string, reader: string) => {
-      const kernels = `kernel void k(global atomic_int *at, global int *out) {
-        if (get_global_id(0) == 0) { ${writer} } ${between} if (get_global_id(0) == 1) { *out = ${reader}; } }`;
-      const script = `const q = clCreateCommandQueue(context, device, 0), k = kernel('k');
-        for (const i of [0, 1]) clSetKernelArg(k, i, clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 8, new Int32Array(2)));
-        clEnqueueNDRangeKernel(q, k, null, [2], [2]); clFinish(q);`;
-      return (await checkScript(script, { kernels }, { budget: 20_000 })).uncovered.join();
-    };
-    const [store, load] = [
-      (i) => `atomic_store_explicit(at + ${i}, 1, ${RELAXED});`,
-      (i) => `atomic_load_explicit(at + ${i}, ${RELAXED})`,
-    ];
-    expect(await uncoveredBy(store(0), '', load(0))).toBe('');
-    expect(await uncoveredBy(store(0) + store(1), '', `${load(1)} && !${load(0)}`)).toContain('older values');
-    expect(await uncoveredBy(store(0), 'barrier(CLK_LOCAL_MEM_FENCE);', load(0))).toContain('older values');
-  });
-
   test('a wait that keeps changing memory ends the search, which does not call it correct', async () => {
     const kernels = `kernel void k(global int *at) {
       if (get_global_id(0) == 0) atomic_xchg(at, 1); else while (!atomic_or(at, 0)) atomic_inc(at + 1); }`;

@@ -33,6 +33,7 @@ const OPEN_CHOICES: Partial<Record<ChoiceKind, string>> = {
   'group-size': 'every work-group size of the kernel launched at $ (OPEN-15)',
   'sub-group-size': 'every sub-group size of the kernel at $ (OPEN-15)',
   atomic: 'every order of the atomics in the kernel launched at $ (OPEN-18)',
+  answer: 'every answer that an atomic may get in the kernel launched at $ (OPEN-18)',
 };
 
 export interface VerifyOptions extends SimulateOptions {

@@ -1,6 +1,13 @@
-// Orders the atomics of one launch, a step at a time, when the explorer asks for that (OPEN-18).
+// Orders the atomics of one launch, a step at a time, and settles what each load returns, when the explorer asks for
+// that (OPEN-18).
 
-import type { ParkedAtomic, WorkGroup } from '../../machine/machine.ts';
+import type { WorkGroup } from '../../machine/machine.ts';
+import { conflict, type Contest, contestsIn } from '../../machine/stepping/contests.ts';
+import { areInterchangeable } from '../../machine/stepping/interchange.ts';
+import { mayBeReordered, meetBetween } from '../../machine/stepping/reordering.ts';
+import { type StepChoices, StepLog } from '../../machine/stepping/step-log.ts';
+import type { Step, Turn } from '../../machine/stepping/steps.ts';
+import { ENUMERATORS } from '../../spec/builtins/constants.ts';
 import { LimitExceeded } from '../../spec/limits.ts';
 import type { ChoicePoint } from '../choices.ts';
 import type { Command } from '../command.ts';
@@ -16,18 +23,16 @@ export interface Resident {
   group: WorkGroup;
 }
 
-interface Candidate {
-  resident: Resident;
-  atomic: ParkedAtomic;
+interface Offer {
+  turn: number;
+  candidates: { resident: Resident; item: number }[];
+  point: ChoicePoint;
 }
 
-interface Step extends Candidate {
-  candidates: Candidate[];
-  point: ChoicePoint | undefined;
-}
-
-export class AtomicSteps {
-  private readonly steps: Step[] = [];
+export class AtomicSteps implements StepChoices {
+  readonly log = new StepLog(this);
+  private readonly offers: Offer[] = [];
+  private readonly answers = new Map<Step, ChoicePoint | undefined>();
   private overflows = 0;
 
   constructor(
@@ -35,10 +40,13 @@ export class AtomicSteps {
     private readonly command: Command,
   ) {}
 
+  get offering(): boolean {
+    return this.overflows === 0;
+  }
+
   /** Whether the launch may still keep this many work-items parked in order to choose among them. */
   hasRoom(parked: number): boolean {
-    if (this.steps.length + parked <= MAX_STEPS) return true;
-    if (this.overflows === 0) this.leaveUncovered('every order of the atomics');
+    if (this.log.turns.length + parked <= MAX_STEPS) return true;
     if (++this.overflows > MAX_OVERFLOWS)
       throw new LimitExceeded('a kernel made too many atomic operations to be run a step at a time');
     return false;
@@ -46,49 +54,82 @@ export class AtomicSteps {
 
   /** Releases one parked work-item, and returns its group. */
   releaseOne(residents: readonly Resident[]): Resident {
-    const { simulation, command, steps } = this;
     const candidates = residents
-      .flatMap((resident) => resident.group.parked.map((atomic) => ({ resident, atomic: { ...atomic } })))
-      .sort((a, b) => a.resident.index - b.resident.index || a.atomic.item - b.atomic.item);
-    const name = (): string => `${keyOf(simulation, command)} ${steps.length}`;
+      .flatMap((resident) => resident.group.parked.map(({ item }) => ({ resident, item })))
+      .sort((a, b) => a.resident.index - b.resident.index || a.item - b.item);
+    const turn = this.log.turns.length;
     const actor = (option: number): string =>
-      `${candidates[option].resident.index} ${candidates[option].atomic.item}`;
-    const { taken, point } = simulation.choices.offer('atomic', name, candidates.length, actor);
-    const { resident, atomic } = candidates[taken];
-    steps.push({ resident, atomic, candidates, point });
-    resident.group.release(atomic.item);
+      `${candidates[option].resident.index} ${candidates[option].item}`;
+    const { taken, point } = this.simulation.choices.offer(
+      'atomic',
+      () => this.nameOf(turn),
+      candidates.length,
+      actor,
+    );
+    if (point) this.offers.push({ turn, candidates, point });
+    const { resident, item } = candidates[taken];
+    resident.group.release(item);
     return resident;
   }
 
-  /** Partial-order reduction: at each step, only a work-item that later conflicts with it is worth going first. */
-  narrow(): void {
-    if (this.mayNoticeStaleness()) this.leaveUncovered('older values that an atomic load may return');
-    this.steps.forEach((step, position) => {
-      if (!step.point) return;
-      const rivals = this.steps.slice(position + 1).filter((later) => conflict(step, later));
-      const options = rivals.map((rival) => step.candidates.findIndex((other) => sameItem(other, rival)));
-      // A rival that was not yet parked may be brought forward by any of the others.
-      if (!options.includes(-1)) step.point.worthTrying = [...new Set(options)];
-    });
+  answer(step: Step): number {
+    const options = this.offering ? step.answers : 1;
+    const { taken, point } = this.simulation.choices.offer('answer', () => this.nameOf(step.turn), options);
+    this.answers.set(step, point);
+    return taken;
   }
 
-  /**
-   * Where work-items contend for one object alone, a load of an older value is that load made sooner (ATOM-1), which
-   * is explored. A second object, a meeting between two of them, or a spurious failure breaks that.
-   */
-  private mayNoticeStaleness(): boolean {
-    const { steps } = this;
-    if (!steps.some(({ atomic }) => atomic.mayBeStale)) return false;
-    const contended = steps.filter((step) => steps.some((other) => conflict(step, other)));
-    const doubtful = contended.filter(({ atomic }) => atomic.mayBeStale);
-    if (doubtful.length === 0) return false;
-    const meetsAnother = (step: Step): boolean =>
-      step.atomic.meets &&
-      contended.some((other) => other.resident.index === step.resident.index && !sameItem(step, other));
-    return (
-      doubtful.some(({ atomic }) => atomic.writes) ||
-      contended.some((step) => !sameObject(step, contended[0]) || meetsAnother(step))
-    );
+  stuttered(): void {
+    this.simulation.choices.repeatsAnother();
+  }
+
+  /** Keeps only the options that could make a difference, and names what no option covers. */
+  narrow(): void {
+    const { log, offers } = this;
+    this.simulation.heartbeat(log.turns.length + log.touches.length / 8);
+    const contests = contestsIn(log);
+    const settled = log.hasAllTurns && (contests.length === 0 || areInterchangeable(log, contests));
+    if (settled) for (const { point } of offers) point.worthTrying = [];
+    else if (!this.offering) return this.leaveUncovered('every order of the atomics');
+    else this.narrowOrders(contests);
+
+    // Where work-items contend for one object alone, a load of an older value is that load made sooner (ATOM-1).
+    const [only] = contests;
+    const isSooner =
+      !settled && contests.length === 1 && !only.some((a) => only.some((b) => meetBetween(a, b)));
+    for (const [{ answers, maySpuriouslyFail }, point] of this.answers) {
+      if (!point) this.leaveUncovered('every answer that an atomic may get');
+      else if (isSooner) point.worthTrying = maySpuriouslyFail ? [answers - 1] : [];
+    }
+    if (settled) return;
+    if (mayBeReordered(contests)) this.leaveUncovered('atomics that take effect out of program order');
+    if (!isSooner && log.olderValues.mayMissSome)
+      this.leaveUncovered('every order of seq_cst operations among weaker atomics');
+  }
+
+  /** Partial-order reduction: at each turn, only a work-item that later conflicts with it is worth going first. */
+  private narrowOrders(contests: Contest[]): void {
+    const { turns } = this.log;
+    const contended = new Set(contests.flat());
+    const isSeqCst = ({ step }: Turn): boolean => !step || step.order === ENUMERATORS.memory_order_seq_cst;
+    const conflicts = (a: Turn, b: Turn): boolean => {
+      if (!a.step || !b.step) return a.actor !== b.actor && isSeqCst(a) && isSeqCst(b);
+      return a.step.address === b.step.address && contended.has(a.step) && conflict(a.step, b.step);
+    };
+    for (const { turn, candidates, point } of this.offers) {
+      const rivals = turns.slice(turn + 1).filter((later) => conflicts(turns[turn], later));
+      const options = [...new Set(rivals.map(({ actor }) => actor))].flatMap(({ group, item }) => {
+        const mates = [...candidates.keys()].filter((option) => candidates[option].resident.index === group);
+        const own = mates.filter((option) => candidates[option].item === item);
+        // A rival that was not yet parked waits at a meeting for the rest of its group, or in a loop for anybody.
+        return own.length > 0 ? own : mates.length > 0 ? mates : [...candidates.keys()];
+      });
+      point.worthTrying = [...new Set(options)];
+    }
+  }
+
+  private nameOf(turn: number): string {
+    return `${keyOf(this.simulation, this.command)} ${turn}`;
   }
 
   private leaveUncovered(what: string): void {
@@ -96,20 +137,4 @@ export class AtomicSteps {
     const line = lineOf(simulation, simulation.trace.commands.columns.site[command.row]);
     simulation.choices.leaveUncovered(`${what} in the kernel launched at ${line} (OPEN-18)`);
   }
-}
-
-function sameItem(a: Candidate, b: Candidate): boolean {
-  return a.resident.index === b.resident.index && a.atomic.item === b.atomic.item;
-}
-
-function conflict(a: Candidate, b: Candidate): boolean {
-  return !sameItem(a, b) && (a.atomic.writes || b.atomic.writes) && sameObject(a, b);
-}
-
-function sameObject(a: Candidate, b: Candidate): boolean {
-  return (
-    a.atomic.storage === b.atomic.storage &&
-    a.atomic.offset === b.atomic.offset &&
-    (a.atomic.storage !== null || a.resident.index === b.resident.index)
-  );
 }

@@ -54,6 +54,7 @@ export class KernelRun {
         subGroupSize: kernel.usesSubGroups ? this.chooseSubGroupSize(model, local) : model.subGroupSize,
         itemOrder: itemOrder === 0 ? 'forward' : itemOrder === 1 ? 'backward' : itemOrder,
         stepAtomics: stepped,
+        stepLog: this.atomics?.log,
         maxGroupSize: model.maxGroupSize,
         services,
         watchGroup: simulation.watchGroup,
