@@ -4,7 +4,7 @@ import { group } from 'd3-array';
 import type { KernelFault } from '../machine/fault.ts';
 import type { Allocation, Caller, DeviceMemory, LaunchReport } from '../machine/machine.ts';
 import type { Command, TracedObject, Transfer } from '../runtime/command.ts';
-import type { HostAccessKind, HostMemory } from '../runtime/host.ts';
+import type { HostAccessKind, HostDefinedness, HostMemory } from '../runtime/host.ts';
 import type {
   DeviceEnqueueOutcome,
   HostPosition,
@@ -15,7 +15,7 @@ import type {
 import type { Finding } from '../trace/finding.ts';
 import type { Location } from '../trace/location.ts';
 import { addTo } from '../trace/multimap.ts';
-import type { Ranges } from '../trace/ranges.ts';
+
 import type { Recorder } from '../trace/recorder.ts';
 import type { RunResult } from '../trace/result.ts';
 import { NONE } from '../trace/table.ts';
@@ -81,7 +81,7 @@ export class Analysis implements Listener {
   constructor(private readonly observed: Observed) {
     this.hostNames = new HostNames(observed.memory);
     this.pending = new PendingTransfers(observed.trace, observed.memory);
-    this.undefinedBytes = new UndefinedBytes(observed.memory, observed.device);
+    this.undefinedBytes = new UndefinedBytes(observed.memory, observed.device, observed.now);
     this.views = new HostViews(observed.memory, observed.device, (draft) => this.findings.add(draft));
   }
 
@@ -122,7 +122,7 @@ export class Analysis implements Listener {
 
   unmapped(mapping: Mapping, unmap: Command): void {
     this.spells.get(mapping)!.unmap = unmap.row;
-    this.undefinedBytes.forget([mapping.address, mapping.address + mapping.size]);
+
     this.views.close(mapping, this.locationOf(unmap));
     const { allocation, offset, size, writes } = mapping;
     if (writes || this.views.addressOf(allocation.storage) === undefined) return;
@@ -132,7 +132,7 @@ export class Analysis implements Listener {
   }
 
   mappingRecycled(mapping: Mapping): void {
-    this.undefinedBytes.forget([mapping.address, mapping.address + mapping.size]);
+    this.undefinedBytes.define(mapping.address, mapping.size);
     this.views.recycled(mapping);
   }
 
@@ -140,8 +140,8 @@ export class Analysis implements Listener {
     this.views.svmRecycled(allocation);
   }
 
-  undefinedOnHost(start: number, size: number): Ranges {
-    return this.undefinedBytes.within(start, start + size);
+  hostDefinedness(): HostDefinedness {
+    return this.undefinedBytes;
   }
 
   transferEnqueued(command: Command, transfer: Transfer, blocking: boolean): void {
@@ -162,7 +162,11 @@ export class Analysis implements Listener {
     const { accesses } = transfer;
     this.unrun[command.row] = undefined;
     this.uses.addTransfer(command.row, accesses);
-    this.undefinedBytes.transferRan(command.row, accesses);
+    this.undefinedBytes.transferRan(
+      command.row,
+      this.observed.trace.commands.columns.site[command.row],
+      accesses,
+    );
     if (this.views.isEmpty) return;
     this.views.transferRan(command.row);
     for (const { allocation, ranges, writes } of accesses) {
@@ -227,17 +231,17 @@ export class Analysis implements Listener {
   }
 
   hostAccess(
-    access: HostAccessKind,
+    kind: HostAccessKind,
     address: number,
     size: number,
     site: number,
     position: HostPosition,
   ): void {
     const { trace, now } = this.observed;
-    const kind = access === 'copy' ? 'read' : access;
+
     const ranges = [address, address + size];
     const time = now();
-    this.undefinedBytes.hostTouched(access, ranges, site, time);
+
     this.uses.addHost({ kind, allocation: null, ranges, site, position, time });
     this.hostNames.note(address, site);
     this.views.hostTouched({ kind, location: trace.sites[site], time }, ranges, (allocation, ranges) => {

@@ -52,7 +52,7 @@ interface View {
 }
 
 export interface HostTouch {
-  kind: Exclude<HostAccessKind, 'copy'>;
+  kind: HostAccessKind;
   location: Location;
   time: number;
   /** The host has a read or write command make the access. */

@@ -2,121 +2,92 @@
 
 import type { DeviceMemory } from '../machine/machine.ts';
 import type { Access } from '../runtime/command.ts';
-import type { HostAccessKind, HostMemory } from '../runtime/host.ts';
+import { REGISTER_ADDRESS, type HostDefinedness, type HostMemory } from '../runtime/host.ts';
+import { LIMITS } from '../spec/limits.ts';
 import { commandLocation } from '../trace/query/commands.ts';
-import { byteCount, intersect, landing, normalize, type Ranges } from '../trace/ranges.ts';
+import { byteCount, landing, type Ranges } from '../trace/ranges.ts';
 import type { Judgement } from './judgement.ts';
+import { MAX_ORIGIN, UndefinedMarks } from './undefined-marks.ts';
 import { commandAt } from './wording.ts';
 
-/** Watching slows the host, so only this many bytes of a transfer are followed, and only the latest transfers. */
-const MAX_BYTES = 2 ** 18;
-const MAX_DELIVERIES = 16;
-
-/** Host memory from the first undefined byte that one transfer left there to the last. */
-interface Delivery {
+/** The transfers of one line. */
+interface Origin {
+  /** The latest. */
   command: number;
   /** The map discarded the contents (MAP-3). */
   invalidated: boolean;
-  start: number;
-  /** For each byte, 1 while it is undefined; and how many are. */
-  isUndefined: Uint8Array;
-  count: number;
-  /** The bytes as they arrived. The C library's stores are not all reported, but show as changes. */
-  arrived: Uint8Array;
 }
 
-interface UndefinedUse extends Pick<Delivery, 'command' | 'invalidated'> {
+interface UndefinedUse extends Origin {
   name: string | undefined;
   time: number;
 }
 
-export class UndefinedBytes {
-  private readonly deliveries = new Set<Delivery>();
+export class UndefinedBytes implements HostDefinedness {
+  private readonly marks: UndefinedMarks;
+  /** From 1 on. Past MAX_ORIGIN, lines share the last. */
+  private readonly origins: Origin[] = [];
+  private readonly originsBySite = new Map<number, number>();
   /** The first at each site. */
   private readonly uses = new Map<number, UndefinedUse>();
 
   constructor(
     private readonly host: HostMemory,
     private readonly device: Pick<DeviceMemory, 'undefinedRanges'>,
-  ) {}
-
-  transferRan(command: number, accesses: readonly Access[]): void {
-    const target = accesses.find(({ allocation, writes }) => !allocation && writes);
-    if (!target) return;
-    this.forget(target.ranges);
-    const source = accesses.find(({ writes }) => !writes);
-    const addresses = source ? this.undefinedAddresses(source, target.ranges) : target.ranges;
-    if (addresses.length === 0) return;
-
-    const [start] = addresses;
-    const ranges = intersect(addresses, [start, start + MAX_BYTES]);
-    const isUndefined = new Uint8Array(ranges.at(-1)! - start);
-    for (let i = 0; i < ranges.length; i += 2) isUndefined.fill(1, ranges[i] - start, ranges[i + 1] - start);
-    const arrived = this.host.read(start, isUndefined.length).slice();
-    this.deliveries.add({
-      command,
-      invalidated: !source,
-      start,
-      isUndefined,
-      count: byteCount(ranges),
-      arrived,
-    });
-    this.host.watch(start, arrived.length, 'all', 1);
-    const [oldest] = this.deliveries;
-    if (this.deliveries.size > MAX_DELIVERIES) this.drop(oldest);
+    private readonly now: () => number,
+  ) {
+    this.marks = new UndefinedMarks(host);
   }
 
-  hostTouched(kind: HostAccessKind, ranges: Ranges, site: number, time: number): void {
-    if (kind === 'write' || kind === 'free') return this.forget(ranges);
-    if (kind === 'copy' || this.uses.has(site)) return;
-    for (const { command, invalidated, start, isUndefined, arrived } of this.deliveries) {
-      const from = Math.max(ranges[0] - start, 0);
-      const offset = ranges[1] > start ? isUndefined.subarray(from, ranges[1] - start).indexOf(1) : -1;
-      if (offset < 0) continue;
-      const first = from + offset;
-      const now = this.host.read(start + first, Math.min(4, arrived.length - first));
-      if (now.some((byte, i) => byte !== arrived[first + i])) continue;
-      this.uses.set(site, { command, invalidated, name: this.host.nameOf(start + first), time });
-    }
+  isNear(address: number, size: number): boolean {
+    return !this.marks.isEmpty && this.marks.isNear(address, size);
   }
 
-  /** The bytes from `from` to `to` that are still undefined. A store that shows in one byte counts for its word. */
-  within(from: number, to: number): Ranges {
-    const ranges: number[] = [];
-    for (const { start, isUndefined, arrived } of this.deliveries) {
-      const [first, end] = [Math.max(from, start), Math.min(to, start + arrived.length)];
-      if (first >= end) continue;
-      const now = this.host.read(first, end - first);
-      for (let word = first - (first % 4); word < end; word += 4) {
-        const [low, high] = [Math.max(word, first) - start, Math.min(word + 4, end) - start];
-        let changed = false;
-        for (let i = low; i < high; i++)
-          changed ||= isUndefined[i] === 1 && now[start + i - first] !== arrived[i];
-        for (let i = low; i < high && !changed; i++) {
-          if (!isUndefined[i]) continue;
-          if (ranges.at(-1) === start + i) ranges[ranges.length - 1]++;
-          else ranges.push(start + i, start + i + 1);
-        }
-      }
-    }
-    return ranges.length > 2 ? normalize(ranges) : ranges;
+  use(address: number, size: number, site: number): void {
+    const found = this.marks.find(address, size);
+    if (!found || this.uses.has(site)) return;
+    const name = found.address < REGISTER_ADDRESS ? this.host.nameOf(found.address) : undefined;
+    this.uses.set(site, { ...this.origins[found.origin], name, time: this.now() });
   }
 
-  /** These bytes have new contents, or are no longer the program's. */
-  forget(ranges: Ranges): void {
-    for (const delivery of this.deliveries) {
-      const { start, isUndefined } = delivery;
-      const shared = intersect(ranges, [start, start + isUndefined.length]);
-      for (let i = 0; i < shared.length; i += 2) {
-        const part = isUndefined.subarray(shared[i] - start, shared[i + 1] - start);
-        for (const flag of part) delivery.count -= flag;
-        part.fill(0);
-      }
-      if (delivery.count === 0) this.drop(delivery);
-    }
+  pass(address: number, size: number, site: number): void {
+    if (this.isNear(address, size) && byteCount(this.within(address, size)) === size)
+      this.use(address, size, site);
   }
 
-  judge({ trace, findings }: Judgement): void {
+  define(address: number, size: number): void {
+    if (!this.marks.isEmpty) this.marks.clear(address, size);
+  }
+
+  copy(to: number, from: number, size: number): boolean {
+    return this.marks.copy(to, from, size);
+  }
+
+  within(address: number, size: number): Ranges {
+    return this.marks.within(address, size);
+  }
+
+  transferRan(command: number, site: number, accesses: readonly Access[]): void {
+    const target = accesses[accesses.length - 1];
+    if (!target || target.allocation || !target.writes) return;
+    const source = accesses.length > 1 ? accesses[0] : undefined;
+    const { ranges } = target;
+    if (source && !source.allocation) return void this.copy(ranges[0], source.ranges[0], byteCount(ranges));
+    for (let i = 0; i < ranges.length; i += 2) this.define(ranges[i], ranges[i + 1] - ranges[i]);
+    const gaps = source ? this.undefinedAddresses(source, ranges) : ranges;
+    if (gaps.length === 0) return;
+
+    const origin = this.originsBySite.get(site) ?? Math.min(this.originsBySite.size + 1, MAX_ORIGIN);
+    this.originsBySite.set(site, origin);
+    this.origins[origin] = { command, invalidated: !source };
+    for (let i = 0; i < gaps.length; i += 2) this.marks.mark(gaps[i], gaps[i + 1] - gaps[i], origin);
+  }
+
+  judge({ trace, findings, leaveUncovered }: Judgement): void {
+    if (this.marks.overflowed)
+      leaveUncovered(
+        `undefined bytes in more than ${LIMITS.undefinedHostBytes / 2 ** 20} MB of the host's memory`,
+      );
     for (const [site, { command, invalidated, name, time }] of this.uses) {
       const cause = invalidated
         ? 'left undefined: CL_MAP_WRITE_INVALIDATE_REGION discards the contents'
@@ -137,14 +108,9 @@ export class UndefinedBytes {
 
   private undefinedAddresses({ allocation, ranges }: Access, target: Ranges): Ranges {
     // The counts differ where part of a read mapping is on show already.
-    if (!allocation || byteCount(ranges) !== byteCount(target)) return [];
+    if (byteCount(ranges) !== byteCount(target)) return [];
     return landing(ranges, target, (offset, size) =>
-      this.device.undefinedRanges(allocation.storage, offset, size),
+      this.device.undefinedRanges(allocation!.storage, offset, size),
     );
-  }
-
-  private drop(delivery: Delivery): void {
-    this.deliveries.delete(delivery);
-    this.host.watch(delivery.start, delivery.arrived.length, 'all', -1);
   }
 }

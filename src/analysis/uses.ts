@@ -21,7 +21,7 @@ export interface CommandUse extends Span {
 
 export interface HostUse extends Span {
   by: 'host';
-  kind: Exclude<HostAccessKind, 'copy'>;
+  kind: HostAccessKind;
   /** Set where the host's bytes are a memory object's own: CL_MEM_USE_HOST_PTR or SVM. */
   allocation: Allocation | null;
   site: number;

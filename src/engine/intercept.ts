@@ -22,6 +22,7 @@ export function intercept(
 
 function bound(platform: Platform): Platform {
   return {
+    definedness: platform.definedness,
     site: platform.site.bind(platform),
     call: platform.call.bind(platform),
     label: platform.label.bind(platform),

@@ -4,10 +4,10 @@ import type { ProgramSource } from '../compiler/program.ts';
 import type { ApiArguments, ApiName, ApiResult } from '../spec/api/index.ts';
 import type { Finding } from '../trace/finding.ts';
 import type { Location } from '../trace/location.ts';
+import type { Ranges } from '../trace/ranges.ts';
 import type { OutputChunk } from '../trace/result.ts';
 
-/** A `copy` reads bytes only to store them elsewhere, which is no use of an undefined value. */
-export type HostAccessKind = 'read' | 'copy' | 'write' | 'free';
+export type HostAccessKind = 'read' | 'write' | 'free';
 export type HostSynchronization =
   'acquire' | 'release' | 'acq-rel' | 'relaxed' | 'volatile-read' | 'volatile-write';
 
@@ -30,6 +30,25 @@ export interface HostMemory {
   watch(address: number, size: number, what: 'writes' | 'all', change: 1 | -1): void;
   /** While on, the host reports every access that a callback and the main thread could share (CB-3). */
   watchShared(on: boolean): void;
+  /** This many more bytes of the range are undefined, or fewer. The host tells HostDefinedness what it does with them. */
+  follow(address: number, size: number, change: number): void;
+}
+
+/** From here on, addresses stand for variables that are not in the host's memory. */
+export const REGISTER_ADDRESS = 2 ** 32;
+
+/** The bytes of the host that came from a device undefined (OPEN-10). */
+export interface HostDefinedness {
+  /** False only if all these bytes are defined. */
+  isNear(address: number, size: number): boolean;
+  within(address: number, size: number): Ranges;
+  use(address: number, size: number, site: number): void;
+  /** They go to an API call by value, which is a use if none is defined: a struct may have padding. */
+  pass(address: number, size: number, site: number): void;
+  /** They are overwritten or freed. */
+  define(address: number, size: number): void;
+  /** Returns whether any of the bytes is undefined. */
+  copy(to: number, from: number, size: number): boolean;
 }
 
 /** What the runtime needs from a running host. */
@@ -50,6 +69,7 @@ export interface Host {
  * Any method may throw RunEnded or LimitExceeded: the host lets those through, past the program's own handlers.
  */
 export interface Platform {
+  readonly definedness: HostDefinedness;
   /** Interns a line of the user's files. Keep the id: the other methods take it. */
   site(location: Location): number;
   /** Throws ClError where the C function would return an error code. */

@@ -2,9 +2,9 @@
 
 import type { Allocation, Caller, DeviceEnqueue, ImageLayout, LaunchReport } from '../machine/machine.ts';
 import type { Finding } from '../trace/finding.ts';
-import type { Ranges } from '../trace/ranges.ts';
+
 import type { Command, Queue, TracedObject, Transfer } from './command.ts';
-import type { HostAccessKind } from './host.ts';
+import type { HostAccessKind, HostDefinedness } from './host.ts';
 
 export interface MemoryObject {
   kind: 'buffer' | 'image' | 'svm';
@@ -57,8 +57,7 @@ export interface Listener {
   /** Likewise for the host's side of freed SVM. */
   svmRecycled(allocation: Allocation): void;
 
-  /** Which of these bytes of the host came from a device undefined, and are unchanged (OPEN-10). */
-  undefinedOnHost(start: number, size: number): Ranges;
+  hostDefinedness(): HostDefinedness;
   transferEnqueued(command: Command, transfer: Transfer, blocking: boolean): void;
   transferRan(command: Command, transfer: Transfer): void;
   /** A work-group has run for a while. `groupRow` is its row of the trace's groups. */

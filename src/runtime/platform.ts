@@ -6,7 +6,7 @@ import type { OutputChunk } from '../trace/result.ts';
 import type { Trace } from '../trace/trace.ts';
 import { createApi, type ProgramCache } from './api/index.ts';
 import { ClError } from './cl-error.ts';
-import type { HostAccessKind, HostSynchronization, Platform } from './host.ts';
+import type { HostAccessKind, HostDefinedness, HostSynchronization, Platform } from './host.ts';
 import type { Runtime } from './runtime.ts';
 import type { Simulation } from './simulation.ts';
 import type { Repeatable } from './threads/calls.ts';
@@ -100,6 +100,10 @@ export class HostPlatform implements Platform {
 
   print(stream: OutputChunk['stream'], text: string): void {
     this.simulation.print(stream, text);
+  }
+
+  get definedness(): HostDefinedness {
+    return this.simulation.listener.hostDefinedness();
   }
 
   access(kind: HostAccessKind, address: number, size: number, site: number): void {

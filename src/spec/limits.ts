@@ -40,6 +40,8 @@ export const LIMITS = {
   nativeSteps: 4_000_000_000,
   /** Its address space. About 26 MiB of it are set aside. */
   nativeMemoryBytes: 2 ** 30,
+  /** Of the host's memory in which undefined bytes are followed. Past it the verdict is incomplete. */
+  undefinedHostBytes: 128 * 2 ** 20,
   /** What it may write to files, which stay in memory. */
   nativeFileBytes: 256 * 2 ** 20,
   /** What clang may use for one source, or the linker for the program. */

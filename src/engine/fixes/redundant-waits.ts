@@ -7,7 +7,7 @@ import { identityOf } from '../../analysis/finding-list.ts';
 import { ProgramCache } from '../../runtime/api/index.ts';
 import type { HostProgram } from '../../runtime/host.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
-import type { ApiName } from '../../spec/api/index.ts';
+import { API, type ApiName } from '../../spec/api/index.ts';
 import type { Finding } from '../../trace/finding.ts';
 import { place } from '../../trace/location.ts';
 import { completionOf } from '../../trace/moments.ts';
@@ -104,7 +104,9 @@ function waitsOf(trace: Trace, { files }: Scenario): Wait[] {
     const name = stringAt(trace, trace.calls.name[row]) as ApiName;
     const site = trace.sites[trace.calls.site[row]];
     const isWait =
-      name === 'clFinish' || name === 'clWaitForEvents' || (waiting.has(row) && flagIndexOf(name) >= 0);
+      name === 'clFinish' ||
+      name === 'clWaitForEvents' ||
+      (waiting.has(row) && name in API && flagIndexOf(name) >= 0);
     if (isWait && site) calls.set(`${name} ${place(site)}`, { name, file: site.file, line: site.line });
   }
   const isFlag = ({ name }: Wait): boolean => flagIndexOf(name) >= 0;

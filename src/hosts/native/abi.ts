@@ -21,11 +21,15 @@ export const MAY_WRITE = 2;
 /** A load or store looks at its first page only, so a watch reaches this far before its range. */
 export const WIDEST_ACCESS = 16;
 
-/** The instrumented code passes an index into this list. The kinds before 'write' only read. */
+/**
+ * The instrumented code passes an index into this list. The kinds before 'write' only read.
+ * A `copy` and a `paste` are the two halves of a copy, which neither uses undefined bytes nor defines them.
+ */
 export const ACCESS_KINDS = [
   'read',
   'copy',
   'write',
+  'paste',
   'free',
   'volatile-read',
   'volatile-write',
@@ -36,6 +40,9 @@ export const ACCESS_KINDS = [
   'acq-rel',
 ] as const;
 export type AccessKind = (typeof ACCESS_KINDS)[number];
+
+/** How many of a call's structs that are passed by value are followed into it. */
+export const PASSED_STRUCTS = 16;
 
 /** Loop steps between two calls of the running host. */
 export const STEPS_PER_TICK = 4096;
@@ -66,6 +73,8 @@ export type ReplacedFunction = (typeof REPLACED_FUNCTIONS)[number];
 /** What instrumented code and the support code import, each as `__sp_NAME`. */
 export const HOOKS = [
   'access',
+  'variable',
+  'copied',
   'synchronize',
   'fence',
   'release',

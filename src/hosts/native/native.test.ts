@@ -405,3 +405,17 @@ describe('a build', () => {
     ).toEqual(['build-error k.cl:3', 'host-crash host.c:11']);
   });
 });
+
+describe('bytes that come from a device undefined (OPEN-10)', () => {
+  const records = program('undefined.cpp');
+  const cases =
+    'far early overwritten memcpy memmove members local by-value returned recursive realloc qsort vector round-trip';
+
+  test.for(cases.split(' '))('may be copied, but not used: %s', { timeout: 120_000 }, async (name) => {
+    const clean = await records.run(name);
+    expect([errorsOf(clean), stdoutOf(clean)]).toEqual([[], '7']);
+    expect(errors(await records.run(name, 'broken'))).toMatchObject([
+      { kind: 'uninitialized-read', locations: [records.at(name), {}] },
+    ]);
+  });
+});

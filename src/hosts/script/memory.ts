@@ -16,6 +16,7 @@ interface Block {
   /** How many watches of each kind. */
   writes: number;
   all: number;
+  undefinedBytes: number;
   /** The runtime may use the bytes with no watch on them. */
   kept: boolean;
   /** Allocated for the runtime, and the script has not been handed it yet. */
@@ -76,8 +77,14 @@ export class ScriptMemory implements HostMemory {
     if (!block || size === 0) return;
     const before = levelOf(block);
     block[what] += change;
-    if (levelOf(block) === before || this.closed) return;
-    this.sandbox.vm.send(this.sandbox.guest.setWatch, block.id, levelOf(block));
+    if (levelOf(block) !== before) this.sendWatch(block);
+  }
+
+  follow(address: number, _size: number, change: number): void {
+    const block = this.blockAt(address)!;
+    const before = block.undefinedBytes;
+    block.undefinedBytes += change;
+    if (before === 0 || block.undefinedBytes === 0) this.sendWatch(block);
   }
 
   watchShared(on: boolean): void {
@@ -85,9 +92,14 @@ export class ScriptMemory implements HostMemory {
     this.shared = on;
   }
 
-  /** Whether the runtime wants to hear of a read here. */
-  reportsReads(address: number): boolean {
-    return this.shared || (this.blockAt(address)?.all ?? 0) > 0;
+  /** Whether the runtime wants to hear of such an access here. */
+  isWatched(address: number, writes: boolean): boolean {
+    const block = this.blockAt(address);
+    return this.shared || (block !== undefined && block.all + (writes ? block.writes : 0) > 0);
+  }
+
+  isFollowed(address: number): boolean {
+    return (this.blockAt(address)?.undefinedBytes ?? 0) > 0;
   }
 
   pin(id: number, pointer: number, size: number, name: string | undefined): number {
@@ -113,7 +125,7 @@ export class ScriptMemory implements HostMemory {
     if (this.pinnedSinceSweep < SWEEP_BYTES) return;
     this.pinnedSinceSweep = 0;
     this.pinned = this.pinned.filter((block) => {
-      if (block.kept || levelOf(block) !== WATCH.none) return true;
+      if (block.kept || block.all + block.writes > 0) return true;
       block.pointer = 0;
       this.sandbox.vm.send(this.sandbox.guest.unpin, block.id);
       return false;
@@ -140,6 +152,11 @@ export class ScriptMemory implements HostMemory {
     return block.pointer + offset;
   }
 
+  private sendWatch(block: Block): void {
+    const { vm, guest } = this.sandbox;
+    if (!this.closed) vm.send(guest.setWatch, block.id, levelOf(block), Number(block.undefinedBytes > 0));
+  }
+
   private place(id: number, size: number, name: string | undefined): Block {
     const address = this.nextAddress;
     // A gap keeps the end of one array from being the start of the next.
@@ -148,7 +165,18 @@ export class ScriptMemory implements HostMemory {
       throw new LimitExceeded('the arrays and mappings that the script used with OpenCL passed 2 GB in all');
     }
     this.addresses.push(address);
-    return { id, address, size, pointer: 0, name, writes: 0, all: 0, kept: false, fresh: false };
+    return {
+      id,
+      address,
+      size,
+      pointer: 0,
+      name,
+      writes: 0,
+      all: 0,
+      undefinedBytes: 0,
+      kept: false,
+      fresh: false,
+    };
   }
 
   private blockAt(address: number): Block | undefined {
@@ -157,6 +185,6 @@ export class ScriptMemory implements HostMemory {
   }
 }
 
-function levelOf({ all, writes }: Block): number {
-  return all > 0 ? WATCH.reads : writes > 0 ? WATCH.writes : WATCH.none;
+function levelOf({ all, writes, undefinedBytes }: Block): number {
+  return all + undefinedBytes > 0 ? WATCH.reads : writes > 0 ? WATCH.writes : WATCH.none;
 }

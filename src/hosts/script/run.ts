@@ -12,7 +12,7 @@ import { WrongArgument } from './arguments.ts';
 import { locateStack, type Bundle } from './build/bundle.ts';
 import { ACCESS_STEPS, API_CALL_STEPS, CALL_STEPS, Fuel, outOfFuel, STEPS_PER_TICK } from './fuel.ts';
 import { SCRIPT_FUNCTIONS, type CallContext, type ScriptFunction } from './functions.ts';
-import { WATCH, type Crash, type Reply, type Special } from './guest/protocol.ts';
+import { ACCESS, type Crash, type Reply, type Special } from './guest/protocol.ts';
 import { ScriptMemory } from './memory.ts';
 import { GuestException, type Snapshot } from './quickjs.ts';
 import { ReadyMade } from './ready-made.ts';
@@ -110,10 +110,9 @@ class ScriptRun implements CallContext {
       },
       access: (args) => {
         fuel.charge(ACCESS_STEPS);
-        const code = args.number(0);
-        const kind = code === WATCH.writes ? 'write' : code === WATCH.copies ? 'copy' : 'read';
-        platform.access(kind, args.number(1), args.number(2), this.site(args.number(3)));
+        this.access(args.number(0), args.number(1), args.number(2), this.site(args.number(3)));
       },
+      copied: (args) => void platform.definedness.copy(args.number(0), args.number(1), args.number(2)),
       tick: (args) => this.tick(Math.ceil(args.number(0)), args.number(1)),
       spin: (args) => this.spin(args.number(0)),
       sleep: (args) => {
@@ -170,9 +169,20 @@ class ScriptRun implements CallContext {
   }
 
   bytesAt(address: number, size: number): Uint8Array {
-    if (this.memory.reportsReads(address))
-      this.platform.access('read', address, size, this.site(this.lastSite));
+    const site = this.site(this.lastSite);
+    this.access(ACCESS.copy, address, size, site);
+    if (this.memory.isFollowed(address)) this.platform.definedness.pass(address, size, site);
     return this.memory.read(address, size).slice();
+  }
+
+  /** `kind` is one of ACCESS. */
+  private access(kind: number, address: number, size: number, site: number): void {
+    const { memory, platform } = this;
+    const writes = kind === ACCESS.write || kind === ACCESS.paste;
+    if (memory.isWatched(address, writes)) platform.access(writes ? 'write' : 'read', address, size, site);
+    if (!memory.isFollowed(address)) return;
+    if (kind === ACCESS.read) platform.definedness.use(address, size, site);
+    else if (kind === ACCESS.write) platform.definedness.define(address, size);
   }
 
   callback(index: number, parameters: readonly Parameter[]): (...args: unknown[]) => void {

@@ -7,7 +7,7 @@ import { installApi } from './guest/api.ts';
 import { installBlocks } from './guest/blocks.ts';
 import { installConsole } from './guest/console.ts';
 import { installEnvironment } from './guest/environment.ts';
-import { TAGS, WATCH, type GuestCalls, type HostCalls, type Setup } from './guest/protocol.ts';
+import { ACCESS, TAGS, WATCH, type GuestCalls, type HostCalls, type Setup } from './guest/protocol.ts';
 import { installThreads } from './guest/threads.ts';
 import { QuickJS, type HostFunction, type Snapshot, type Value } from './quickjs.ts';
 import { STEPS_PER_TICK } from './fuel.ts';
@@ -22,6 +22,7 @@ const HANDLER_NAMES = [
   'nameBlock',
   'alias',
   'access',
+  'copied',
   'tick',
   'spin',
   'sleep',
@@ -69,6 +70,7 @@ export class Sandbox {
     const setup: Setup = {
       tags: TAGS,
       watch: WATCH,
+      access: ACCESS,
       constants: CL,
       functions: SCRIPT_FUNCTIONS.map(({ name, handle }) => ({ name, handle })),
       stepsPerTick: STEPS_PER_TICK,

@@ -1,8 +1,6 @@
 // A mapping is a copy: filled when the map runs, and written back when the unmap runs (OPEN-6).
-//
-// The host's memory has no notion of undefined bytes. So in a write mapping they are given a marker value,
-// and words that still hold it at the unmap stay undefined in the buffer (MAP-3).
 
+import { UNDEFINED_BYTE } from '../../compiler/layout.ts';
 import type { Mapping as MapResult } from '../../spec/api/parameters.ts';
 import { CL } from '../../spec/constants.ts';
 import { byteCount, intersect, subtract, type Ranges } from '../../trace/ranges.ts';
@@ -10,7 +8,6 @@ import { ClError } from '../cl-error.ts';
 import type { Transfer } from '../command.ts';
 import type { Mapping } from '../listener.ts';
 import type { ClMemory, OpenMapping } from '../objects/memory.ts';
-import type { Runtime } from '../runtime.ts';
 import { checkBits, invalidValue } from './checks.ts';
 import type { Enqueue } from './enqueue.ts';
 import { describeBytes, moveBytes, type DeviceRegion, type Region } from './regions.ts';
@@ -18,8 +15,6 @@ import { access, checkHostAccess } from './transfer.ts';
 
 /** Unused bytes on each side of a mapping, which show an overrun. */
 const GUARD_BYTES = { least: 128, most: 256 * 1024 } as const;
-/** As a float it is a signalling NaN, which no arithmetic produces. */
-const UNWRITTEN = 0x7fa5_c3e1;
 
 interface MapMode {
   reads: boolean;
@@ -104,7 +99,7 @@ export function enqueueMap(
       : memory.hostAddress + offset;
   const shift = address - ranges[0];
   const host: Region = { memory: null, ranges: ranges.map((bound) => bound + shift) };
-  let undefinedRanges: Ranges = [];
+
   let mapping: Mapping | undefined = undefined;
   let unsettled = 2;
   const settle = (): void => {
@@ -119,12 +114,9 @@ export function enqueueMap(
   const stored = inPlace && !writes ? notYetShown(memory, host.ranges) : host.ranges;
   if (stored.length > 0) accesses.push(access({ memory: null, ranges: stored }, true));
   const perform = (): void => {
-    if (!invalidates) moveBytes(runtime, region, host);
-    if (!writes) return;
-    undefinedRanges = invalidates ? ranges : intersect(ranges, undefinedIn(runtime, region));
-    forEachWordRun(undefinedRanges, (start, words) =>
-      runtime.host.memory.write(start + shift, new Uint8Array(new Int32Array(words).fill(UNWRITTEN).buffer)),
-    );
+    if (!invalidates) return moveBytes(runtime, region, host);
+    for (let i = 0; i < stored.length; i += 2)
+      runtime.host.memory.write(stored[i], new Uint8Array(stored[i + 1] - stored[i]).fill(UNDEFINED_BYTE));
   };
   const work: Transfer = {
     kind: 'transfer',
@@ -145,10 +137,7 @@ export function enqueueMap(
   });
 
   mapping = { allocation: memory.allocation, offset, size, address, guardBytes, writes, map };
-  const writeBack = (): void => {
-    moveBytes(runtime, host, region);
-    undefineUnwritten(runtime, memory, undefinedRanges, shift);
-  };
+  const writeBack = (): void => moveBytes(runtime, host, region);
   memory.mappings.add({ memory, mapping, deviceRanges: ranges, hostRanges: host.ranges, writeBack, settle });
   runtime.listener.mapped(mapping);
   return { address, size, event: enqueue.event(map, type), image_row_pitch: 0, image_slice_pitch: 0 };
@@ -191,34 +180,4 @@ function findMapping(memory: ClMemory, address: number): OpenMapping {
     isMapped ? `this is not the pointer that a map of ${memory} returned` : `${memory} is not mapped`,
     'MAP-6',
   );
-}
-
-function undefinedIn({ machine }: Runtime, { memory, ranges }: DeviceRegion): Ranges {
-  return machine.memory.undefinedRanges(memory.allocation.storage, ranges[0], ranges.at(-1)! - ranges[0]);
-}
-
-/** Visits the whole, aligned words of each range. */
-function forEachWordRun(ranges: Ranges, visit: (start: number, words: number) => void): void {
-  for (let i = 0; i < ranges.length; i += 2) {
-    const start = Math.ceil(ranges[i] / 4) * 4;
-    const words = Math.floor((ranges[i + 1] - start) / 4);
-    if (words > 0) visit(start, words);
-  }
-}
-
-function undefineUnwritten(
-  { machine, host }: Runtime,
-  memory: ClMemory,
-  ranges: Ranges,
-  shift: number,
-): void {
-  forEachWordRun(ranges, (start, count) => {
-    const words = new Int32Array(host.memory.read(start + shift, count * 4).slice().buffer);
-    for (let first = words.indexOf(UNWRITTEN); first >= 0;) {
-      let end = first;
-      while (words[end] === UNWRITTEN) end++;
-      machine.memory.undefine(memory.allocation.storage, start + first * 4, (end - first) * 4);
-      first = words.indexOf(UNWRITTEN, end);
-    }
-  });
 }

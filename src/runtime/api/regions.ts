@@ -1,6 +1,7 @@
 // The bytes at one end of a transfer, and moving bytes between two ends.
 
-import { byteCount, zipRanges, type Ranges } from '../../trace/ranges.ts';
+import type { Allocation } from '../../machine/machine.ts';
+import { byteCount, landing, zipRanges, type Ranges } from '../../trace/ranges.ts';
 import type { ByteSpan } from '../details.ts';
 import { HostCrash } from '../host.ts';
 import { boxEnd, boxRanges, type Box } from '../objects/box.ts';
@@ -62,7 +63,8 @@ export function hostBox(api: Api, address: number, box: Box): Region {
   return { memory: null, ranges: boxRanges(box, address) };
 }
 
-export function moveBytes({ machine, host }: Runtime, from: Region, to: Region): void {
+export function moveBytes(runtime: Runtime, from: Region, to: Region): void {
+  const { machine, host } = runtime;
   const source = from.memory?.allocation.storage;
   const target = to.memory?.allocation.storage;
   zipRanges(from.ranges, to.ranges, (start, destination, size) => {
@@ -71,17 +73,36 @@ export function moveBytes({ machine, host }: Runtime, from: Region, to: Region):
     if (target) machine.memory.write(target, destination, bytes);
     else host.memory.write(destination, bytes);
   });
+  if (target && !source) undefine(runtime, target, undefinedTargets(runtime, from, to));
+}
+
+/** Where a write puts bytes that the host got undefined and has left alone (OPEN-10). */
+function undefinedTargets({ listener }: Runtime, from: Region, to: Region): Ranges {
+  const definedness = listener.hostDefinedness();
+  const { ranges } = from;
+  if (!definedness.isNear(ranges[0], ranges[ranges.length - 1] - ranges[0])) return [];
+  return landing(ranges, to.ranges, (start, size) => definedness.within(start, size));
+}
+
+function undefine({ machine }: Runtime, storage: Allocation, ranges: Ranges): void {
+  for (let i = 0; i < ranges.length; i += 2)
+    machine.memory.undefine(storage, ranges[i], ranges[i + 1] - ranges[i]);
 }
 
 /** Copies a host region now, and returns what writes that copy to a device region later (OPEN-5). */
-export function stageBytes({ machine, host }: Runtime, from: Region, to: DeviceRegion): () => void {
+export function stageBytes(runtime: Runtime, from: Region, to: DeviceRegion): () => void {
+  const { machine, host } = runtime;
+  const { storage } = to.memory.allocation;
+  const gaps = undefinedTargets(runtime, from, to);
   const copy = new Uint8Array(byteCount(from.ranges));
   const whole = [0, copy.length];
   zipRanges(from.ranges, whole, (start, offset, size) => copy.set(host.memory.read(start, size), offset));
-  return () =>
+  return () => {
     zipRanges(whole, to.ranges, (offset, destination, size) =>
-      machine.memory.write(to.memory.allocation.storage, destination, copy.subarray(offset, offset + size)),
+      machine.memory.write(storage, destination, copy.subarray(offset, offset + size)),
     );
+    undefine(runtime, storage, gaps);
+  };
 }
 
 /** The runtime reads host memory during the call, as the calling thread would. */

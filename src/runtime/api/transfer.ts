@@ -1,7 +1,7 @@
 // The commands behind every read, write, copy, fill and migration, whatever kind of memory they touch.
 
 import { CL } from '../../spec/constants.ts';
-import { byteCount, intersect, landing, type Ranges } from '../../trace/ranges.ts';
+import { byteCount, intersect } from '../../trace/ranges.ts';
 import { ClError } from '../cl-error.ts';
 import type { Access, Transfer } from '../command.ts';
 import type { ClMemory } from '../objects/memory.ts';
@@ -12,7 +12,6 @@ import { describeBytes, moveBytes, stageBytes, type DeviceRegion, type Region } 
 
 const BARS_HOST_WRITES = CL.CL_MEM_HOST_READ_ONLY | CL.CL_MEM_HOST_NO_ACCESS;
 const BARS_HOST_READS = CL.CL_MEM_HOST_WRITE_ONLY | CL.CL_MEM_HOST_NO_ACCESS;
-const NO_RANGES: Ranges = [];
 
 export function access({ memory, ranges }: Region, writes: boolean): Access {
   return { allocation: memory?.allocation ?? null, ranges, writes };
@@ -120,35 +119,12 @@ class Move implements Transfer {
   get stage(): (() => void) | undefined {
     const { runtime, from, to } = this;
     if (from.memory || !to.memory) return undefined;
-    return () => {
-      const [write, gaps] = [stageBytes(runtime, from, to as DeviceRegion), this.undefinedTargets()];
-      this.staged = () => {
-        write();
-        this.undefine(gaps);
-      };
-    };
+    return () => void (this.staged = stageBytes(runtime, from, to as DeviceRegion));
   }
 
   perform(): void {
-    if (this.staged) return this.staged();
-    moveBytes(this.runtime, this.from, this.to);
-    this.undefine(this.undefinedTargets());
-  }
-
-  /** Where a write puts bytes that the host got undefined and has left alone (OPEN-10). */
-  private undefinedTargets(): Ranges {
-    const { runtime, from, to } = this;
-    if (from.memory || !to.memory || this.bytes === 0) return NO_RANGES;
-    const start = from.ranges[0];
-    const gaps = runtime.listener.undefinedOnHost(start, from.ranges[from.ranges.length - 1] - start);
-    if (gaps.length === 0) return gaps;
-    return landing(from.ranges, to.ranges, (piece, size) => intersect(gaps, [piece, piece + size]));
-  }
-
-  private undefine(ranges: Ranges): void {
-    const { runtime, to } = this;
-    for (let i = 0; i < ranges.length; i += 2)
-      runtime.machine.memory.undefine(to.memory!.allocation.storage, ranges[i], ranges[i + 1] - ranges[i]);
+    if (this.staged) this.staged();
+    else moveBytes(this.runtime, this.from, this.to);
   }
 }
 

@@ -12,6 +12,7 @@ import {
   MAY_READ,
   MAY_WRITE,
   PAGE_BITS,
+  PASSED_STRUCTS,
   REPLACED_FUNCTIONS,
   SHADOW_ADDRESS,
   STACK_BYTES,
@@ -37,7 +38,7 @@ const LIBRARIES = [
   'c',
   ...['process-clocks', 'signal', 'mman', 'getpid'].map((name) => `wasi-emulated-${name}`),
 ];
-const EXPORTED_DATA = ['sp_site', 'sp_fuel', 'sp_serial', 'stack_low', 'stack_pointer'].map(
+const EXPORTED_DATA = ['sp_site', 'sp_fuel', 'sp_serial', 'sp_following', 'stack_low', 'stack_pointer'].map(
   (name) => `__${name}`,
 );
 
@@ -48,12 +49,14 @@ async function supportObject({ store, options }: BuildContext): Promise<Uint8Arr
     VARIABLES_ADDRESS,
     BLOCKS_ADDRESS,
     PAGE_BITS,
+    PASSED_STRUCTS,
     MAY_READ,
     MAY_WRITE,
     STEPS_PER_TICK,
     REPLACED_FUNCTIONS: REPLACED_FUNCTIONS.map((name) => `__wrap_${name}`).join(),
     MEMORY_BYTES: LIMITS.nativeMemoryBytes,
     KIND_WRITE: ACCESS_KINDS.indexOf('write'),
+    KIND_PASTE: ACCESS_KINDS.indexOf('paste'),
     KIND_FREE: ACCESS_KINDS.indexOf('free'),
   };
   const { value } = await store.remember(['support'], async () => {

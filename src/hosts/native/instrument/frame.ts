@@ -24,13 +24,13 @@ export function isTemporary(variable: string): boolean {
 
 export class Frame {
   readonly definitions = new Map<string, Instruction>();
-  /** The user's variables whose address is given away. */
+  /** The variables whose address is given away, and the user's own among them. */
+  readonly givenAway = new Set<string>();
   readonly exposed = new Set<string>();
   /** For variables with a scope of their own: the marker at their declaration. */
   readonly declarations = new Map<string, Instruction>();
 
   hasLargeVariable = false;
-  private users?: Map<string, Instruction[]>;
 
   constructor(readonly code: IrFunction) {
     for (const instruction of code.body) {
@@ -41,22 +41,12 @@ export class Frame {
       const isLarge = marker !== undefined && marker.bytes >= LARGE_BYTES;
       if (marker?.edge === 'start') this.declarations.set(marker.variable, instruction);
       this.hasLargeVariable ||= isLarge;
-      for (const value of isLarge ? [marker.variable] : givenAway(instruction)) {
+      for (const value of isLarge ? [marker.variable] : valuesGivenAway(instruction)) {
         const variable = this.variableAt(value)?.result;
+        if (variable) this.givenAway.add(variable);
         if (variable && !isTemporary(variable)) this.exposed.add(variable);
       }
     }
-  }
-
-  /** Whether a loaded value is only stored again. A store to a plain local counts as a use, unless `throughLocals`. */
-  isOnlyCopied(value: string, throughLocals: boolean): boolean {
-    this.users ??= usersOf(this.code);
-    return (this.users.get(value) ?? []).every(
-      (user) =>
-        user.op === 'store' &&
-        user.value === value &&
-        (throughLocals || this.definitions.get(user.pointer)?.op !== 'alloca'),
-    );
   }
 
   /** What a pointer is an offset from. */
@@ -76,18 +66,7 @@ export class Frame {
   }
 }
 
-function usersOf({ body }: IrFunction): Map<string, Instruction[]> {
-  const users = new Map<string, Instruction[]>();
-  for (const instruction of body) {
-    for (const name of instruction.text.match(LOCAL_NAME) ?? []) {
-      if (!users.has(name)) users.set(name, []);
-      if (name !== instruction.result) users.get(name)!.push(instruction);
-    }
-  }
-  return users;
-}
-
-function givenAway(instruction: Instruction): string[] {
+function valuesGivenAway(instruction: Instruction): string[] {
   switch (instruction.op) {
     case 'store':
       return [instruction.value];

@@ -8,10 +8,11 @@ import type { ApiFunction } from '../../../spec/api/parameters.ts';
 import type { Location } from '../../../trace/location.ts';
 import { ACCESS_KINDS, type AccessKind } from '../abi.ts';
 import type { SiteMark } from '../artifact.ts';
+import { Carrier } from './carrier.ts';
 import { readFormat } from './formats.ts';
 import { Frame, lifetimeMarker } from './frame.ts';
 import { sizeOf, type Instruction, type InstructionOf, type IrFunction, type IrModule } from './ir.ts';
-import { copiesOf, touchesOf, type Touch } from './library-calls.ts';
+import { copiesOf, MEMORY_COPY, touchesOf, type Touch } from './library-calls.ts';
 import { Places, type Place } from './places.ts';
 import type { SourceMap } from './source-map.ts';
 import type { SpinFinder } from './spins.ts';
@@ -33,6 +34,7 @@ const CONTAINER_MEMBER = /^_ZNK?St3__2(6vector|5deque|4list|10__list_imp|6__tree
 const HOLDER = /^(ptr$|%"class\.(cl::(?!EnqueueArgs)|std::__2::(vector|unique_ptr|shared_ptr)[."]))/;
 /** Of the standard library's functions, those that give a holder something new to hold. */
 const FILLS_HOLDER = /^@(?!_ZNK?St)|E(C[12]|aS|6resize|6assign|7reserve|5reset)|make_(unique|shared)/;
+const COPIES_ELEMENTS = /^_ZN?St3__2\d+(__)?(copy|move|fill|construct)|__construct/;
 const INFO_QUERY = /^@(clGet\w+Info$|_ZNK2cl\w+?get\w*InfoI[lm]E)/;
 /** LLVM turns a copy up to this size into one load and one store. */
 const REGISTER_BYTES = 8;
@@ -52,6 +54,7 @@ class Rewriter {
   private readonly lines: string[] = [];
   private readonly frame: Frame;
   private readonly places: Places;
+  private readonly carrier: Carrier;
   /** Where each label seen so far stands in the body. */
   private readonly labels = new Map<string, number>();
   /** For each call's result: how many objects and blocks had been made before the call. */
@@ -68,6 +71,11 @@ class Rewriter {
   ) {
     this.frame = new Frame(code);
     this.places = new Places(unit.module, this.frame, unit.sources);
+    this.carrier = new Carrier(this.frame, unit.module, (pointer) => this.isOwn(pointer), {
+      emit: (instruction) => this.emit(instruction),
+      value: (operation) => this.value(operation),
+      site: () => this.site(),
+    });
     this.location = unit.sources.locate(code.debug);
     const seen = new Set<string>();
     this.hasLoops = code.body.some((instruction) => {
@@ -86,6 +94,7 @@ class Rewriter {
     this.lines.push(this.frame.hasLargeVariable ? header.replace(/ #\d+/, ' noinline$&') : header);
     const start = body.findIndex((each) => each.op !== 'label' && (each.op !== 'alloca' || each.count));
     body.forEach((instruction, position) => {
+      if (position === start) this.carrier.enter();
       if (this.isUser && position === start) this.enter(body.slice(0, start));
       if (this.isUser) this.location = this.unit.sources.locate(instruction.debug) ?? this.location;
       this.visit(instruction, position);
@@ -115,6 +124,7 @@ class Rewriter {
         if (this.hasLoops) this.loopBack(instruction, position);
         break;
       case 'return':
+        this.carrier.leave();
         if (this.isUser) this.leave();
         break;
     }
@@ -178,12 +188,13 @@ class Rewriter {
 
   private check(access: InstructionOf<'load' | 'store' | 'update'>): void {
     const { op, type, pointer, order } = access;
+    const plain = op === 'load' ? 'read' : 'write';
+    const role = this.carrier.access(access) ?? plain;
     if (this.isPrivate(pointer)) return;
     if (!this.isUser && !order && type === 'ptr' && !CONTAINER_MEMBER.test(this.code.name)) return;
-    const plain = op === 'load' ? 'read' : 'write';
     const synchronizes = order !== undefined || ('volatile' in access && access.volatile);
-    const isCopy = op === 'load' && this.frame.isOnlyCopied(access.result!, !this.isUser);
-    const kind = kindCode(synchronizes ? orderedKind(op, order) : isCopy ? 'copy' : plain);
+
+    const kind = kindCode(synchronizes ? orderedKind(op, order) : role);
     const helper = synchronizes ? 'synchronize' : plain;
     this.emit(
       `call void @sp.${helper}(ptr ${pointer}, i32 ${sizeOf(type)}, i32 ${kind}, i32 ${this.site()})`,
@@ -191,6 +202,11 @@ class Rewriter {
   }
 
   private isPrivate(pointer: string): boolean {
+    return this.isOwn(pointer) && !this.carrier.needsChecks(pointer);
+  }
+
+  /** No other thread or command can reach it. */
+  private isOwn(pointer: string): boolean {
     const base = this.frame.baseOf(pointer);
     const definition = this.frame.definitions.get(base);
     if (definition?.op === 'alloca') return !this.isUser || !this.frame.exposed.has(base);
@@ -219,9 +235,17 @@ class Rewriter {
     }
     const { text, touches } = this.formatted(call);
     touches.push(...touchesOf(callee, args), ...copiesOf(args));
+    const [source, target] = MEMORY_COPY.test(callee) ? touches : [];
+    if (
+      target &&
+      !this.copiesIterator(target) &&
+      this.carrier.copy(target.pointer, source.pointer, target.factors[0])
+    )
+      target.kind = 'paste';
     // How much of a string is written is known only afterwards.
     const isLate = (touch: Touch): boolean => touch.isString && touch.kind === 'write';
     for (const touch of touches) if (!isLate(touch)) this.touch(touch);
+    this.carrier.pass(args);
     this.lines.push(text);
     for (const touch of touches) if (isLate(touch)) this.touch(touch);
     if (!serial) return;
@@ -255,26 +279,20 @@ class Rewriter {
     return { text: call.text.replace(`(${before.join(', ')})`, () => `(${after.join(', ')})`), touches };
   }
 
-  private touch({ kind, pointer, factors, isString }: Touch): void {
-    if (this.isPrivate(pointer)) return;
+  private touch(touch: Touch): void {
+    const { kind, pointer, factors, isString } = touch;
     const [first = isString ? '-1' : '1', second] = factors;
+    if (kind === 'write') this.carrier.variable(pointer, first, kind);
+    if (this.isPrivate(pointer) || this.copiesIterator(touch)) return;
     const size = second ? this.value(`mul i32 ${first}, ${second}`) : first;
-    const isSmall = !isString && Number(size) > 0 && Number(size) <= REGISTER_BYTES;
-    // In library code these copy iterators, and one check would keep them all in memory.
-    if (
-      isSmall &&
-      !this.isUser &&
-      !/^_ZN?St3__2\d+(__)?(copy|move|fill|construct)|__construct/.test(this.code.name)
-    )
-      return;
-    const helper = isString
-      ? '__sp_touch_string'
-      : isSmall
-        ? kind === 'write'
-          ? 'sp.write'
-          : 'sp.read'
-        : '__sp_touch';
+    const small = kind === 'write' || kind === 'paste' ? 'sp.write' : 'sp.read';
+    const helper = isString ? '__sp_touch_string' : isSmall(touch) ? small : '__sp_touch';
     this.emit(`call void @${helper}(ptr ${pointer}, i32 ${size}, i32 ${kindCode(kind)}, i32 ${this.site()})`);
+  }
+
+  /** In library code small copies are of iterators, and one check would keep them all in memory. */
+  private copiesIterator(touch: Touch): boolean {
+    return !this.isUser && isSmall(touch) && !COPIES_ELEMENTS.test(this.code.name);
   }
 
   /** `&event` and the `this` of a constructor: whatever the call left there takes the variable's name. */
@@ -313,6 +331,10 @@ class Rewriter {
   private emit(...instructions: string[]): void {
     for (const instruction of instructions) this.lines.push(`  ${instruction}`);
   }
+}
+
+function isSmall({ factors: [first = '1', second], isString }: Touch): boolean {
+  return !isString && !second && Number(first) > 0 && Number(first) <= REGISTER_BYTES;
 }
 
 /** An access without an order is a volatile one. */

@@ -1,7 +1,7 @@
 // The IR that every instrumented unit calls. Each check is a function that is always inlined, so that instrumenting
 // never has to split a block.
 
-import { MAY_READ, MAY_WRITE, PAGE_BITS, SHADOW_ADDRESS, STEPS_PER_TICK } from '../abi.ts';
+import { MAY_READ, MAY_WRITE, PAGE_BITS, PASSED_STRUCTS, SHADOW_ADDRESS, STEPS_PER_TICK } from '../abi.ts';
 
 /** A site of 0 stands for the user's call in progress: library code has no lines of its own. */
 function check(name: string, level: number, hook: string): string {
@@ -30,9 +30,13 @@ export const HELPERS = `
 @__sp_fuel = external global i32
 @__sp_serial = external global i32
 @__sp_depth = external global i32
+@__sp_following = external global i32
+@__sp_passed = external global [${PASSED_STRUCTS} x ptr]
 
 declare void @__sp_access(i32, i32, i32, i32) cold nounwind memory(inaccessiblemem: readwrite)
 declare void @__sp_synchronize(i32, i32, i32, i32) cold
+declare void @__sp_variable(ptr, i32, i32, i32, i32) cold nounwind memory(inaccessiblemem: readwrite)
+declare i32 @__sp_carry(i32, i32, i32, i32) cold nounwind memory(inaccessiblemem: readwrite)
 declare void @__sp_fence(i32)
 declare void @__sp_tick(i32) cold
 declare void @__sp_spin(i32)
@@ -46,6 +50,33 @@ declare void @__sp_divided_by_zero(i32) cold noreturn
 ${check('read', MAY_READ, 'access')}
 ${check('write', MAY_WRITE, 'access')}
 ${check('synchronize', MAY_WRITE, 'synchronize')}
+
+; These two cost a test until undefined bytes have reached the program, and the call's own variables.
+define internal i32 @sp.carry(ptr %to, ptr %from, i32 %size, i32 %frame) alwaysinline {
+entry:
+  %following = load i32, ptr @__sp_following
+  %off = icmp eq i32 %following, 0
+  br i1 %off, label %done, label %ask
+ask:
+  %target = ptrtoint ptr %to to i32
+  %source = ptrtoint ptr %from to i32
+  %given = call i32 @__sp_carry(i32 %target, i32 %source, i32 %size, i32 %frame)
+  br label %done
+done:
+  %result = phi i32 [ %frame, %entry ], [ %given, %ask ]
+  ret i32 %result
+}
+
+define internal void @sp.variable(ptr %offset, i32 %size, i32 %kind, i32 %site, ptr %own) alwaysinline {
+  %frame = load i32, ptr %own
+  %none = icmp eq i32 %frame, 0
+  br i1 %none, label %done, label %ask
+ask:
+  call void @__sp_variable(ptr %offset, i32 %size, i32 %kind, i32 %site, i32 %frame)
+  br label %done
+done:
+  ret void
+}
 
 define internal void @sp.burn(i32 %steps, i32 %site) alwaysinline {
   %before = load i32, ptr @__sp_fuel

@@ -3,7 +3,7 @@
 import { sizeOf, split, type Operand } from './ir.ts';
 
 export interface Touch {
-  kind: 'read' | 'copy' | 'write';
+  kind: 'read' | 'copy' | 'write' | 'paste';
   pointer: string;
   /** i32 values whose product is the size in bytes. */
   factors: string[];
@@ -12,7 +12,7 @@ export interface Touch {
 }
 
 /**
- * Each entry is `r`ead, `c`opy or `w`rite, the pointer's argument, and then the arguments that multiply to the size.
+ * Each entry is `r`ead, `c`opy, `w`rite or `p`aste, the pointer's argument, and then the arguments that multiply to the size.
  * A capital letter marks a string. A stream counts as a read of one byte, so that a null one faults.
  */
 const TOUCHES: Record<string, string> = {
@@ -23,7 +23,7 @@ const TOUCHES: Record<string, string> = {
   memcmp: 'r02 r12',
   bcmp: 'r02 r12',
   memchr: 'r02',
-  qsort: 'w012',
+  qsort: 'p012',
   bsearch: 'r123',
   strlen: 'R0',
   strnlen: 'R01',
@@ -75,16 +75,27 @@ const TOUCHES: Record<string, string> = {
   _ZNSt3__212basic_stringIcNS_11char_traitsIcEENS_9allocatorIcEEE6appendEPKcm: 'r12 w0',
 };
 
-const KINDS: Record<string, Touch['kind']> = { r: 'read', c: 'copy', w: 'write' };
+const KINDS: Record<string, Touch['kind']> = { r: 'read', c: 'copy', w: 'write', p: 'paste' };
 
-/** The structs that a call passes by value. They are copied only when machine code is made. */
-export function copiesOf(args: Operand[]): Touch[] {
-  return args.flatMap(({ text, value }): Touch[] => {
+export const MEMORY_COPY = /^@(llvm\.)?mem(cpy|move)\b/;
+
+/** Such structs are copied only when machine code is made. */
+export function passedByValue(operands: Operand[]): { pointer: string; type: string }[] {
+  return operands.flatMap(({ text, value }) => {
     const type = split(text, ' ')
       .find((word) => word.startsWith('byval('))
       ?.slice('byval('.length, -1);
-    return type ? [{ kind: 'copy', pointer: value, factors: [sizeOf(type)], isString: false }] : [];
+    return type ? [{ pointer: value, type }] : [];
   });
+}
+
+export function copiesOf(args: Operand[]): Touch[] {
+  return passedByValue(args).map(({ pointer, type }) => ({
+    kind: 'copy',
+    pointer,
+    factors: [sizeOf(type)],
+    isString: false,
+  }));
 }
 
 export function touchesOf(callee: string, args: Operand[]): Touch[] {

@@ -19,6 +19,7 @@ export class CallMemory {
   /** A copy: a callback may grow the memory before the runtime is done with it. */
   bytes(address: number, size: number): Uint8Array {
     this.touch(address, size, COPY);
+    this.watcher.follower.pass(address, size);
     return this.process.bytes.slice(address, address + size);
   }
 

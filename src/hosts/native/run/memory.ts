@@ -57,6 +57,10 @@ export class NativeMemory implements HostMemory {
     this.watcher.watch(address, size, what, change);
   }
 
+  follow(address: number, size: number, change: number): void {
+    if (change > 0) this.watcher.follow(address, size);
+  }
+
   watchShared(on: boolean): void {
     this.watcher.watchShared(on);
   }

@@ -13,6 +13,7 @@ import { folderOf } from '../build/layout.ts';
 import { Api, layoutOf } from './api.ts';
 import { describeThrow, describeTrap } from './crashes.ts';
 import { candidatePaths } from './file-system.ts';
+import { Follower } from './follower.ts';
 import { NativeMemory } from './memory.ts';
 import { Process } from './process.ts';
 import { Sandbox, type Import } from './sandbox.ts';
@@ -42,6 +43,9 @@ export function nativeProgram(artifact: NativeArtifact, scenario: Scenario): Hos
     const system = createSystem(scenario, process, () => threads);
     const hooks: Record<Hook, Import> = {
       access: (address, size, kind, mark) => watcher.access(address >>> 0, size >>> 0, kind, mark),
+      variable: (offset, size, kind, mark, frame) =>
+        follower.access(offset, size, kind, mark || process.currentMark, frame),
+      copied: (to, from, size, frame) => follower.copy(to >>> 0, from >>> 0, size >>> 0, frame),
       synchronize: (address, size, kind, mark) => threads.synchronize(address >>> 0, size, kind, mark),
       fence: (kind) => threads.fence(kind),
       release: (address, size) => Number(watcher.release(address, size)),
@@ -63,7 +67,8 @@ export function nativeProgram(artifact: NativeArtifact, scenario: Scenario): Hos
 
     process.attach(sandbox.start({ env, wasi_snapshot_preview1: system.wasiImport }));
     system.inst = { exports: process.exports };
-    const watcher = new Watcher(process);
+    const follower = new Follower(process);
+    const watcher = new Watcher(process, follower);
     const memory = new NativeMemory(process, watcher);
     const threads: Threads = new Threads(process, watcher, memory);
     const api = new Api(process, watcher, threads);

@@ -3,7 +3,6 @@
 // A loop over a watched array arrives here one element at a time. Neighbouring accesses of one line are merged, and
 // `flush` sends them on. It must come before anything else that the platform is told.
 
-import type { HostAccessKind } from '../../../runtime/host.ts';
 import { LIMITS } from '../../../spec/limits.ts';
 import {
   ACCESS_KINDS,
@@ -14,6 +13,7 @@ import {
   SHADOW_ADDRESS,
   WIDEST_ACCESS,
 } from '../abi.ts';
+import type { Follower } from './follower.ts';
 import type { Process } from './process.ts';
 
 const WRITE = ACCESS_KINDS.indexOf('write');
@@ -59,7 +59,10 @@ export class Watcher {
   private readonly kept = new Map<number, number>();
   private keptBytes = 0;
 
-  constructor(private readonly process: Process) {
+  constructor(
+    private readonly process: Process,
+    readonly follower: Follower,
+  ) {
     this.stackLow = process.addressOf('__stack_low');
   }
 
@@ -82,6 +85,14 @@ export class Watcher {
     else this.watches.delete(key);
   }
 
+  /** Undefined bytes have come here. */
+  follow(start: number, size: number): void {
+    if (!this.follower.isOn) this.follower.turnOn();
+    const last = (start + size - 1) >>> PAGE_BITS;
+    for (let page = (start - WIDEST_ACCESS) >>> PAGE_BITS; page <= last; page++)
+      this.process.bytes[SHADOW_ADDRESS + page] = 0;
+  }
+
   watchShared(on: boolean): void {
     const { bytes } = this.process;
     if (on && !this.sharing) bytes.fill(0, SHADOW_ADDRESS, SHADOW_ADDRESS + (bytes.length >>> PAGE_BITS));
@@ -91,6 +102,7 @@ export class Watcher {
   /** `kind` indexes ACCESS_KINDS, and is a plain one. */
   access(address: number, size: number, kind: number, mark: number): void {
     this.process.require(address, size, mark);
+    this.follower.access(address, size, kind, mark);
     const isNear = this.isPageWatched(address, size, kind);
     const isMany = this.watches.size > FEW_WATCHES;
     const isWatched = isNear && (isMany || this.overlapsWatch(address, size, kind));
@@ -104,6 +116,7 @@ export class Watcher {
   /** For atomic and volatile accesses, which race with a transfer but are not plain accesses to a callback. */
   accessIfTransferred(address: number, size: number, kind: number, mark: number): void {
     this.process.require(address, size, mark);
+    this.follower.access(address, size, kind, mark);
     if (this.isPageWatched(address, size, kind) && this.overlapsWatch(address, size, kind)) {
       this.report(address, size, kind, mark);
     }
@@ -115,6 +128,7 @@ export class Watcher {
 
   /** A heap block is freed. True if it is kept from reuse. */
   release(address: number, size: number): boolean {
+    this.follower.access(address, size, FREE, 0);
     if (!this.isPageWatched(address, size, FREE) && !this.sharing) return false;
     this.report(address, size, FREE, this.process.currentMark);
     for (const [oldest, bytes] of this.kept) {
@@ -146,7 +160,7 @@ export class Watcher {
     for (let page = address >>> PAGE_BITS; page <= (address + size - 1) >>> PAGE_BITS; page++) {
       const isCounted = page < this.writeWatches.length && this.writeWatches[page] > 0;
       const level = !isCounted ? MAY_WRITE : this.readWatches[page] > 0 ? 0 : MAY_READ;
-      if (!this.sharing) bytes[SHADOW_ADDRESS + page] = level;
+      if (!this.sharing && !this.follower.followsPage(page)) bytes[SHADOW_ADDRESS + page] = level;
       isWatched ||= level < (kind < WRITE ? MAY_READ : MAY_WRITE);
     }
     return isWatched;
@@ -181,7 +195,8 @@ export class Watcher {
 
   private send({ mark, kind, start, end }: Run): void {
     const { process } = this;
-    process.platform.access(ACCESS_KINDS[kind] as HostAccessKind, start, end - start, process.site(mark));
+    const access = kind === FREE ? 'free' : kind < WRITE ? 'read' : 'write';
+    process.platform.access(access, start, end - start, process.site(mark));
   }
 
   private grow(pages: number): void {

@@ -4,7 +4,8 @@
 //   a name      const b = f()  const b = H.label(H.made, f(), 3)
 //   an index    a[i]           a[W && H.read(a, i, 7), i]              W: is any array watched?
 //               f().a[i]       (T = f().a, W ? H.guard(T, 7) : T)[i]   a guard reports what is done through it
-//   a loop      while (x) y    while (x) { (F -= 5) < 0 && …; y }      F: the fuel left until the next tick
+//   a copy      a[i] = b[j]    the same, with H.target and H.source for guards
+//   a loop       while (x) y    while (x) { (F -= 5) < 0 && …; y }      F: the fuel left until the next tick
 
 import type * as Syntax from 'acorn';
 import type { AnyNode } from 'acorn';
@@ -16,6 +17,7 @@ import { ScriptError } from './script-error.ts';
 import {
   forEachChild,
   isCall,
+  isElement,
   isIdleLoop,
   isMathCall,
   mayCall,
@@ -76,6 +78,8 @@ export function instrument(file: ParsedFile, tables: Tables): Edits {
 class Instrumenter {
   /** What parents have asked to be put around a node, outermost first. */
   private readonly wrappers = new Map<AnyNode, Wrapper[]>();
+  /** The two sides of each `a[i] = b[j]`. */
+  private readonly copySides = new Map<AnyNode, 'target' | 'source'>();
   /** Nodes seen in the innermost loop or function. */
   private steps = 0;
 
@@ -197,6 +201,8 @@ class Instrumenter {
     const callsLater =
       parent.type === 'AssignmentExpression' && parent.left === node && mayCall(parent.right);
 
+    const side = this.copySides.get(node);
+    if (side) return this.wrap(object, `(${T}=`, `,${W}?${H}.${side}(${T},${site}):${T})`);
     if (use && !callsLater && object.type === 'Identifier') {
       const report = (key: string): string => `${W}&&${H}.${use}(${object.name},${key},${site})`;
       if (property.type === 'Identifier') this.wrap(property, `(${report(property.name)},`, ')');
@@ -212,6 +218,10 @@ class Instrumenter {
   private assignment(node: Syntax.AssignmentExpression): boolean | void {
     const { left, right, operator } = node;
     if (left.type === 'MemberExpression' && left.computed) {
+      if (operator === '=' && isElement(left) && isElement(right) && !mayCall(node)) {
+        this.copySides.set(left, 'target').set(right, 'source');
+        return;
+      }
       if (operator !== '=' || left.object.type === 'Super' || !(mayCall(left.property) || mayCall(right)))
         return;
       const name = nameOf(left.object);

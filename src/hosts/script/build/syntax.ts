@@ -59,6 +59,10 @@ export function nameOf(node: AnyNode): string | undefined {
   return node.type === 'MemberExpression' && !node.computed ? nameOf(node.property) : undefined;
 }
 
+export function isElement(node: AnyNode): boolean {
+  return node.type === 'MemberExpression' && node.computed && node.object.type !== 'Super';
+}
+
 export function isText(node: AnyNode): boolean {
   return node.type === 'TemplateLiteral' || (node.type === 'Literal' && typeof node.value === 'string');
 }

@@ -12,7 +12,7 @@ type Key = never;
 
 export function installAccesses(guest: Guest): void {
   const { hooks, touch, isWatched } = guest;
-  const { reads: READ, writes: WRITE, copies: COPY } = guest.setup.watch;
+  const { read: READ, write: WRITE, copy: COPY, paste: PASTE } = guest.setup.access;
   const { apply, construct } = Reflect;
   const { isView } = ArrayBuffer;
   const TypedArray = Object.getPrototypeOf(Uint8Array) as Uint8ArrayConstructor;
@@ -27,14 +27,36 @@ export function installAccesses(guest: Guest): void {
     touch(array, start * size, (end - start) * size, kind, site);
   }
 
-  function touchKey(array: Typed, key: unknown, kind: number, site: number): void {
+  /** -1 unless the key names an element. */
+  function indexIn(array: Typed, key: unknown): number {
     const index = typeof key === 'number' ? key : typeof key === 'symbol' ? -1 : Number(key);
-    const size = array.BYTES_PER_ELEMENT;
-    if (index >= 0 && index < array.length && index % 1 === 0) touch(array, index * size, size, kind, site);
+    return index >= 0 && index < array.length && index % 1 === 0 ? index : -1;
   }
 
-  function readAll(value: unknown, kind: number = READ): void {
-    if (guest.watching && isTyped(value)) touch(value, 0, value.byteLength, kind, hooks.site);
+  function touchKey(array: Typed, key: unknown, kind: number, site: number): void {
+    const index = indexIn(array, key);
+    const size = array.BYTES_PER_ELEMENT;
+    if (index >= 0) touch(array, index * size, size, kind, site);
+  }
+
+  /** Between arrays of different types it is a conversion, which uses the values. */
+  function copyRange(
+    to: Typed,
+    start: number,
+    from: Typed,
+    first: number,
+    count: number,
+    site: number,
+  ): void {
+    const isCopy = to[Symbol.toStringTag] === from[Symbol.toStringTag];
+    const size = to.BYTES_PER_ELEMENT;
+    touchRange(from, first, first + count, isCopy ? COPY : READ, site);
+    touchRange(to, start, start + count, isCopy ? PASTE : WRITE, site);
+    if (isCopy) guest.carry(to, start * size, from, first * size, count * size);
+  }
+
+  function readAll(value: unknown): void {
+    if (guest.watching && isTyped(value)) touch(value, 0, value.byteLength, READ, hooks.site);
   }
 
   /** A position as `slice` reads it. */
@@ -62,6 +84,33 @@ export function installAccesses(guest: Guest): void {
     isView(array) && (always || isWatched(array)) && isTyped(array)
       ? new Proxy({ array, site }, reporting)
       : array;
+
+  // The target is guarded first, then the source is read, and then the target is set.
+  let fetched: { array: Typed; index: number } | undefined;
+  const fetching: ProxyHandler<{ array: Typed; site: number }> = {
+    get({ array }, key) {
+      fetched = { array, index: indexIn(array, key) };
+      return array[key as Key];
+    },
+  };
+  const pasting: ProxyHandler<{ array: unknown; site: number }> = {
+    set({ array, site }, key, value) {
+      const from = fetched;
+      fetched = undefined;
+      const index = isTyped(array) ? indexIn(array, key) : -1;
+      if (from && from.index >= 0 && index >= 0)
+        copyRange(array as Typed, index, from.array, from.index, 1, site);
+      else {
+        if (from) touchKey(from.array, from.index, READ, site);
+        hooks.write(array, key, site);
+      }
+      (array as unknown[])[key as Key] = value;
+      return true;
+    },
+  };
+  hooks.source = (array, site) =>
+    isTyped(array) && isWatched(array) ? new Proxy({ array, site }, fetching) : array;
+  hooks.target = (array, site) => new Proxy({ array, site }, pasting);
 
   const reporter = (kind: number) => (array: unknown, key: unknown, site: number) => {
     if (isView(array) && isWatched(array)) touchKey(array as Typed, key, kind, site);
@@ -92,6 +141,20 @@ export function installAccesses(guest: Guest): void {
     };
   }
 
+  /** Calls `after` with the result, the receiver and the arguments. */
+  function follow<Self>(
+    owner: object,
+    name: string,
+    after: (result: Self, self: Self, args: unknown[]) => void,
+  ): void {
+    const original = (owner as Methods)[name];
+    (owner as Methods)[name] = function (this: Self, ...args: unknown[]): unknown {
+      const result = apply(original, this, args) as Self;
+      after(result, this, args);
+      return result;
+    };
+  }
+
   /** For a method that covers one range of its array. */
   function covers(name: string, kind: number, startAt = -1): void {
     precede<Typed>(typedMethods, name, (array, args) => {
@@ -103,16 +166,23 @@ export function installAccesses(guest: Guest): void {
   }
 
   for (const name of ['join', 'toLocaleString', 'toReversed', 'toSorted', 'with']) covers(name, READ);
-  for (const name of ['reverse', 'sort']) covers(name, WRITE);
-  covers('slice', COPY, 0);
+  for (const name of ['reverse', 'sort']) {
+    covers(name, WRITE);
+    precede<Typed>(typedMethods, name, (array) => readAll(array));
+  }
   covers('fill', WRITE, 1);
+
+  follow<Typed>(typedMethods, 'slice', (part, array, [start]) => {
+    if (guest.watching) copyRange(part, 0, array, clamp(start, array.length, 0), part.length, hooks.site);
+    guest.burn(part.length / ELEMENTS_PER_STEP);
+  });
 
   precede<Typed>(typedMethods, 'set', (array, [source, offset]) => {
     const start = Math.trunc(Number(offset)) || 0;
     const end = start + ((source as Typed | undefined)?.length ?? 0);
     if (start < 0 || end > array.length) return;
-    readAll(source, COPY);
-    if (guest.watching) touchRange(array, start, end, WRITE, hooks.site);
+    if (guest.watching && isTyped(source)) copyRange(array, start, source, 0, end - start, hooks.site);
+    else if (guest.watching) touchRange(array, start, end, WRITE, hooks.site);
     guest.burn((end - start) / ELEMENTS_PER_STEP);
   });
 
@@ -120,8 +190,7 @@ export function installAccesses(guest: Guest): void {
     const { length } = array;
     const [to, from] = [clamp(target, length, 0), clamp(start, length, 0)];
     const count = Math.max(0, Math.min(clamp(end, length, length) - from, length - to));
-    touchRange(array, from, from + count, COPY, hooks.site);
-    touchRange(array, to, to + count, WRITE, hooks.site);
+    copyRange(array, to, array, from, count, hooks.site);
     guest.burn(count / ELEMENTS_PER_STEP);
   });
 
@@ -186,10 +255,12 @@ export function installAccesses(guest: Guest): void {
     });
   }
 
-  precede<View>(ArrayBuffer.prototype, 'slice', (buffer, [start, end]) => {
-    const from = clamp(start, buffer.byteLength, 0);
-    const size = Math.max(0, clamp(end, buffer.byteLength, buffer.byteLength) - from);
-    if (guest.watching) touch(buffer, from, size, COPY, hooks.site);
+  follow<View>(ArrayBuffer.prototype, 'slice', (part, buffer, [start]) => {
+    const [from, size] = [clamp(start, buffer.byteLength, 0), part.byteLength];
+    if (guest.watching) {
+      touch(buffer, from, size, COPY, hooks.site);
+      guest.carry(part, 0, buffer, from, size);
+    }
     guest.burn(size / 4 / ELEMENTS_PER_STEP);
   });
   // The runtime holds on to an array's bytes, so they must not move.
@@ -205,8 +276,8 @@ export function installAccesses(guest: Guest): void {
     const Original = globals[name];
     const Wrapped: Uint8ArrayConstructor = new Proxy(Original, {
       construct(_, args: unknown[], target) {
-        readAll(args[0], COPY);
         const array = construct(Original, args, target === Wrapped ? Original : target) as Typed;
+        if (guest.watching && isTyped(args[0])) copyRange(array, 0, args[0], 0, array.length, hooks.site);
         if (args[0] !== array.buffer) guest.burn(array.length / ELEMENTS_PER_STEP);
         return array;
       },

@@ -6,6 +6,7 @@ interface Block {
   id: number;
   address: number;
   level: number;
+  isFollowed: boolean;
   /** Set while the runtime may use the bytes. */
   pinned?: ArrayBuffer;
 }
@@ -33,7 +34,10 @@ export function installBlocks(guest: Guest): void {
   function pin(buffer: ArrayBuffer): Place {
     let place = places.get(buffer);
     if (!place) {
-      place = { block: { id: blocks.length, address: 0, level: 0, pinned: undefined }, offset: 0 };
+      place = {
+        block: { id: blocks.length, address: 0, level: 0, isFollowed: false, pinned: undefined },
+        offset: 0,
+      };
       blocks.push(place.block);
       places.set(buffer, place);
     }
@@ -79,15 +83,16 @@ export function installBlocks(guest: Guest): void {
     if (place) host.nameBlock(place.block.id, name);
   };
 
-  // A copy is watched as a read.
-  const { min } = Math;
-  const { reads } = guest.setup.watch;
+  const { reads, writes } = guest.setup.watch;
   guest.touch = (view, byteOffset, size, kind, site) => {
-    const buffer = bufferOf(view);
-    const place = shared ? pin(buffer) : places.get(buffer);
-    if (!place || size <= 0 || (min(kind, reads) > place.block.level && !shared)) return;
-    const start = place.offset + byteOffset + (view === buffer ? 0 : (view as ArrayBufferView).byteOffset);
-    host.access(kind, place.block.address + start, size, site);
+    const isWanted = shared || (places.get(bufferOf(view))?.block.level ?? 0) >= (kind & 1 ? writes : reads);
+    if (isWanted && size > 0) host.access(kind, guest.addressOf(view) + byteOffset, size, site);
+  };
+
+  const isFollowed = (view: View): boolean => places.get(bufferOf(view))?.block.isFollowed === true;
+  guest.carry = (to, toOffset, from, fromOffset, size) => {
+    if (size > 0 && (isFollowed(from) || isFollowed(to)))
+      host.copied(guest.addressOf(to) + toOffset, guest.addressOf(from) + fromOffset, size);
   };
 
   guest.isWatched = (view) => shared || (places.get(view.buffer)?.block.level ?? 0) > 0;
@@ -103,9 +108,10 @@ export function installBlocks(guest: Guest): void {
     blocks[id].pinned = undefined;
   };
 
-  calls.setWatch = (id, level) => {
+  calls.setWatch = (id, level, followed) => {
     watchedBlocks += (level ? 1 : 0) - (blocks[id].level ? 1 : 0);
     blocks[id].level = level;
+    blocks[id].isFollowed = followed === 1;
     updateWatching();
   };
 

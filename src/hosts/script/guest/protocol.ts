@@ -28,8 +28,14 @@ export const TAGS = {
   function: 10,
 } as const;
 
-/** Which accesses to a block the guest reports. An access is reported if its number is at most the level. */
-export const WATCH = { none: 0, writes: 1, reads: 2, copies: 3 } as const;
+/** Which accesses to a block the guest reports. */
+export const WATCH = { none: 0, writes: 1, reads: 2 } as const;
+
+/**
+ * The even ones read. A `copy` and a `paste` are the two halves of a copy, which neither uses undefined bytes nor
+ * defines them.
+ */
+export const ACCESS = { read: 0, write: 1, copy: 2, paste: 3 } as const;
 
 /** What JSON cannot say of a result. */
 export type Special =
@@ -45,6 +51,7 @@ export type Reply = number | string | undefined;
 export interface Setup {
   tags: typeof TAGS;
   watch: typeof WATCH;
+  access: typeof ACCESS;
   constants: Record<string, number>;
   /** In the order of their numbers. `handle` is the type of object that a numeric reply stands for. */
   functions: { name: string; handle?: HandleType }[];
@@ -62,6 +69,7 @@ export interface HostCalls {
   nameBlock(block: number, name: number): void;
   alias(address: number, size: number): ArrayBuffer;
   access(kind: number, address: number, size: number, site: number): void;
+  copied(to: number, from: number, size: number): void;
   /** Takes the steps used, and returns how many may pass before the next tick. */
   tick(steps: number, site: number): number;
   spin(site: number): void;
@@ -91,7 +99,8 @@ export interface GuestCalls {
   main(): void;
   runCallback(callback: number, json: string): void;
   allocate(size: number): void;
-  setWatch(block: number, level: number): void;
+  /** `isFollowed` says that the block holds undefined bytes. */
+  setWatch(block: number, level: number, isFollowed: number): void;
   watchShared(on: number): void;
   unpin(block: number): void;
 }
@@ -107,6 +116,9 @@ export interface Hooks {
   /** The listener hears whether any array is watched. */
   onWatching(listener: (watching: boolean) => void): boolean;
   guard(object: unknown, site: number, always?: 1): unknown;
+  /** Guards for the two arrays of `a[i] = b[j]`. */
+  target(object: unknown, site: number): unknown;
+  source(object: unknown, site: number): unknown;
   /** These three report an access that is about to be made, and return the key. */
   read(object: unknown, key: unknown, site: number): unknown;
   write(object: unknown, key: unknown, site: number): unknown;
@@ -135,9 +147,11 @@ export interface Guest {
   addressOf(view: View): number;
   pointerTo(pointer: Extract<Special, { $: 'pointer' }>): ArrayBuffer;
   nameArray(view: View, name: number): void;
-  /** Reports an access if the array is watched. `kind` is one of WATCH. */
+  /** Reports an access if the array is watched. `kind` is one of ACCESS. */
   touch(view: View, byteOffset: number, size: number, kind: number, site: number): void;
   isWatched(view: ArrayBufferView): boolean;
+  /** Has undefined bytes follow a copy. */
+  carry(to: View, toOffset: number, from: View, fromOffset: number, size: number): void;
   /** Burns fuel for work that a built-in does. */
   burn(steps: number): void;
   inspect(value: unknown): string;

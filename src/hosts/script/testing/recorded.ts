@@ -53,6 +53,7 @@ function recorder({ memory }: Host, { lines, accesses, calls, labels }: Recordin
       const offset = address - starts.get(name)!;
       accesses.push(`${kind} ${offset}-${offset + size} ${name} @${line}`);
     },
+    definedness: undefined as never,
     now: () => 0,
     compute: ignore,
     sleep: ignore,

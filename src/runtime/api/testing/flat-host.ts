@@ -34,6 +34,7 @@ export function runFlat(main: (host: FlatHost) => void) {
           nameOf: () => undefined,
           watch() {},
           watchShared() {},
+          follow() {},
         },
         locateSource: (text, location) => ({ text, locate: () => location }),
         readFile: () => undefined,

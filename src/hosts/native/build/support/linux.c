@@ -30,6 +30,7 @@ typedef int (*Comparison)(const void *, const void *);
 
 static void copy_item(char *to, const char *from, size_t size)
 {
+    __sp_follow_copy(to, from, size);
     if (size == 4)
         memcpy(to, from, 4);
     else if (size == 8)
@@ -52,6 +53,7 @@ static void merge_sort(char *items, size_t count, size_t size, Comparison compar
         right += takes_right ? size : 0;
         left += takes_right ? 0 : size;
     }
+    __sp_follow_copy(items, scratch, out - scratch);
     memcpy(items, scratch, out - scratch);
 }
 
@@ -60,6 +62,7 @@ void __wrap_qsort(void *items, size_t count, size_t size, Comparison compare)
 {
     char *scratch = __wrap_malloc(count * size);
     merge_sort(items, count, size, compare, scratch);
+    __sp_follow_copy(scratch, NULL, count * size);
     __sp_deallocate(scratch);
 }
 

@@ -13,6 +13,7 @@ typedef uintptr_t Address;
 
 void __sp_access(Address address, size_t size, int kind, int site);
 void __sp_tick(int site);
+int __sp_copied(Address to, Address from, size_t size, int frame);
 int __sp_release(Address address, size_t size);
 void __sp_label(Address handle, int name, int index, unsigned since);
 _Noreturn void __sp_crash(const char *message);
@@ -51,6 +52,30 @@ void __sp_touch_string(const char *text, size_t most, int kind, int site)
 {
     size_t length = strnlen(text, most);
     __sp_touch((Address)text, length < most ? length + 1 : most, kind, site);
+}
+
+/* Undefined bytes. An address below FIRST_ADDRESS stands for a variable of `frame`: see run/follower.ts. */
+
+int __sp_following;
+/* Where the structs that the latest call passed by value came from. */
+Address __sp_passed[PASSED_STRUCTS];
+
+static int is_defined(Address address, size_t size, int frame)
+{
+    return address < FIRST_ADDRESS ? !frame : is_unwatched(address, size, MAY_READ);
+}
+
+int __sp_carry(Address to, Address from, size_t size, int frame)
+{
+    if (!size || (is_defined(from, size, frame) && is_defined(to, size, frame)))
+        return frame;
+    return __sp_copied(to, from, size, frame);
+}
+
+void __sp_follow_copy(void *to, const void *from, size_t size)
+{
+    if (__sp_following)
+        __sp_carry((Address)to, (Address)from, size, 0);
 }
 
 /* The stack */
@@ -204,7 +229,7 @@ void *__wrap_realloc(void *block, size_t size)
     Header *old = header_to_free(block);
     size_t room = malloc_usable_size(old->allocation) - ((char *)block - (char *)old->allocation) - SLACK_BYTES;
     if (size <= room && size >= room / 2) {
-        __sp_touch((Address)block, old->size, KIND_WRITE, 0);
+        __sp_touch((Address)block, old->size, KIND_PASTE, 0);
         old->size = size;
         return block;
     }
@@ -212,6 +237,7 @@ void *__wrap_realloc(void *block, size_t size)
     void *moved = __wrap_malloc(size < MEMORY_BYTES / 4 ? size + size / 4 : size);
     Header *header = (Header *)moved - 1;
     *header = (Header){header->allocation, size, old->name, old->index, header->serial};
+    __sp_follow_copy(moved, block, size < old->size ? size : old->size);
     memcpy(moved, block, size < old->size ? size : old->size);
     __wrap_free(block);
     return moved;
