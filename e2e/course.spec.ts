@@ -43,9 +43,30 @@ test('a newcomer is led to lesson 1, predicts, fixes it and finds it done in the
   await playground.open('./#lesson=1');
   await expect(challengeOf(page)).toContainText('Solved');
   await playground.button('Course').click();
-  await page.getByRole('searchbox', { name: 'Search the course' }).fill('returning is not running');
+  await page.getByRole('searchbox', { name: 'Search the course' }).fill('when an enqueue returns');
   await expect(page.getByRole('dialog').getByRole('link').first()).toContainText('done');
   await expectAccessible(page, '.dialog');
+});
+
+test('an edited solution is no attempt, even after a reload', async ({ page, playground }) => {
+  await playground.open(await linkToLesson(SPEED));
+  const help = page.getByRole('button', { name: /^Show (a|another) hint|^Show the solution/ });
+  await expect(help).toBeVisible();
+  while (await help.isVisible()) await help.click();
+  await playground.button('Run the solution').click();
+  await expect(challengeOf(page)).toContainText('The worked solution');
+  await playground.appendText('\n// mine');
+  await playground.saved();
+  await page.reload();
+  await expect(challengeOf(page)).toContainText('The worked solution');
+  await playground.button('Back to my attempt').click();
+  await expect(challengeOf(page)).toContainText('The goal is');
+});
+
+test('an investigation starts at its first step, from any variant', async ({ page, playground }) => {
+  await playground.open('./#example=device-queue-2017/full-size');
+  await playground.button('Investigate').click();
+  await expect(page.getByRole('complementary', { name: 'Case study' })).toContainText('step 1 of');
 });
 
 test('a student breaks a program by playing the driver', async ({ page, playground }) => {

@@ -1,3 +1,4 @@
+import type { Route } from '@playwright/test';
 import { expect, test, timelinePixels } from './playground.ts';
 
 const SPIN = `const queue = clCreateCommandQueue(context, device, 0);
@@ -79,7 +80,7 @@ for (const [file, endless, mended] of [
   });
 }
 
-test('files are added, renamed and deleted', async ({ page, playground }) => {
+test('files are added, renamed with their undo history, and deleted', async ({ page, playground }) => {
   await playground.openFiles({ 'host.ts': SPIN });
   const name = page.getByRole('textbox', { name: 'Name' });
   await playground.button('Add a file').click();
@@ -99,6 +100,12 @@ test('files are added, renamed and deleted', async ({ page, playground }) => {
     content: spinKernel(''),
   });
 
+  await playground.editor.click();
+  await page.keyboard.press('ControlOrMeta+Z');
+  await expect(playground.verdict).toContainText('spin');
+  await page.keyboard.press('ControlOrMeta+Shift+Z');
+  await expect(playground.output).toHaveText('done');
+
   await playground.chooseFromMenu('File actions', 'Delete');
   await playground.button('Delete').click();
   await expect(page.locator('.file-tab')).toHaveText(['host.ts']);
@@ -117,4 +124,23 @@ test('the editor completes the host API and the built-ins', async ({ page, playg
     await expect(page.locator('.suggest-widget .monaco-list-row').first()).toContainText(offered);
     await page.keyboard.press('Escape');
   }
+});
+
+test('menus wait for their code, and if it never comes the page says so and keeps the edits', async ({
+  page,
+  playground,
+}) => {
+  await playground.openFiles({ 'host.ts': 'console.log(1);' });
+  await playground.appendText('console.log(2);');
+  await playground.saved();
+
+  const held: Route[] = [];
+  await page.route(/gestures-.*\.js$/, (route) => route.abort());
+  await page.route(/menu-primitives-.*\.js$/, (route) => void held.push(route));
+  await page.reload();
+  await expect(page.getByRole('alert')).toContainText('could not be loaded');
+  await expect(playground.output).toHaveText('1 2');
+  await playground.button('File').press('Enter');
+  await held[0].continue();
+  await expect(page.getByRole('menu')).toContainText('Export as a zip');
 });

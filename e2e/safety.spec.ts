@@ -50,10 +50,16 @@ unwatched('the policy holds in the page and in every worker', async ({ page, con
     await playground.appendText('\ncl');
     await page.keyboard.press('Control+Space');
     await expect(page.locator('.suggest-widget')).toBeVisible();
+    // Monaco's own worker supplies the words of a plain text.
+    await page.evaluate((link) => (location.href = link), await linkTo({ 'a.txt': 'syncpoint\ns' }));
+    await expect(playground.editor).toContainText('syncpoint');
+    await playground.appendText('y');
+    await page.keyboard.press('Control+Space');
+    await expect(page.locator('.suggest-widget')).toContainText('syncpoint');
     // The compiler's worker starts, although this test has no need of clang.
     await page.route('**/*.bin', () => {});
     await page.evaluate((link) => (location.href = link), await linkTo({ 'host.c': 'int main() {}' }));
-    for (const name of ['run-worker', 'compile-worker', 'ts.worker'])
+    for (const name of ['run-worker', 'compile-worker', 'ts.worker', 'editor.worker'])
       await expect.poll(() => requested.join()).toContain(name);
 
     for (const scope of [page, ...page.workers()]) expect(await scope.evaluate(waysOut, address)).toEqual([]);

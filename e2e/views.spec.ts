@@ -33,6 +33,21 @@ async function exported(playground: Playground, item: string) {
   return readFileSync(await (await download).path());
 }
 
+const SVG_TAGS = ['clipPath', 'g', 'path', 'rect', 'svg', 'text'];
+
+async function exportedSvg(playground: Playground) {
+  return playground.page.evaluate(
+    (text) => {
+      const svg = new DOMParser().parseFromString(text, 'image/svg+xml');
+      return {
+        tags: [...new Set([...svg.querySelectorAll('*')].map(({ tagName }) => tagName))],
+        texts: [...svg.querySelectorAll('text')].map(({ textContent }) => textContent).join('\n'),
+      };
+    },
+    String(await exported(playground, 'SVG')),
+  );
+}
+
 test('the graph shows the missing edge and any chain, follows the playhead, and travels in a link', async ({
   page,
   playground,
@@ -63,7 +78,7 @@ test('the graph shows the missing edge and any chain, follows the playhead, and 
   await expect(inspector(page)).toContainText('Ordered on every driver');
 });
 
-test('the kernel view opens on the divergent barrier, and on the children of a parent', async ({
+test('the kernel view shows a divergent barrier, a race, and the children of a parent', async ({
   page,
   playground,
 }) => {
@@ -79,6 +94,12 @@ test('the kernel view opens on the divergent barrier, and on the children of a p
   await part(page, /^group 3 on unit/).click();
   await expect(group).toHaveValue('3');
   await expect(part(page, /^2\. barrier, line 4/)).toHaveAccessibleName(/all 16 arrived/);
+
+  await playground.button('kernel.cl').click();
+  await playground.replaceText(`kernel void fill(global int *out) {
+  if (get_group_id(0) == 3 && get_local_id(0) % 9 == 0) out[0] = 1;
+}`);
+  await expect(part(page, /^Race on out/)).toHaveAccessibleName(/item 9 writes on line 2, and item 0 writes/);
 
   await playground.open('./#example=device-queue-2017/full-size');
   await playground.button('Kernel').click();
@@ -118,33 +139,18 @@ test('a comparison marks where two drivers part, and what an edit changed', asyn
   await expect(page.getByRole('region', { name: /^Kept run:/ })).toContainText('there are no more calls');
 });
 
-test('each export holds the view, and the user’s names stay text in the SVG', async ({
-  page,
-  playground,
-}) => {
+test('each export holds the view', async ({ page, playground }) => {
   await playground.openFiles({
     'host.ts': `const queue = clCreateCommandQueue(context, device, 0);
       const größe = clCreateBuffer(context, CL_MEM_READ_WRITE, 4);
       clEnqueueWriteBuffer(queue, größe, CL_TRUE, 0, 4, new Int32Array(1));`,
   });
-  const parse = async () =>
-    page.evaluate(
-      (text) => {
-        const svg = new DOMParser().parseFromString(text, 'image/svg+xml');
-        const tags = new Set([...svg.querySelectorAll('*')].map(({ tagName }) => tagName));
-        return {
-          tags: [...tags],
-          texts: [...svg.querySelectorAll('text')].map(({ textContent }) => textContent).join('\n'),
-        };
-      },
-      String(await exported(playground, 'SVG')),
-    );
 
   await page.getByRole('checkbox', { name: 'What made the run this long' }).check();
   await expect(page.getByRole('list', { name: 'Critical path' })).toContainText('the host');
   await expectAccessible(page, '.views');
-  const timeline = await parse();
-  expect(timeline.tags.sort()).toEqual(['clipPath', 'g', 'path', 'rect', 'svg', 'text']);
+  const timeline = await exportedSvg(playground);
+  expect(timeline.tags.sort()).toEqual(SVG_TAGS);
   expect(timeline.texts).toMatch(/Copy engines[^]*critical path/);
 
   const png = await exported(playground, 'PNG');
@@ -155,7 +161,32 @@ test('each export holds the view, and the user’s names stay text in the SVG', 
 
   await playground.button('Graph').click();
   await expect(part(page, /^write/)).toBeVisible();
-  expect((await parse()).texts).toContain('write größe\nqueue, line 3');
+  expect((await exportedSvg(playground)).texts).toContain('write größe\nqueue, line 3');
+});
+
+test('markup in a name stays text in the SVG of every view', async ({ page, playground }) => {
+  const markup = '<a>&';
+  // No identifier can hold markup, so it is put into the trace on its way to the page.
+  await page.addInitScript((prefix) => {
+    window.Worker = class extends Worker {
+      constructor(...parameters) {
+        super(...parameters);
+        this.addEventListener('message', ({ data }) => {
+          const trace = data.value?.trace;
+          if (trace) trace.strings = trace.strings.map((text) => `${prefix}\0${text}`);
+        });
+      }
+    };
+  }, markup);
+  await playground.openFiles(FILES);
+  for (const view of ['Timeline', 'Graph', 'Kernel', 'Compare']) {
+    await playground.button(view).click();
+    if (view === 'Compare') await playground.button('The eager driver').click();
+    await expect(page.locator('.views').locator('.plot, .figure').first()).toBeVisible();
+    const { tags, texts } = await exportedSvg(playground);
+    expect(texts).toContain(`${markup}\uFFFD`);
+    expect(SVG_TAGS).toEqual(expect.arrayContaining(tags));
+  }
 });
 
 test('pane sizes are remembered, a presentation fills the screen, and a phone shows every view', async ({

@@ -21,7 +21,7 @@ export function Panes(): ReactNode {
   const isNarrow = useMedia('(max-width: 820px)');
   const panel = useOpenPanel();
   const driver = useIsDriving() && <PlaybackPanel name="driver" />;
-  const wantsHeight = useStore(({ view }) => view.tab !== undefined);
+  const viewPercent = useStore(({ view }) => (view.tab === 'compare' ? 86 : view.tab ? 77 : 68));
   const presentation = usePresentation();
   const hasSelection = useStore(({ selection }) => presentation.isOn && selection !== null);
   if (presentation.isOn && !isNarrow) {
@@ -52,7 +52,7 @@ export function Panes(): ReactNode {
         <EditorPane />
         <OutputPane />
       </Split>
-      <Split name="timeline" direction="vertical" percent={panel || driver ? 56 : wantsHeight ? 77 : 68}>
+      <Split name="timeline" direction="vertical" percent={panel || driver ? 56 : viewPercent}>
         <TimelinePane />
         {panel && !driver ? (
           <PlaybackPanel name={panel} />
