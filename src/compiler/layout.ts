@@ -130,6 +130,9 @@ export const STAMP = {
   partlyUndefined: 1 << 30,
 } as const;
 
+/** One call of a routine: its arguments' bits as i64s, and its result. A table has one for each value of a hash. */
+export const MEMO = { first: 0, second: 8, result: 16, isSet: 24, size: 32, hashBits: 8 } as const;
+
 /** Accesses with one tag commute, except those tagged `ordered`. */
 export const TAG = {
   plain: 0,

@@ -16,6 +16,7 @@ import {
 import { add, apply, constant, field, int, load, long, ZERO } from '../lower/operations.ts';
 import { type Checks, OWN_STAMP } from './checks.ts';
 import type { Code } from './code.ts';
+import { emitRemembered } from './memo.ts';
 import { Structure } from './structure.ts';
 import type { Trust } from './trust.ts';
 import { MEMORY_COPY, MEMORY_FILL, OP } from './wasm.ts';
@@ -109,11 +110,16 @@ export class FunctionEmitter {
       case 'service':
         return code.when(args[0], () => this.service(statement), true);
       case 'call':
-        code.call(FIRST_ROUTINE + this.routines.indexOf(statement.routine), args);
-        return results.toReversed().forEach((result) => code.pop(result));
+        if (statement.memo === undefined) return this.call(statement);
+        return emitRemembered(code, statement.memo, args, results[0], () => this.call(statement));
       default:
         return unreachable(statement);
     }
+  }
+
+  private call({ routine, args, results }: Statement & { kind: 'call' }): void {
+    this.code.call(FIRST_ROUTINE + this.routines.indexOf(routine), args);
+    for (const result of results.toReversed()) this.code.pop(result);
   }
 
   private reset({ args: [target, source], size, undefines }: Statement & { kind: 'reset' }): void {

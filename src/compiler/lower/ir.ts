@@ -55,7 +55,8 @@ export type Statement = { args: Expr[]; results: Register[] } &
     | { kind: 'reach'; site: AccessSite }
     /** Called unless the first argument is 0. */
     | { kind: 'service'; service: Service }
-    | { kind: 'call'; routine: Routine }
+    /** `memo` is where in the workspace its results are remembered. */
+    | { kind: 'call'; routine: Routine; memo?: number }
   );
 
 export type Exit = { args: Expr[]; targets: Block[] } & (

@@ -18,6 +18,7 @@ import { parameterSlots } from './parameters.ts';
 import { taintAsUnset } from './places.ts';
 import { promotePrivateObjects } from './promote.ts';
 import { findRegions } from './regions.ts';
+import { rememberRepeatedCalls } from './repeated-calls.ts';
 import { makeResumable } from './resume.ts';
 import { simplify } from './simplify.ts';
 import { planStepping } from './stepping.ts';
@@ -74,11 +75,12 @@ export function lowerKernel(program: LinkedProgram, entry: EntryPoint, variant: 
   // Where atomics order work-items, or children start, memory may rightly change under a running launch.
   const isClosed = !tables.ordering && !program.functions.get(entry.function)!.enqueues;
   if (isClosed) tables.patterns = findPatterns(blocks, tables);
- instrumentLoops(blocks, tables);
+  instrumentLoops(blocks, tables);
   reportSteps?.();
   dropUnneededServices(blocks, tables);
   const routines = [...shared.routines.values()];
   for (const routine of routines) simplify(routine.entry);
+  rememberRepeatedCalls(blocks, tables);
   const natural = reversePostorder([context.entry]);
   const start = makeResumable(natural, tables);
   // A work-item that waits may never make the accesses that follow.

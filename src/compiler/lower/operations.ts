@@ -158,12 +158,16 @@ export function substitute(expr: Expr, replacement: (register: Register) => Expr
 /** Where a hash starts. A small number could be cancelled by a small value, and give the 0 that means no hash yet. */
 export const freshHash = (): Expr => long(0x243f_6a88_85a3_08d3n);
 
-/** Folds any value into a running i64 hash. Two runs that differ in one value always differ in their hash. */
-export function mix(hash: Expr, value: Expr): Expr {
+/** Any value as an i64. */
+export function bitsIn(value: Expr): Expr {
   const float = value.type[0] === 'f';
   const bits = float ? op(`i${value.type.slice(1)}.reinterpret_${value.type}`, value) : value;
-  const wide = bits.type === 'i32' ? op('i64.extend_i32_u', bits) : bits;
-  return apply('rotl', apply('mul', apply('xor', hash, wide), long(0x9e37_79b9_7f4a_7c15n)), 29);
+  return bits.type === 'i32' ? op('i64.extend_i32_u', bits) : bits;
+}
+
+/** Folds any value into a running i64 hash. Two runs that differ in one value always differ in their hash. */
+export function mix(hash: Expr, value: Expr): Expr {
+  return apply('rotl', apply('mul', apply('xor', hash, bitsIn(value)), long(0x9e37_79b9_7f4a_7c15n)), 29);
 }
 
 const INPUTS: Expr[] = Object.values(INPUT);
