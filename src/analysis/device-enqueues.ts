@@ -31,6 +31,16 @@ const CAUSES: Record<number, { why: string; fix: string; rule: string }> = {
     why: 'the range is not valid',
     fix: 'check the sizes: with three arguments, ndrange_1D takes the offset first',
   },
+  [DEVICE_ENQUEUE.CLK_INVALID_ARG_SIZE]: {
+    rule: 'DEV-18',
+    why: 'a size of local memory is 0',
+    fix: 'give each local pointer of the block at least one byte',
+  },
+  [DEVICE_ENQUEUE.CLK_OUT_OF_RESOURCES]: {
+    rule: 'DEV-18',
+    why: 'the block needs more local memory than the device has',
+    fix: 'keep the sizes within CL_DEVICE_LOCAL_MEM_SIZE',
+  },
   [DEVICE_ENQUEUE.CLK_INVALID_EVENT_WAIT_LIST]: {
     rule: 'DEV-13',
     why: 'the wait list is not valid',

@@ -30,8 +30,13 @@ export interface Compilation {
   invalidOptions: string | null;
 }
 
-export function compile(source: ProgramSource, optionText: string, readInclude: ReadInclude): Compilation {
-  const options = parseBuildOptions(optionText);
+export function compile(
+  source: ProgramSource,
+  optionText: string,
+  readInclude: ReadInclude,
+  absentFeatures?: readonly string[],
+): Compilation {
+  const options = parseBuildOptions(optionText, absentFeatures);
   if ('error' in options) return { unit: null, diagnostics: [], invalidOptions: options.error };
   const report = new Diagnostics(options.warnings);
   const unit = report.run((): Unit => {
@@ -52,7 +57,12 @@ export function link(units: readonly Unit[]): { program: LinkedProgram | null; d
     );
     if (report.failed) return null;
     const kernels = definitions.filter(({ origin }) => origin === 'kernel');
-    return { ...reach(kernels, linkage, report), debug: units.some(({ options }) => options.debug) };
+    // One unit that wants uniform groups decides for the whole program.
+    const uniformGroups = units.some(({ options }) => options.uniformGroups);
+    return {
+      ...reach(kernels, linkage, uniformGroups, report),
+      debug: units.some(({ options }) => options.debug),
+    };
   });
   return { program: report.failed ? null : program, diagnostics: report.list() };
 }

@@ -32,7 +32,36 @@ export function readNumber(token: Token, report: Diagnostics, narrowest = 4): Nu
   if (suffix === 'h') report.fail(token, NO_HALF_ARITHMETIC);
   if (suffix === 'l') report.fail(token, "OpenCL C has no 'long double'; drop the L");
   const value = decimal ? Number(decimal[1]) : hexFloat(parts[1], parts[2] ?? '', Number(parts[3]));
-  return suffix ? { value: Math.fround(value), type: FLOAT } : { value, type: DOUBLE };
+  if (!suffix) return { value, type: DOUBLE };
+  const exact = (): Fraction =>
+    decimal ? decimalFraction(decimal[1]) : hexFraction(parts[1], parts[2] ?? '', Number(parts[3]));
+  return { value: nearestFloat(value, exact), type: FLOAT };
+}
+
+type Fraction = [numerator: bigint, denominator: bigint];
+
+function scaled(digits: bigint, base: bigint, exponent: number): Fraction {
+  return exponent < 0 ? [digits, base ** BigInt(-exponent)] : [digits * base ** BigInt(exponent), 1n];
+}
+
+function decimalFraction(text: string): Fraction {
+  const [, whole, fraction, exponent = 0] = /(\d*)\.?(\d*)(?:e(.+))?/i.exec(text)!;
+  return scaled(BigInt(whole + fraction), 10n, Number(exponent) - fraction.length);
+}
+
+function hexFraction(whole: string, fraction: string, exponent: number): Fraction {
+  return scaled(BigInt(`0x${whole}${fraction}`), 2n, exponent - 4 * fraction.length);
+}
+
+/** Rounding the nearest double again goes wrong only if that lies halfway between two floats. Then the digits decide. */
+function nearestFloat(double: number, exact: () => Fraction): number {
+  const [below, above] = [1 - Number.EPSILON, 1 + Number.EPSILON].map((nudge) => Math.fround(double * nudge));
+  if (below === above) return below;
+  const [numerator, denominator] = exact();
+  // Every float, and every point between two, is a multiple of 2^-150.
+  const halfway = BigInt((below + Math.min(above, powerOfTwo(128))) * powerOfTwo(149));
+  const side = (numerator << 150n) - halfway * denominator;
+  return side === 0n ? Math.fround(double) : side < 0n ? below : above;
 }
 
 function readInteger(

@@ -12,6 +12,9 @@ export interface BuildOptions {
   singlePrecisionConstants: boolean;
   uniformGroups: boolean;
   debug: boolean;
+  argumentInfo: boolean;
+  /** Feature macros that the device leaves undefined. */
+  absentFeatures: readonly string[];
 }
 
 export const DEFAULT_OPTIONS: BuildOptions = {
@@ -22,6 +25,8 @@ export const DEFAULT_OPTIONS: BuildOptions = {
   singlePrecisionConstants: false,
   uniformGroups: true,
   debug: false,
+  argumentInfo: false,
+  absentFeatures: [],
 };
 
 const VERSIONS = new Map<string, Version>([
@@ -67,7 +72,10 @@ function unknownOption(word: string, known: string[]): string {
   return `'${word}' is not a standard OpenCL option${didYouMean(word, known)}`;
 }
 
-export function parseBuildOptions(text: string): BuildOptions | { error: string } {
+export function parseBuildOptions(
+  text: string,
+  absentFeatures: readonly string[] = [],
+): BuildOptions | { error: string } {
   const words = splitOptions(text);
   const flags = new Set<string>();
   const defines: string[] = [];
@@ -76,7 +84,7 @@ export function parseBuildOptions(text: string): BuildOptions | { error: string 
   for (let i = 0; i < words.length; i++) {
     const word = words[i];
     if (word.startsWith('-D')) {
-      const definition = /^([A-Za-z_]\w*(?:\([\w\s,.]*\))?)(?:=(.*))?$/s.exec(
+      const definition = /^([A-Za-z_]\w*(?:\([\w\s,.]*\))?)(?:=(.*)[^]*)?$/.exec(
         word.slice(2) || (words[++i] ?? ''),
       );
       if (!definition) return { error: '-D needs a macro name, as in -D SIZE=64' };
@@ -101,6 +109,8 @@ export function parseBuildOptions(text: string): BuildOptions | { error: string 
     singlePrecisionConstants: flags.has('-cl-single-precision-constant'),
     uniformGroups: version < 200 || flags.has('-cl-uniform-work-group-size'),
     debug: flags.has('-g'),
+    argumentInfo: flags.has('-cl-kernel-arg-info'),
+    absentFeatures,
   };
 }
 

@@ -2,7 +2,7 @@
 
 import type { Location } from '../trace/location.ts';
 import type { FunctionDefinition, Variable } from './tree.ts';
-import type { ScalarName } from './types.ts';
+import type { ImageAccess, ImageName, ScalarName } from './types.ts';
 
 export interface ProgramSource {
   text: string;
@@ -19,13 +19,13 @@ export interface Diagnostic {
   location: Location;
 }
 
-export type { ScalarName };
+export type { ImageName, ScalarName };
 
 export type ParameterKind =
   /** `scalar` is absent for a struct or union. It lets a script pass plain numbers. */
   | { kind: 'value'; size: number; scalar?: ScalarName; lanes: number }
   | { kind: 'pointer'; addressSpace: 'global' | 'constant' | 'local' }
-  | { kind: 'image'; access: 'read_only' | 'write_only' | 'read_write' }
+  | { kind: 'image'; image: ImageName; access: ImageAccess }
   | { kind: 'sampler' }
   | { kind: 'queue' };
 

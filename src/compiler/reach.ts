@@ -21,6 +21,7 @@ interface Summary extends Effects {
 export function reach(
   kernels: FunctionDefinition[],
   linkage: Linkage,
+  uniformGroups: boolean,
   report: Diagnostics,
 ): Omit<LinkedProgram, 'debug'> {
   const functions = new Map<FunctionDefinition, Summary>();
@@ -68,7 +69,8 @@ export function reach(
   // `entries` grows as enqueued blocks are found.
   const entryPoints: EntryPoint[] = [];
   for (const entry of entries) {
-    entryPoints.push(entryPoint(entry, linkage.facts.get(entry)!, functions.get(entry) ?? visit(entry)));
+    const summary = functions.get(entry) ?? visit(entry);
+    entryPoints.push(entryPoint(entry, linkage.facts.get(entry)!, summary, uniformGroups));
   }
 
   const statics = new Set([...functions.keys()].flatMap((reached) => [...reached.statics]));
@@ -87,8 +89,9 @@ export function reach(
 
 function entryPoint(
   entry: FunctionDefinition,
-  { signature, uniformGroups }: FunctionFacts,
+  { signature }: FunctionFacts,
   summary: Summary,
+  uniformGroups: boolean,
 ): EntryPoint {
   const locals = [...summary.locals];
   const noticesGroupSize =

@@ -16,8 +16,7 @@ export const IMAGE_NAMES = [
   'image1d_buffer_t',
   'image2d_t',
   'image2d_array_t',
-  'image2d_depth_t',
-  'image2d_array_depth_t',
+
   'image3d_t',
 ] as const;
 export type ImageName = (typeof IMAGE_NAMES)[number];

@@ -40,11 +40,10 @@ test('DEV-19: the runtime hears of the caller, the range, the events and the siz
 });
 
 test('DEV-15: a refusal is CLK_ENQUEUE_FAILURE unless the program is built with -g', () => {
-  const status = (build: string, block = '^{}') =>
-    runParent(`data[gid] = ${enqueue(`ndrange_1D(1), ${block}`)};`, { answer: -161, build }).data[0];
+  const status = (build: string) =>
+    runParent(`data[gid] = ${enqueue('ndrange_1D(1), ^{}')};`, { answer: -161, build }).data[0];
   expect(status('-cl-std=CL2.0')).toBe(-101);
   expect(status('-cl-std=CL2.0 -g')).toBe(-161);
-  expect(status('-cl-std=CL2.0 -g', '^(local void *p) {}, 0u')).toBe(-51);
 });
 
 test('DEV-13: a refused enqueue leaves its event undefined', () => {

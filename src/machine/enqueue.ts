@@ -131,8 +131,7 @@ interface Enqueued {
 /** The children of one kernel mostly capture the same values, so they share what has not changed since the last. */
 const lastEnqueued = new WeakMap<LaunchState, Enqueued>();
 
-/** Null if a `local` argument has no size (DEV-18). */
-function invocationOf(group: GroupState, service: Of<'enqueue-kernel'>): Invocation | null {
+function invocationOf(group: GroupState, service: Of<'enqueue-kernel'>): Invocation {
   const { launch, heap } = group;
   const { block, slots, localCount, location } = service;
   let last = lastEnqueued.get(launch);
@@ -156,7 +155,7 @@ function invocationOf(group: GroupState, service: Of<'enqueue-kernel'>): Invocat
     if (slot.flag !== null && words[slot.flag / 4]) args[i].unset = true;
     last.invocation = null;
   }
-  if (localCount && args.some((arg) => arg.kind === 'local' && arg.size === 0)) return null;
+
   return (last.invocation ??= launch.bindBlock(block, args.slice()));
 }
 
@@ -169,7 +168,7 @@ export function enqueueKernel(
 ): number {
   const request = requestOf(group, service, queue);
   const block = invocationOf(group, service);
-  if (!block) return statusOf(group, DEVICE_ENQUEUE.CLK_INVALID_ARG_SIZE);
+
   return statusOf(
     group,
     group.launch.options.services.enqueueKernel(request, flags, rangeAt(group, range), block),

@@ -1,25 +1,20 @@
 // How well an argument fits a parameter, by the ranks that clang gives overloaded functions in C.
 
+import { predefinedTypes } from '../predefined-types.ts';
 import {
   type AddressSpace,
-  CLK_EVENT,
   DOUBLE,
-  EVENT,
   FLOAT,
   INT,
   isInteger,
-  NDRANGE,
   pointerTo,
   type PointerType,
-  QUEUE,
   sameType,
   SAMPLER,
   SCALARS,
   type ScalarName,
   type Type,
-  UINT,
   VOID,
-  withLanes,
 } from '../types.ts';
 
 const EXACT = 0;
@@ -31,28 +26,9 @@ const SPLAT = 3;
 export const OTHER_POINTER = 4;
 export const NO_FIT = Infinity;
 
-const NAMED_TYPES: Record<string, Type | undefined> = {
-  void: VOID,
-  size_t: UINT,
-  cl_mem_fence_flags: UINT,
-  memory_order: UINT,
-  memory_scope: UINT,
-  clk_profiling_info: INT,
-  atomic_flag: { kind: 'atomic', value: INT },
-  sampler_t: SAMPLER,
-  event_t: EVENT,
-  queue_t: QUEUE,
-  clk_event_t: CLK_EVENT,
-  ndrange_t: NDRANGE,
-};
-
 /** A type of the table that is neither a pointer nor an image. */
 export function typeNamed(name: string): Type {
-  const named = NAMED_TYPES[name];
-  if (named) return named;
-  const [, atomic, element, lanes] = /^(atomic_)?(\D+)(\d*)$/.exec(name)!;
-  const scalar = SCALARS[element as ScalarName];
-  return atomic ? { kind: 'atomic', value: scalar } : withLanes(scalar, Number(lanes || 1));
+  return name === 'void' ? VOID : (predefinedTypes(200).get(name) ?? SCALARS[name as ScalarName]);
 }
 
 /** The parameter that the table spells so. One that takes several address spaces or accesses follows `argument`. */
@@ -92,4 +68,9 @@ export function rank(from: Type, to: Type, isNull: boolean): number {
   if (to.kind !== 'scalar') return NO_FIT;
   const promotes = (to === INT && isInteger(from) && from.size < 4) || (to === DOUBLE && from === FLOAT);
   return promotes ? PROMOTION : CONVERSION;
+}
+
+/** No argument fits worse, and one fits better. */
+export function dominates(a: number[], b: number[]): boolean {
+  return a.every((fit, i) => fit <= b[i]) && a.some((fit, i) => fit < b[i]);
 }

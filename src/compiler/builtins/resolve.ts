@@ -7,7 +7,7 @@ import { bitsOf, expand, type Overload, type Version } from '../../spec/builtins
 import { familiesOf } from '../../spec/builtins/functions.ts';
 import { type Type, typeName } from '../types.ts';
 import { helperNamed, implementationOf } from './library/index.ts';
-import { NO_FIT, OTHER_POINTER, parameterType, rank, typeNamed } from './ranking.ts';
+import { dominates, NO_FIT, OTHER_POINTER, parameterType, rank, typeNamed } from './ranking.ts';
 
 /** The language of the library's own text: every built-in, and the helpers whose names start with `__`. */
 export const LIBRARY_VERSION: Version = 1000;
@@ -87,10 +87,6 @@ function involvesStruct(type: Type): boolean {
 function beats(a: Candidate, b: Candidate): boolean {
   const [mine, theirs] = [a, b].map(({ ranks }) => ranks.map((fit) => Number(fit === OTHER_POINTER)));
   return String(mine) === String(theirs) ? dominates(a.ranks, b.ranks) : dominates(mine, theirs);
-}
-
-function dominates(a: number[], b: number[]): boolean {
-  return a.every((fit, i) => fit <= b[i]) && a.some((fit, i) => fit < b[i]);
 }
 
 function spell({ overload, parameters }: Candidate): string {

@@ -1,6 +1,6 @@
 // Calls to the user's functions and blocks, and the choice between those and a built-in of the same name.
 
-import { NO_FIT, rank } from '../builtins/ranking.ts';
+import { dominates, NO_FIT, rank } from '../builtins/ranking.ts';
 import { isBuiltin } from '../builtins/resolve.ts';
 import { ABANDONED } from '../diagnostics.ts';
 import type { ExpressionSyntax } from '../parse/syntax.ts';
@@ -68,9 +68,6 @@ function ranks(checker: Checker, args: Expression[], parameters: Type[]): number
   return fits.includes(NO_FIT) ? null : fits;
 }
 
-const beats = (a: number[], b: number[]): boolean =>
-  a.every((fit, i) => fit <= b[i]) && a.some((fit, i) => fit < b[i]);
-
 /** A user's function joins the built-in's overloads. A mere declaration of one of them leaves it the built-in. */
 function prefersBuiltin(
   checker: Checker,
@@ -86,7 +83,7 @@ function prefersBuiltin(
     const redeclares = type.parameters.every(
       (parameter, i) => builtin.parameters[i] && sameType(parameter, builtin.parameters[i]),
     );
-    return !own || beats(builtinRanks, own) || (redeclares && !checker.definitions.has(at.text));
+    return !own || dominates(builtinRanks, own) || (redeclares && !checker.definitions.has(at.text));
   });
 }
 
@@ -101,8 +98,9 @@ function chooseOverload(
     const fits = ranks(checker, args, overload.type.parameters);
     return fits ? [{ overload, fits }] : [];
   });
-  const best = viable.reduce((a, b) => (beats(b.fits, a.fits) ? b : a), viable[0]);
-  if (best && viable.every((other) => other === best || beats(best.fits, other.fits))) return best.overload;
+  const best = viable.reduce((a, b) => (dominates(b.fits, a.fits) ? b : a), viable[0]);
+  if (best && viable.every((other) => other === best || dominates(best.fits, other.fits)))
+    return best.overload;
   const given = `${at.text}(${args.map(({ type }) => typeName(type)).join(', ')})`;
   return checker.report.fail(
     at,

@@ -79,7 +79,7 @@ export interface FunctionFacts {
   calls: Map<FunctionDefinition, Token>;
   /** Names a work-group as a memory scope, or may make a child wait for one. */
   usesGroupScope: boolean;
-  uniformGroups: boolean;
+
   signature: Pick<KernelInfo, 'parameters' | 'requiredGroupSize' | 'attributes'>;
 }
 
@@ -299,7 +299,7 @@ export class Checker {
       definedAt: null,
       calls: new Map(),
       usesGroupScope: false,
-      uniformGroups: this.options.uniformGroups,
+
       signature: { parameters: [], attributes: '' },
     });
     return definition;

@@ -92,6 +92,8 @@ function typedefNamed(checker: Checker, at: Token): Qualified {
   checker.scopes[0].names.set(name, { kind: 'faulty', at: null });
   if (predefinedTypes(200).has(name)) checker.requireModern(at, `the type '${name}'`);
   if (name === 'reserve_id_t') checker.report.fail(at, NO_PIPES);
+  if (/^image2d_\w*(depth|msaa)_t$/.test(name))
+    checker.report.fail(at, `depth and multisample images are not supported, so there is no '${name}'`);
   const tag = checker.scopes.findLast(({ tags }) => tags.has(name))?.tags.get(name);
   const hostName = /^cl_(\w+)$/.exec(name)?.[1];
   const known = [

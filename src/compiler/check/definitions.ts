@@ -53,7 +53,7 @@ export function defineFunction(
   if (facts.definedAt)
     checker.report.fail(at, `'${at.text}' is already defined on ${lineOf(facts.definedAt, at)}`);
   facts.definedAt = at;
-  facts.uniformGroups = checker.options.uniformGroups;
+
   Object.assign(definition, {
     location: locate(at),
     returns: type.returns,

@@ -68,7 +68,7 @@ function spelling({ specifiers: { named }, declarator }: DeclaredSyntax, type: T
 
 function parameterKind(checker: Checker, { type, addressSized }: Parameter, at: Token): ParameterKind {
   const { report } = checker;
-  if (type.kind === 'image') return { kind: 'image', access: type.access };
+  if (type.kind === 'image') return { kind: 'image', image: type.name, access: type.access };
   if (type === SAMPLER) return { kind: 'sampler' };
   if (type === QUEUE) return { kind: 'queue' };
   if (type.kind === 'pointer') {

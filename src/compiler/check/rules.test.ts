@@ -281,6 +281,11 @@ describe('at program scope', () =>
       "the type 'size_t' is already defined by OpenCL C, as 'uint'",
     ],
     [
+      'kernel void k(image2d_depth_t image) {}',
+      'kernel void k(image2d_t image) {}',
+      "depth and multisample images are not supported, so there is no 'image2d_depth_t'",
+    ],
+    [
       'kernel void k(read_only pipe int p) {}',
       'kernel void k(int pipe) {}',
       'pipes are not supported; pass the data in a buffer',

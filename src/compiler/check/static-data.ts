@@ -95,13 +95,15 @@ function reinterpret(checker: Checker, operand: Expression, to: Type): Scalar[] 
   const view = new DataView(new ArrayBuffer(sizeOf(to)));
   writeLanes(view, 0, value, laneType(operand.type));
   const type = laneType(to);
-  return Array.from({ length: lanesOf(to) }, (_, lane) => {
+  const result = Array.from({ length: lanesOf(to) }, (_, lane) => {
     const at = lane * type.size;
     if (type.float) return type === FLOAT ? view.getFloat32(at, true) : view.getFloat64(at, true);
     let bits = 0n;
     for (let i = type.size - 1; i >= 0; i--) bits = (bits << 8n) | BigInt(view.getUint8(at + i));
     return convertScalar(bits, type);
   });
+  // A number here cannot keep the bits of a NaN, which may be meant as a mask.
+  return result.some(Number.isNaN) ? null : result;
 }
 
 function writeLanes(view: DataView, offset: number, values: Scalar[], type: ScalarType): void {
@@ -139,6 +141,10 @@ export function initializeStatic(
     for (const { offset, value: node } of parts) {
       if (node.type.kind === 'struct' && node.kind === 'load' && node.place.kind === 'temporary') {
         write(node.place.initializer, base + offset);
+        continue;
+      }
+      if (node.kind === 'intrinsic' && node.name.startsWith('as_')) {
+        write([{ offset, value: node.args[0] }], base);
         continue;
       }
       const value = evaluate(checker, node);

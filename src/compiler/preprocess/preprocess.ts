@@ -81,6 +81,7 @@ class Preprocessor implements MacroEnvironment, TokenSource {
       locate: (line, column) => source.locate(line, column),
     };
     this.open(main, source.text, lex('', main)[0]);
+    for (const feature of this.options.absentFeatures) this.macros.set(feature, null);
     for (const definition of this.options.defines) {
       const macro = attempt(() => this.macroFromText(definition));
       if (macro) this.macros.set(macro.name.text, macro);

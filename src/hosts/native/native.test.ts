@@ -195,6 +195,34 @@ describe('a C host', () => {
     expect(errors(result)).toContainEqual(expect.objectContaining({ kind: 'host-race', rule: 'CB-3' }));
   });
 
+  test('gets the log of a failed link, and the status of each binary', async () => {
+    const source = `#include <CL/cl.h>
+      #include <stdio.h>
+      __attribute__((always_inline)) static inline void show(cl_program program, cl_device_id device) {
+        char log[99999];
+        clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
+        printf("%s", log);
+      }
+      int main() {
+        cl_device_id devices[2];
+        cl_int error, status[2];
+        clGetDeviceIDs(NULL, CL_DEVICE_TYPE_ALL, 2, devices, NULL);
+        cl_context context = clCreateContext(NULL, 2, devices, NULL, NULL, NULL);
+        const char *text = "void f(void); kernel void k() { f(); }";
+        cl_program part = clCreateProgramWithSource(context, 1, &text, NULL, NULL);
+        clCompileProgram(part, 0, NULL, NULL, 0, NULL, NULL, NULL, NULL);
+        show(clLinkProgram(context, 0, NULL, NULL, 1, &part, NULL, NULL, &error), devices[0]);
+        unsigned char good[999], bad[999] = "", *binaries[] = { good, NULL };
+        size_t sizes[2];
+        clGetProgramInfo(part, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, NULL);
+        clGetProgramInfo(part, CL_PROGRAM_BINARIES, sizeof binaries, binaries, NULL);
+        clCreateProgramWithBinary(context, 2, devices, sizes, (const unsigned char *[]){ good, bad }, status, NULL);
+        printf("%d %d %d", error, status[0], status[1]);
+      }`;
+    const result = await runNative({ 'host.c': source }, { device: 'two-gpus' });
+    expect(stdoutOf(result)).toMatch(/'f' is declared, but defined nowhere\n-17 0 -42$/);
+  });
+
   test('hangs while it spins for a callback that nobody flushed', async () => {
     expect(await host.run('callback', 'unflushed')).toMatchObject({
       outcome: 'hung',

@@ -1,7 +1,7 @@
 // Kernel arguments: C's size and bytes, or a script's handle or numbers, checked against the parameter.
 
 import { setFloat16 } from '@petamoriken/float16';
-import type { KernelParameter, ScalarName } from '../../compiler/program.ts';
+import type { ImageName, KernelParameter, ScalarName } from '../../compiler/program.ts';
 import type { KernelArgument } from '../../machine/machine.ts';
 import type { ArgumentValue } from '../../spec/api/parameters.ts';
 import { sizeOf } from '../../spec/api/types.ts';
@@ -15,7 +15,7 @@ import { svmAt } from './svm.ts';
 
 const NULL_POINTER: SetArgument = { value: { kind: 'pointer', allocation: null, offset: 0 } };
 
-const IMAGE_TYPES: Record<string, number> = {
+const IMAGE_TYPES: Record<ImageName, number> = {
   image1d_t: CL.CL_MEM_OBJECT_IMAGE1D,
   image1d_buffer_t: CL.CL_MEM_OBJECT_IMAGE1D_BUFFER,
   image1d_array_t: CL.CL_MEM_OBJECT_IMAGE1D_ARRAY,
@@ -189,10 +189,10 @@ class Argument {
     return { value: { kind: 'pointer', allocation: object.allocation, offset: 0 }, object };
   }
 
-  private image({ typeName, access }: Extract<KernelParameter, { kind: 'image' }>): SetArgument {
+  private image({ image, access }: Extract<KernelParameter, { kind: 'image' }>): SetArgument {
     const object = this.api.handles.get('cl_mem', this.handle('CL_INVALID_MEM_OBJECT', 'an image'));
     const { layout } = object.settings;
-    if (!layout || layout.type !== (IMAGE_TYPES[typeName] ?? layout.type)) {
+    if (!layout || layout.type !== IMAGE_TYPES[image]) {
       throw this.error(
         'CL_INVALID_MEM_OBJECT',
         `cannot take ${object}, which is a ${constantName('cl_mem_object_type', layout?.type ?? CL.CL_MEM_OBJECT_BUFFER)}`,

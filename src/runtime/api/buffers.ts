@@ -39,7 +39,11 @@ function createBuffer(
   const origin = hostPointer - (svm?.hostAddress ?? 0);
   if (svm && origin + size > svm.size)
     throw new ClError('CL_INVALID_BUFFER_SIZE', `${size} bytes reach past the end of ${svm}`);
-  if (svm && usesHost) return createMemory(api, context, { ...settings, parent: svm, origin }).handle;
+  if (svm && usesHost) {
+    const over = createMemory(api, context, { ...settings, parent: svm, origin });
+    (svm.buffers ??= []).push(over);
+    return over.handle;
+  }
 
   const contents = hostSpan(api, hostPointer, size);
   noteHostRead(api, contents);

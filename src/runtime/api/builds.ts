@@ -19,12 +19,16 @@ import {
   lendingTo,
   reportIfInCallback,
 } from './checks.ts';
+import { absentFeatures } from './device-info.ts';
 
 /** Far less than a real build, which would squeeze the rest of the timeline into a sliver. */
 const BUILD_NS = 20_000;
 export const EXECUTABLE = CL.CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
 
 type Notify = ((program: number) => void) | null;
+
+/** A platform's devices are all alike. */
+const lacking = ({ devices }: Api): string[] => absentFeatures(devices[0].model);
 
 export function compileSource(
   api: Api,
@@ -34,7 +38,7 @@ export function compileSource(
   error: ErrorName,
 ): Compilation {
   if (!program.source) throw new ClError('CL_INVALID_OPERATION', `${program} has no source`);
-  const compilation = api.programs.compile(program.source, options, readInclude);
+  const compilation = api.programs.compile(program.source, options, readInclude, lacking(api));
   if (compilation.invalidOptions !== null) throw new ClError(error, compilation.invalidOptions);
   return compilation;
 }
@@ -72,6 +76,18 @@ export function assemble(
   };
 }
 
+/** BUILD-1. */
+export function checkBuildIsOver({ runtime }: Api, program: ClProgram): void {
+  if (!program.buildingSince) return;
+  runtime.report({
+    kind: 'api-error',
+    rule: 'BUILD-1',
+    message: `${program} may still be building: a build that is given a callback need not be over when its call returns`,
+    fix: 'pass no callback, or wait until it has run',
+    locations: [runtime.location, program.buildingSince],
+  });
+}
+
 export function conclude(
   api: Api,
   program: ClProgram,
@@ -81,8 +97,15 @@ export function conclude(
 ): void {
   for (const [device, build] of builds) program.setBuild(device, build);
   api.runtime.spend(BUILD_NS);
-  if (notify) api.runtime.runCallback(api.runtime.call, lendingTo(program, notify));
-  else reportIfInCallback(api, 'waits for a build');
+  checkBuildIsOver(api, program);
+  if (notify) {
+    program.buildingSince = api.runtime.location;
+    const announce = (handle: number): void => {
+      program.buildingSince = undefined;
+      notify(handle);
+    };
+    api.runtime.runCallback(api.runtime.call, lendingTo(program, announce));
+  } else reportIfInCallback(api, 'waits for a build');
   const failed = builds.find(([, { status }]) => status === CL.CL_BUILD_ERROR);
   if (failed) throw new ExplainedError(failure, `${program} has errors:\n${failed[1].log.trimEnd()}`);
 }
@@ -103,36 +126,55 @@ export function withHeaders(
       throw new ClError('CL_INVALID_OPERATION', `${header} has no source, so it cannot be a header`);
     return { path: names![index], text: header.source.text };
   });
+  // The longest first, or `a/x.h` would find a header named `x.h`.
+  headers.sort((a, b) => b.path.length - a.path.length);
   return (path) =>
     headers.find((header) => `/${path}`.endsWith(`/${header.path}`)) ?? api.runtime.host.readFile(path);
 }
 
-export function loadBinary({ programs, runtime }: Api, bytes: Uint8Array): Build {
+function loadBinary(api: Api, bytes: Uint8Array): Build | undefined {
+  const { programs, runtime } = api;
   const binary = decodeBinary(bytes);
   const compilations = (binary?.units ?? []).map(({ text, options, includes }) => {
     const files = new Map(includes);
-    return programs.compile(runtime.host.locateSource(text, runtime.location), options, (path) =>
-      files.get(path),
-    );
+    const source = runtime.host.locateSource(text, runtime.location);
+    return programs.compile(source, options, (path) => files.get(path), lacking(api));
   });
-  if (!binary || compilations.length === 0 || compilations.some(({ unit }) => !unit)) {
-    throw new ClError(
-      'CL_INVALID_BINARY',
-      "the binary does not come from Syncpoint's CL_PROGRAM_BINARIES; create the program from source",
-    );
-  }
+  if (!binary || compilations.length === 0 || compilations.some(({ unit }) => !unit)) return undefined;
   return { ...NO_BUILD, binaryType: binary.binaryType, compilations };
+}
+
+export function loadBinaries(api: Api, binaries: readonly Uint8Array[]): Build[] {
+  const builds = binaries.map((bytes) => loadBinary(api, bytes));
+  if (builds.every((build) => build !== undefined)) return builds;
+  const error = binaries.some(({ length }) => length === 0)
+    ? invalidValue('a binary is empty')
+    : new ClError(
+        'CL_INVALID_BINARY',
+        "the binary does not come from Syncpoint's CL_PROGRAM_BINARIES; create the program from source",
+      );
+  const binaryStatus = binaries.map(({ length }, index) =>
+    builds[index] ? CL.CL_SUCCESS : length === 0 ? CL.CL_INVALID_VALUE : CL.CL_INVALID_BINARY,
+  );
+  throw Object.assign(error, { outputs: { binaryStatus } });
 }
 
 export function buildBinary(api: Api, program: ClProgram, device: ClDevice, options: string): Build {
   const parsed = parseBuildOptions(options);
   if ('error' in parsed) throw new ClError('CL_INVALID_BUILD_OPTIONS', parsed.error);
-  const { compilations } = program.builds.get(device)!;
-  // The binary stays loaded even if it does not link.
-  return { ...assemble(api, compilations, EXECUTABLE, options, []), compilations };
+  const { compilations, binaryType } = program.builds.get(device)!;
+  if (binaryType !== EXECUTABLE)
+    throw new ClError('CL_INVALID_BINARY', `${program} holds no executable for ${device}; use clLinkProgram`);
+  return assemble(api, compilations, EXECUTABLE, options, []);
 }
 
-export function linkInput(context: ClContext, input: ClProgram, device: ClDevice): readonly Compilation[] {
+export function linkInput(
+  api: Api,
+  context: ClContext,
+  input: ClProgram,
+  device: ClDevice,
+): readonly Compilation[] {
+  checkBuildIsOver(api, input);
   if (input.context !== context)
     throw new ClError('CL_INVALID_CONTEXT', `${input} belongs to ${input.context}, not to ${context}`);
   const { binaryType, compilations } = input.builds.get(device) ?? NO_BUILD;

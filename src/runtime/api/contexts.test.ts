@@ -37,8 +37,10 @@ refuses('the errors of platforms, devices and contexts', '', {
   CL_INVALID_DEVICE: ['clGetDeviceInfo(null, CL_DEVICE_NAME)', 'clCreateContext(null, [platform])'],
   CL_INVALID_PROPERTY: [
     'clCreateContext([1, 1, 0], devices)',
+    'clCreateContext([CL_CONTEXT_INTEROP_USER_SYNC, 2, 0], devices)',
     'clCreateContext([CL_CONTEXT_PLATFORM, platform, CL_CONTEXT_PLATFORM, platform, 0], devices)',
   ],
+  CL_INVALID_MEM_OBJECT: ['clGetPipeInfo(ints(0), CL_PIPE_PACKET_SIZE)'],
   CL_INVALID_VALUE: [
     'clCreateContext(null, [])',
     'clGetDeviceInfo(device, CL_PLATFORM_NAME)',
@@ -67,4 +69,29 @@ test.each([
   expect(await findings('api-error', call)).toEqual([
     expect.stringMatching(`^error .*: Syncpoint does not support ${feature}$`),
   ]);
+});
+
+test.each(DEVICE_NAMES)('what %s reports of itself fits together', async (device) => {
+  const script = `
+    const info = (name) => clGetDeviceInfo(device, name), has = (name) => info(CL_DEVICE_EXTENSIONS).split(' ').includes('cl_khr_' + name);
+    const feature = (name) => info(CL_DEVICE_OPENCL_C_FEATURES).some((each) => each.name === '__opencl_c_' + name);
+    const formats = clGetSupportedImageFormats(context, CL_MEM_KERNEL_READ_AND_WRITE, CL_MEM_OBJECT_IMAGE2D);
+    const stores = (order, type) => formats.some((f) => f.image_channel_order === order && f.image_channel_data_type === type);
+    const required = [CL_UNORM_INT8, CL_UNORM_INT16, CL_SIGNED_INT8, CL_SIGNED_INT16, CL_SIGNED_INT32, CL_UNSIGNED_INT8, CL_UNSIGNED_INT16, CL_UNSIGNED_INT32, CL_HALF_FLOAT, CL_FLOAT];
+    const q = inOrder(), out = ints(0);
+    launch(q, 'enqueues', [out]);
+    const holds = {
+      formats: required.every((type) => stores(CL_R, type) && stores(CL_RGBA, type)) && stores(CL_BGRA, CL_UNORM_INT8),
+      depth: has('depth_images') === stores(CL_DEPTH, CL_FLOAT),
+      views: has('image2d_from_buffer') === info(CL_DEVICE_IMAGE_PITCH_ALIGNMENT) > 0,
+      writes: has('3d_image_writes') === feature('3d_image_writes'),
+      progress: !has('subgroups') || info(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS),
+      language: feature('pipes') || info(CL_DEVICE_OPENCL_C_VERSION).startsWith('OpenCL C 1.2 '),
+      queues: feature('device_enqueue') === info(CL_DEVICE_MAX_ON_DEVICE_QUEUES) > 0,
+      macro: feature('device_enqueue') === (read(q, out)[0] === 1),
+    };
+    log('broken:' + Object.keys(holds).filter((name) => !holds[name]));`;
+  const kernels =
+    'kernel void enqueues(global int *out) {\n#ifdef __opencl_c_device_enqueue\n*out = 1;\n#endif\n}';
+  expect(await printed(script, { device, kernels })).toEqual(['broken:']);
 });

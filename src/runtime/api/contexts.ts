@@ -56,9 +56,10 @@ function createContext(api: Api, properties: readonly number[] | null, devices: 
     throw unsupported('graphics interop', 'CL_INVALID_PROPERTY');
   }
   const names = [CL.CL_CONTEXT_PLATFORM, CL.CL_CONTEXT_INTEROP_USER_SYNC];
-  const platform = readProperties(properties, names, 'cl_context_properties', 'CL_INVALID_PROPERTY').get(
-    CL.CL_CONTEXT_PLATFORM,
-  );
+  const given = readProperties(properties, names, 'cl_context_properties', 'CL_INVALID_PROPERTY');
+  if ((given.get(CL.CL_CONTEXT_INTEROP_USER_SYNC) ?? 0) >>> 0 > CL.CL_TRUE)
+    throw new ClError('CL_INVALID_PROPERTY', 'CL_CONTEXT_INTEROP_USER_SYNC must be CL_TRUE or CL_FALSE');
+  const platform = given.get(CL.CL_CONTEXT_PLATFORM);
   if (platform !== undefined) api.handles.get('cl_platform_id', platform);
   const distinct = [...new Set(devices())];
   reportIfInCallback(api, 'creates a context');

@@ -3,7 +3,7 @@
 import type { NameVersion } from '../../spec/api/types.ts';
 import { EXTENSIONS, FEATURES } from '../../spec/builtins/macros.ts';
 import { CL } from '../../spec/constants.ts';
-import { LIMITS } from '../../spec/limits.ts';
+import { BUILD_LIMITS, LIMITS } from '../../spec/limits.ts';
 import type { DeviceModel } from '../devices.ts';
 import type { ClDevice, ClPlatform } from '../objects/context.ts';
 import { defineQuery } from './query.ts';
@@ -11,6 +11,15 @@ import { defineQuery } from './query.ts';
 export const MAX_ALLOCATION_BYTES = LIMITS.deviceMemoryBytes / 2;
 export const BASE_ALIGNMENT_BYTES = 128;
 export const IMAGE_LIMITS = { side2d: 16_384, side3d: 2048, layers: 2048, bufferPixels: 2 ** 24 } as const;
+
+export const ARGUMENT_LIMITS = {
+  arguments: 255,
+  'bytes of arguments': 4096,
+  'constant arguments': 64,
+  samplers: 16,
+  'read_only images': 128,
+  'writable images': 64,
+} as const;
 
 const version = (major: number, minor: number): number => (major << 22) | (minor << 12);
 const versioned = (names: readonly string[], major: number): NameVersion[] =>
@@ -33,6 +42,11 @@ const ATOMICS =
 
 export function deviceType({ type }: DeviceModel): number {
   return type === 'gpu' ? CL.CL_DEVICE_TYPE_GPU : CL.CL_DEVICE_TYPE_CPU;
+}
+
+/** The feature macros that a build for this device leaves undefined. */
+export function absentFeatures({ deviceQueues }: DeviceModel): string[] {
+  return deviceQueues ? [] : ['__opencl_c_device_enqueue'];
 }
 
 function queueProperties(outOfOrder: boolean): number {
@@ -61,7 +75,8 @@ export const queryDevice = defineQuery<'cl_device_info', ClDevice>('cl_device_in
   CL_DEVICE_VERSION: 'OpenCL 3.0 Syncpoint',
   CL_DEVICE_NUMERIC_VERSION: version(3, 0),
   CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: 'v0000-01-01-00',
-  CL_DEVICE_OPENCL_C_VERSION: 'OpenCL C 2.0 Syncpoint',
+  // Only a device with every feature of 2.0, pipes included, may name it here.
+  CL_DEVICE_OPENCL_C_VERSION: 'OpenCL C 1.2 Syncpoint',
   CL_DEVICE_OPENCL_C_ALL_VERSIONS: [
     version(1, 0),
     version(1, 1),
@@ -71,7 +86,7 @@ export const queryDevice = defineQuery<'cl_device_info', ClDevice>('cl_device_in
   ].map((known) => ({ name: 'OpenCL C', version: known })),
   CL_DEVICE_OPENCL_C_FEATURES: ({ model }) =>
     versioned(
-      FEATURES.filter((name) => model.deviceQueues || name !== '__opencl_c_device_enqueue'),
+      FEATURES.filter((name) => !absentFeatures(model).includes(name)),
       3,
     ),
   CL_DEVICE_EXTENSIONS: EXTENSIONS.join(' '),
@@ -93,8 +108,9 @@ export const queryDevice = defineQuery<'cl_device_info', ClDevice>('cl_device_in
   CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT: true,
   // A sub-group may be a single work-item (OPEN-15).
   CL_DEVICE_MAX_NUM_SUB_GROUPS: ({ model }) => model.maxGroupSize,
-  CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: false,
-  CL_DEVICE_MAX_PARAMETER_SIZE: 4096,
+  // cl_khr_subgroups requires it. Other devices lack it, so relying on it is still reported (PROG-2).
+  CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: true,
+  CL_DEVICE_MAX_PARAMETER_SIZE: ARGUMENT_LIMITS['bytes of arguments'],
   CL_DEVICE_PRINTF_BUFFER_SIZE: LIMITS.outputBytes,
 
   CL_DEVICE_ADDRESS_BITS: 32,
@@ -102,8 +118,8 @@ export const queryDevice = defineQuery<'cl_device_info', ClDevice>('cl_device_in
   CL_DEVICE_GLOBAL_MEM_SIZE: LIMITS.deviceMemoryBytes,
   CL_DEVICE_MAX_MEM_ALLOC_SIZE: MAX_ALLOCATION_BYTES,
   CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: MAX_ALLOCATION_BYTES,
-  CL_DEVICE_MAX_CONSTANT_ARGS: 64,
-  CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE: 2 ** 20,
+  CL_DEVICE_MAX_CONSTANT_ARGS: ARGUMENT_LIMITS['constant arguments'],
+  CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE: BUILD_LIMITS.variableBytes,
   CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE: 2 ** 20,
   CL_DEVICE_MEM_BASE_ADDR_ALIGN: BASE_ALIGNMENT_BYTES * 8,
   CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE: BASE_ALIGNMENT_BYTES,
@@ -142,10 +158,10 @@ export const queryDevice = defineQuery<'cl_device_info', ClDevice>('cl_device_in
   CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: IMAGE_LIMITS.bufferPixels,
   CL_DEVICE_IMAGE_PITCH_ALIGNMENT: 1,
   CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: 1,
-  CL_DEVICE_MAX_READ_IMAGE_ARGS: 128,
-  CL_DEVICE_MAX_WRITE_IMAGE_ARGS: 64,
-  CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS: 64,
-  CL_DEVICE_MAX_SAMPLERS: 16,
+  CL_DEVICE_MAX_READ_IMAGE_ARGS: ARGUMENT_LIMITS['read_only images'],
+  CL_DEVICE_MAX_WRITE_IMAGE_ARGS: ARGUMENT_LIMITS['writable images'],
+  CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS: ARGUMENT_LIMITS['writable images'],
+  CL_DEVICE_MAX_SAMPLERS: ARGUMENT_LIMITS.samplers,
 
   CL_DEVICE_SINGLE_FP_CONFIG: IEEE_754 | CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT,
   CL_DEVICE_DOUBLE_FP_CONFIG: IEEE_754,

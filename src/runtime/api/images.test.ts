@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { printed, promises, refuses } from './testing/scripts.ts';
+import { findings, printed, promises, refuses } from './testing/scripts.ts';
 
 const SET_UP = `
   const q = inOrder(), O = [0, 0, 0], count = (n) => Int32Array.from({ length: n }, (_, i) => i);
@@ -147,4 +147,39 @@ refuses(
     CL_INVALID_SAMPLER: ["clSetKernelArg(kernel('sample'), 1, image)"],
   },
   { kernels },
+);
+
+promises(
+  'an image reports the pitches that it was given, and a host pointer only if it was given one',
+  `${SET_UP}
+  const padded = create(CL_MEM_OBJECT_IMAGE3D, { image_width: 1, image_height: 1, image_depth: 2, image_row_pitch: 8, image_slice_pitch: 16 }, CL_MEM_COPY_HOST_PTR, count(8));
+  log(clGetImageInfo(padded, CL_IMAGE_ROW_PITCH), clGetImageInfo(padded, CL_IMAGE_SLICE_PITCH), pixels(padded, O, [1, 1, 2]));
+  const view = (buffer) => create(CL_MEM_OBJECT_IMAGE1D_BUFFER, { image_width: 4, buffer });
+  const over = view(clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 16, count(4)));
+  log(clGetMemObjectInfo(over, CL_MEM_HOST_PTR), attempt(() => view(over)));`,
+  ['8 16 0,4', '0 CL_INVALID_IMAGE_DESCRIPTOR'],
+);
+
+test('ARG-3: one image may be two arguments only with the same access', async () => {
+  const twice = (name: string) =>
+    findings(
+      'api-error',
+      `${SET_UP} const image = flat(); launch(q, '${name}', [image, image]); clFinish(q);`,
+      {
+        kernels: `typedef write_only image2d_t Target;
+        kernel void compare(read_only image2d_t a, read_only image2d_t b) {}
+        kernel void blur(read_only image2d_t in, Target out) {}`,
+      },
+    );
+  expect(await twice('compare')).toEqual([]);
+  expect(await twice('blur')).toEqual([
+    expect.stringMatching(/^error ARG-3 .*read_only 'in' and as the write_only 'out'/),
+  ]);
+});
+
+refuses(
+  "an image's type is checked through a typedef",
+  SET_UP,
+  { CL_INVALID_MEM_OBJECT: ["clSetKernelArg(kernel('k'), 0, flat())"] },
+  { kernels: 'typedef image3d_t Volume; kernel void k(Volume v) {}' },
 );

@@ -60,7 +60,7 @@ function createImage(
   if (!descriptor) throw badDescriptor('the descriptor is NULL');
   const packed = packedLayout(format, descriptor);
   if (descriptor.buffer !== 0 || packed.type === CL.CL_MEM_OBJECT_IMAGE1D_BUFFER)
-    return createView(api, context, flags, packed, descriptor);
+    return createView(api, context, properties, flags, packed, descriptor);
   if (hostPointer === 0 && (descriptor.image_row_pitch !== 0 || descriptor.image_slice_pitch !== 0)) {
     throw badDescriptor('without a host pointer, both pitches must be 0');
   }
@@ -78,6 +78,7 @@ function createImage(
     flags,
     size,
     layout,
+    givenLayout: given,
     hostAddress,
     properties: properties && [],
   });
@@ -89,6 +90,7 @@ function createImage(
 function createView(
   api: Api,
   context: ClContext,
+  properties: Numbers,
   flags: number,
   packed: ImageLayout,
   descriptor: ImageDescriptor,
@@ -96,10 +98,13 @@ function createView(
   const parent = api.handles.get('cl_mem', descriptor.buffer, 'CL_INVALID_IMAGE_DESCRIPTOR');
   if (parent.context !== context)
     throw badDescriptor(`${parent} belongs to ${parent.context}, not to ${context}`);
-  if (packed.type !== CL.CL_MEM_OBJECT_IMAGE1D_BUFFER && packed.type !== CL.CL_MEM_OBJECT_IMAGE2D) {
+  const original = parent.settings.layout;
+  if (
+    packed.type !== CL.CL_MEM_OBJECT_IMAGE2D &&
+    (original || packed.type !== CL.CL_MEM_OBJECT_IMAGE1D_BUFFER)
+  ) {
     throw badDescriptor(`a ${constantName('cl_mem_object_type', packed.type)} cannot be made from ${parent}`);
   }
-  const original = parent.settings.layout;
   if (
     original &&
     (['type', 'width', 'height', 'channelOrder', 'channelType'] as const).some(
@@ -124,6 +129,7 @@ function createView(
     size,
     layout,
     parent,
+    properties: properties && [],
   }).handle;
 }
 
@@ -156,7 +162,7 @@ function createOldImage(
 const fromLayout =
   (read: (layout: ImageLayout) => number) =>
   (image: ClMemory): number =>
-    read(layoutOf(image));
+    read(image.settings.givenLayout ?? layoutOf(image));
 
 const queryImage = defineQuery<'cl_image_info', ClMemory>('cl_image_info', {
   CL_IMAGE_FORMAT: formatOf,

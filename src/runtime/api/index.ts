@@ -65,7 +65,8 @@ function implementationOf(name: ApiName): unknown {
   const { refused }: ApiFunction = API[name];
   if (!refused) return SUPPORTED[name as SupportedName];
   return () => {
-    throw unsupported(refused);
+    // No object is a pipe.
+    throw unsupported(refused, name === 'clGetPipeInfo' ? 'CL_INVALID_MEM_OBJECT' : undefined);
   };
 }
 

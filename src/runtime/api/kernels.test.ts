@@ -74,6 +74,7 @@ refuses(
   `const k = kernel('set'), values = kernel('values'), shared = kernel('shared'), buf = ints(1);`,
   {
     CL_INVALID_ARG_INDEX: ['clSetKernelArg(k, 2, 0)', 'clGetKernelArgInfo(k, 2, CL_KERNEL_ARG_NAME)'],
+    CL_KERNEL_ARG_INFO_NOT_AVAILABLE: ['clGetKernelArgInfo(k, 0, CL_KERNEL_ARG_NAME)'],
     CL_INVALID_ARG_SIZE: [
       'clSetKernelArg(k, 1, new Float64Array(1))',
       'clSetKernelArg(values, 6, [1, 2])',
@@ -134,7 +135,7 @@ refuses(
 
 test('a kernel describes its parameters, groups and sub-groups', async () => {
   const script = `
-    const k = kernel('shared'), arg = (name) => clGetKernelArgInfo(k, 0, name);
+    const k = kernel('shared', '-cl-kernel-arg-info'), arg = (name) => clGetKernelArgInfo(k, 0, name);
     clSetKernelArg(k, 1, 100);
     log(clGetKernelInfo(k, CL_KERNEL_FUNCTION_NAME), clGetKernelInfo(k, CL_KERNEL_NUM_ARGS), arg(CL_KERNEL_ARG_TYPE_NAME), arg(CL_KERNEL_ARG_NAME));
     log(arg(CL_KERNEL_ARG_TYPE_QUALIFIER) === (CL_KERNEL_ARG_TYPE_CONST | CL_KERNEL_ARG_TYPE_RESTRICT), arg(CL_KERNEL_ARG_ADDRESS_QUALIFIER) === CL_KERNEL_ARG_ADDRESS_GLOBAL);
@@ -146,4 +147,53 @@ test('a kernel describes its parameters, groups and sub-groups', async () => {
     '116 2,1,1',
     '4 64,1,1',
   ]);
+});
+
+promises(
+  'a kernel that requires a group size can have no larger one',
+  "log(clGetKernelWorkGroupInfo(kernel('pairs'), device, CL_KERNEL_WORK_GROUP_SIZE));",
+  ['2'],
+  { kernels },
+);
+
+promises(
+  'a launch may use all that the device reports, and no more',
+  `const q = inOrder(), sampler = clCreateSampler(context, CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST);
+  const take = (count, type, value, types = '') => attempt(() => {
+    const p = clCreateProgramWithSource(context, types + 'kernel void k(' + Array.from({ length: count }, (_, i) => type + ' a' + i) + ') {}');
+    clBuildProgram(p);
+    const k = clCreateKernel(p, 'k');
+    for (let i = 0; i < count; i++) clSetKernelArg(k, i, value);
+    clEnqueueTask(q, k);
+  });
+  for (const extra of [0, 1]) {
+    const most = (name) => clGetDeviceInfo(device, name) + extra, bytes = most(CL_DEVICE_MAX_PARAMETER_SIZE);
+    log(...new Set([
+      take(most(CL_DEVICE_MAX_SAMPLERS), 'sampler_t', sampler),
+      take(most(CL_DEVICE_MAX_CONSTANT_ARGS), 'constant int *', null),
+      take(1, 'Big', new Uint8Array(bytes), 'typedef struct { char c[' + bytes + ']; } Big;'),
+      take(1, 'local int *', most(CL_DEVICE_LOCAL_MEM_SIZE)),
+    ]));
+  }
+  clFinish(q);`,
+  ['CL_SUCCESS', 'CL_OUT_OF_RESOURCES'],
+);
+
+test('DEV-18: a child is refused, and reported, with no local memory or with more than the device has', async () => {
+  const script = `
+    clCreateCommandQueueWithProperties(context, device, [CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0]);
+    const q = inOrder(), k = kernel('parent', '-g'), out = ints(1);
+    clSetKernelArg(k, 0, out);
+    const most = clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_SIZE);
+    for (const bytes of [most, most + 1, 0]) {
+      clSetKernelArg(k, 1, bytes);
+      clEnqueueTask(q, k);
+      log(read(q, out));
+    }`;
+  const kernels = `kernel void parent(global int *out, uint bytes) {
+    *out = enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), ^(local void *p) {}, bytes);
+  }`;
+  const result = await ran(script, { kernels });
+  expect(result.output.map(({ text }) => text).join('')).toBe('0\n-5\n-51\n');
+  expect(result.findings.map(({ rule }) => rule)).toContain('DEV-18');
 });

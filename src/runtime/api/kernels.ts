@@ -3,34 +3,45 @@
 import type { KernelInfo, KernelParameter } from '../../compiler/program.ts';
 import { CL } from '../../spec/constants.ts';
 import { ClError } from '../cl-error.ts';
+import { volume } from '../device/ndrange.ts';
 import type { DeviceModel } from '../devices.ts';
 import { ClKernel, type ClProgram } from '../objects/program.ts';
 import type { Api, Implementations } from './api.ts';
 import { parameterAt } from './arguments.ts';
+import { checkBuildIsOver } from './builds.ts';
 import { deviceOf, invalidValue, required } from './checks.ts';
 import { executableOf } from './programs.ts';
 import { defineQuery } from './query.ts';
 
-function createKernel({ handles, runtime }: Api, program: ClProgram, info: KernelInfo): ClKernel {
-  const signature = (kernel: KernelInfo | undefined): string | undefined =>
-    kernel?.parameters.map(({ typeName }) => typeName).join();
-  if (
-    program.executables.some(
-      ({ kernels }) => signature(kernels.find(({ name }) => name === info.name)) !== signature(info),
+function isSameOnEveryDevice({ executables }: ClProgram, info: KernelInfo): boolean {
+  const signature = (kernel: KernelInfo | undefined): string =>
+    JSON.stringify(kernel?.parameters.map((parameter) => ({ ...parameter, name: '' })));
+  return (
+    executables.length === 1 ||
+    executables.every(
+      ({ kernels }) => signature(kernels.find(({ name }) => name === info.name)) === signature(info),
     )
-  ) {
-    throw new ClError(
-      'CL_INVALID_KERNEL_DEFINITION',
-      `'${info.name}' does not have the same parameters on every device of ${program}`,
-    );
-  }
+  );
+}
+
+function createKernel({ handles, runtime }: Api, program: ClProgram, info: KernelInfo): ClKernel {
   return handles.add(new ClKernel(runtime, program, info));
+}
+
+function kernelsOf(api: Api, program: ClProgram): KernelInfo[] {
+  checkBuildIsOver(api, program);
+  return executableOf(program).kernels;
+}
+
+function hasArgumentInfo({ origin, builds }: ClProgram): boolean {
+  const units = [...builds.values()].flatMap(({ compilations }) => compilations);
+  return origin !== 'binary' && units.some(({ unit }) => unit?.options.argumentInfo);
 }
 
 const queryKernel = defineQuery<'cl_kernel_info', ClKernel>('cl_kernel_info', {
   CL_KERNEL_FUNCTION_NAME: ({ info }) => info.name,
   CL_KERNEL_NUM_ARGS: ({ info }) => info.parameters.length,
-  CL_KERNEL_ATTRIBUTES: ({ info }) => info.attributes,
+  CL_KERNEL_ATTRIBUTES: ({ info, program }) => (program.origin === 'binary' ? '' : info.attributes),
   CL_KERNEL_REFERENCE_COUNT: ({ references }) => references,
   CL_KERNEL_CONTEXT: ({ context }) => context.lend(),
   CL_KERNEL_PROGRAM: ({ program }) => program.lend(),
@@ -80,8 +91,12 @@ function onDevice(api: Api, kernelHandle: number, deviceHandle: number): KernelO
   return { kernel, info: kernel.infoFor(device) ?? kernel.info, model: device.model };
 }
 
+function largestGroup({ info: { requiredGroupSize }, model }: KernelOnDevice): number {
+  return Math.min(model.maxGroupSize, requiredGroupSize ? volume(requiredGroupSize) : Infinity);
+}
+
 const queryWorkGroup = defineQuery<'cl_kernel_work_group_info', KernelOnDevice>('cl_kernel_work_group_info', {
-  CL_KERNEL_WORK_GROUP_SIZE: ({ model }) => model.maxGroupSize,
+  CL_KERNEL_WORK_GROUP_SIZE: largestGroup,
   CL_KERNEL_COMPILE_WORK_GROUP_SIZE: ({ info }) => info.requiredGroupSize ?? [0, 0, 0],
   CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: ({ model }) => model.subGroupSize,
   CL_KERNEL_LOCAL_MEM_SIZE: ({ kernel, info }) => kernel.localBytes(info),
@@ -124,16 +139,22 @@ const querySubGroups = defineQuery<'cl_kernel_sub_group_info', SubGroupQuestion>
 export const KERNEL_CALLS = {
   clCreateKernel(api, handle, givenName) {
     const program = api.handles.get('cl_program', handle);
-    const { kernels } = executableOf(program);
+    const kernels = kernelsOf(api, program);
     const name = required(givenName, "the kernel's name");
     const info = kernels.find((kernel) => kernel.name === name);
+    if (info && !isSameOnEveryDevice(program, info)) {
+      throw new ClError(
+        'CL_INVALID_KERNEL_DEFINITION',
+        `'${name}' does not have the same parameters on every device of ${program}`,
+      );
+    }
     if (info) return createKernel(api, program, info).handle;
     const known = kernels.map((kernel) => `'${kernel.name}'`).join(', ') || 'none';
     throw new ClError('CL_INVALID_KERNEL_NAME', `${program} has no kernel '${name}'; it has ${known}`);
   },
   clCreateKernelsInProgram(api, handle, { capacity }) {
     const program = api.handles.get('cl_program', handle);
-    const { kernels } = executableOf(program);
+    const kernels = kernelsOf(api, program).filter((info) => isSameOnEveryDevice(program, info));
     if (capacity === null) return kernels.map(() => 0);
     if (capacity < kernels.length)
       throw invalidValue(`${program} has ${kernels.length} kernels, and the array has room for ${capacity}`);
@@ -148,15 +169,22 @@ export const KERNEL_CALLS = {
   },
   clGetKernelInfo: (api, kernel, name, capacity) =>
     queryKernel(api.handles.get('cl_kernel', kernel), name, capacity),
-  clGetKernelArgInfo: (api, kernel, index, name, capacity) =>
-    queryParameter(parameterAt(api.handles.get('cl_kernel', kernel), index), name, capacity),
+  clGetKernelArgInfo(api, handle, index, name, capacity) {
+    const kernel = api.handles.get('cl_kernel', handle);
+    const parameter = parameterAt(kernel, index);
+    if (hasArgumentInfo(kernel.program)) return queryParameter(parameter, name, capacity);
+    throw new ClError(
+      'CL_KERNEL_ARG_INFO_NOT_AVAILABLE',
+      `${kernel.program} was not built from source with the option -cl-kernel-arg-info`,
+    );
+  },
   clGetKernelWorkGroupInfo: (api, kernel, device, name, capacity) =>
     queryWorkGroup(onDevice(api, kernel, device), name, capacity),
   clGetKernelSubGroupInfo(api, kernel, device, name, input, capacity) {
-    const { info, model } = onDevice(api, kernel, device);
-    const subGroupSize = api.runtime.subGroupSize(info, model);
+    const subject = onDevice(api, kernel, device);
+    const subGroupSize = api.runtime.subGroupSize(subject.info, subject.model);
     return querySubGroups(
-      { maxGroupSize: model.maxGroupSize, subGroupSize, input, capacity },
+      { maxGroupSize: largestGroup(subject), subGroupSize, input, capacity },
       name,
       capacity,
     );

@@ -15,12 +15,13 @@ import type { Api, Implementations } from './api.ts';
 import { describeParameter } from './arguments.ts';
 import { checkSameContext } from './checks.ts';
 import { Enqueue } from './enqueue.ts';
+import { checkImageAccess, checkResources } from './resources.ts';
 
 const MAX_SIZE_T = 2 ** 32 - 1;
 const ORIGIN: Triple = [0, 0, 0];
 const NO_WORK: Triple = [0, 1, 1];
 
-function bind(kernel: ClKernel, device: ClDevice): Binding {
+function bind(api: Api, kernel: ClKernel, device: ClDevice): Binding {
   const info = kernel.infoFor(device);
   if (!info)
     throw new ClError('CL_INVALID_PROGRAM_EXECUTABLE', `${kernel.program} has not been built for ${device}`);
@@ -35,13 +36,8 @@ function bind(kernel: ClKernel, device: ClDevice): Binding {
     if (argument.object) objects.push(argument.object);
   });
   checkAlive(kernel, objects);
-  const localBytes = kernel.localBytes(info);
-  if (localBytes > device.model.localMemoryBytes) {
-    throw new ClError(
-      'CL_OUT_OF_RESOURCES',
-      `${kernel} needs ${localBytes} bytes of local memory, and ${device} has ${device.model.localMemoryBytes}`,
-    );
-  }
+  checkResources(kernel, info, device);
+  checkImageAccess(api.runtime, kernel, info);
   const given = new Set<Allocation>();
   for (const each of objects) if (each instanceof ClMemory) given.add(each.allocation.storage);
   return { device, info, loaded: kernel.program.load(device), objects, given, invocation: undefined };
@@ -170,7 +166,7 @@ function launch(
   const kernel = api.handles.get('cl_kernel', handle);
   checkSameContext(kernel, queue);
   if (kernel.binding?.device === device) checkAlive(kernel, kernel.binding.objects);
-  else kernel.binding = bind(kernel, device);
+  else kernel.binding = bind(api, kernel, device);
   const { info, loaded, objects, given } = kernel.binding;
   const invocation = (kernel.binding.invocation ??= loaded.bind(info, kernel.args.map(valueOf)));
   const range = checkRange(info, device, dimensions, offset, global, local);

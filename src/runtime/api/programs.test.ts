@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { checkScript } from '../../engine/verify/testing/check-script.ts';
 import { printed, promises, ran, refuses } from './testing/scripts.ts';
 
 const SET_UP = `const source = (text) => clCreateProgramWithSource(context, text), ANSWER = 'kernel void answer(global int *out) { out[0] = N; }';
@@ -84,7 +85,10 @@ refuses('the errors of programs', `${SET_UP} const inUse = built(); clCreateKern
     "clLinkProgram(context, null, '', [])",
     "compiled(ANSWER, [source('')], null)",
   ],
-  CL_INVALID_BINARY: ['clCreateProgramWithBinary(context, devices, [new Uint8Array([127, 69, 76, 70])])'],
+  CL_INVALID_BINARY: [
+    'clCreateProgramWithBinary(context, devices, [new Uint8Array([127, 69, 76, 70])])',
+    'clBuildProgram(clCreateProgramWithBinary(context, devices, clGetProgramInfo(compiled(ANSWER), CL_PROGRAM_BINARIES)))',
+  ],
   CL_INVALID_BUILD_OPTIONS: [
     "built('-fast')",
     "clBuildProgram(clCreateProgramWithBinary(context, devices, clGetProgramInfo(built(), CL_PROGRAM_BINARIES)), null, '-fast')",
@@ -107,3 +111,52 @@ refuses('the errors of programs', `${SET_UP} const inUse = built(); clCreateKern
   ],
   CL_INVALID_KERNEL_NAME: ["clCreateKernel(inUse, 'question')"],
 });
+
+test('BUILD-1: a program that builds with a callback is used only once that is known to be over', async () => {
+  const broken = async (wait: string) => {
+    const { errors } =
+      await checkScript(`${SET_UP} const p = source(ANSWER), done = clCreateUserEvent(context);
+      clBuildProgram(p, null, '-DN=1', () => clSetUserEventStatus(done, CL_COMPLETE)); ${wait} clCreateKernel(p, 'answer');`);
+    return errors.map(({ rule }) => rule);
+  };
+  expect(await broken('')).toEqual(['BUILD-1']);
+  expect(await broken('clWaitForEvents([done]);')).toEqual([]);
+  expect(
+    await broken(
+      'while (clGetProgramBuildInfo(p, device, CL_PROGRAM_BUILD_STATUS) === CL_BUILD_IN_PROGRESS);',
+    ),
+  ).toEqual([]);
+});
+
+promises(
+  'an include finds the header of its whole name, and a definition ends at a new line',
+  `${SET_UP}
+  const headers = [[source('#define M 1'), source('#define M 2')], ['m.h', 'new/m.h']];
+  const main = compiled('#include "new/m.h"\\nkernel void k(global int *out) { *out = M; }', ...headers);
+  log(answer(clLinkProgram(context, null, '', [main])), answer(built('-D "N=3\\n+4"')));`,
+  ['2 3'],
+);
+
+promises(
+  'a linked program has uneven groups only if all its parts allow them',
+  `${SET_UP}
+  const part = (text, options) => { const p = source(text); clCompileProgram(p, null, options); return p; }, q = inOrder();
+  const uneven = (options) => {
+    const p = clLinkProgram(context, null, '', [part('kernel void k() {}', '-cl-std=CL2.0'), part('void f() {}', options)]);
+    return attempt(() => clEnqueueNDRangeKernel(q, clCreateKernel(p, 'k'), null, [3], [2]));
+  };
+  log(uneven('-cl-std=CL3.0'), uneven('-cl-std=CL1.2'));
+  clFinish(q);`,
+  ['CL_SUCCESS CL_INVALID_WORK_GROUP_SIZE'],
+);
+
+promises(
+  'a kernel that differs between devices is left out of all kernels, and refused by name',
+  `${SET_UP}
+  const p = source('kernel void odd(SPACE int *p) {} kernel void same() {}');
+  clBuildProgram(p, [devices[0]], '-DSPACE=global');
+  clBuildProgram(p, [devices[1]], '-DSPACE=local');
+  log(clCreateKernelsInProgram(p).map((k) => clGetKernelInfo(k, CL_KERNEL_FUNCTION_NAME)), attempt(() => clCreateKernel(p, 'odd')));`,
+  ['same CL_INVALID_KERNEL_DEFINITION'],
+  { device: 'two-gpus' },
+);

@@ -17,7 +17,7 @@ import {
   conclude,
   EXECUTABLE,
   linkInput,
-  loadBinary,
+  loadBinaries,
   withHeaders,
 } from './builds.ts';
 import {
@@ -127,9 +127,8 @@ export const PROGRAM_CALLS = {
     const context = api.handles.get('cl_context', handle);
     const devices = chosenDevices(api, context, someItems(list, 'the device list'));
     const binaries = required(given, 'the list of binaries');
-    if (binaries.length !== devices.length || binaries.some(({ length }) => length === 0))
-      throw invalidValue('each device needs a binary');
-    const builds = binaries.map((bytes) => loadBinary(api, bytes));
+    if (binaries.length !== devices.length) throw invalidValue('each device needs a binary');
+    const builds = loadBinaries(api, binaries);
     const program = createProgram(api, context, devices, 'binary');
     devices.forEach((device, index) => program.setBuild(device, builds[index]));
     return program.handle;
@@ -206,14 +205,14 @@ export const PROGRAM_CALLS = {
       inputs.some((input) => input.builds.get(device)?.compilations.length),
     );
     const builds = (linkable.length > 0 ? linkable : devices).map((device): [ClDevice, Build] => {
-      const compilations = inputs.flatMap((input) => linkInput(context, input, device));
+      const compilations = inputs.flatMap((input) => linkInput(api, context, input, device));
       return [device, assemble(api, compilations, binaryType, options ?? '', [])];
     });
     const program = createProgram(api, context, devices, 'link');
     try {
       conclude(api, program, notify, 'CL_LINK_PROGRAM_FAILURE', builds);
     } catch (error) {
-      program.release();
+      if (error instanceof ClError) error.outputs = { handle: program.handle };
       throw error;
     }
     return program.handle;
@@ -228,6 +227,7 @@ export const PROGRAM_CALLS = {
     queryProgram(api.handles.get('cl_program', program), name, capacity),
   clGetProgramBuildInfo(api, handle, device, name, capacity) {
     const program = api.handles.get('cl_program', handle);
+    if (name === CL.CL_PROGRAM_BUILD_STATUS) program.buildingSince = undefined;
     return queryBuild(program.builds.get(deviceOf(api, program, device))!, name, capacity);
   },
 } satisfies Implementations;

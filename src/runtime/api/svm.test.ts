@@ -90,3 +90,24 @@ refuses('the errors of SVM, with fine-grained SVM refused', `${SET_UP} const hos
   ],
   CL_INVALID_ARG_VALUE: ['clSetKernelArgSVMPointer(k, 0, host)', 'clSetKernelArgSVMPointer(k, 1, svm)'],
 });
+
+test('SVM-4: a buffer over an allocation is released before the allocation is freed', async () => {
+  const freed = (release: string) =>
+    findings(
+      'use-after-release',
+      `${SET_UP} const over = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 16, svm); ${release} clSVMFree(context, svm);`,
+    );
+  expect(await freed('clReleaseMemObject(over);')).toEqual([]);
+  expect(await freed('')).toEqual([expect.stringMatching(/^error SVM-4 .*'over', which was made over it/)]);
+});
+
+refuses(
+  'an allocation is freed in its own context',
+  `${SET_UP} const other = clCreateContext(null, devices);`,
+  {
+    CL_INVALID_CONTEXT: [
+      'clSVMFree(other, svm)',
+      'clEnqueueSVMFree(clCreateCommandQueue(other, device, 0), [svm])',
+    ],
+  },
+);

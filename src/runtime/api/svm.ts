@@ -3,6 +3,7 @@
 import { CL, type ErrorName } from '../../spec/constants.ts';
 import { ClError } from '../cl-error.ts';
 import type { Transfer } from '../command.ts';
+import type { ClContext } from '../objects/context.ts';
 import { UseAfterRelease } from '../objects/handles.ts';
 import { ClMemory } from '../objects/memory.ts';
 import type { Api, Implementations } from './api.ts';
@@ -54,11 +55,27 @@ function svmSpan({ api, queue }: Enqueue, address: number, size: number): Device
   return deviceSpan(memory, address - memory.hostAddress!, size);
 }
 
-function wholeAllocation(api: Api, address: number): ClMemory {
+function wholeAllocation(api: Api, address: number, context: ClContext): ClMemory {
   const memory = svmAt(api, address);
+  if (memory.context !== context)
+    throw new ClError('CL_INVALID_CONTEXT', `${memory} belongs to ${memory.context}, not to ${context}`);
   if (memory.hostAddress !== address)
     throw invalidValue(`the pointer lies inside ${memory}, not at its start`, 'SVM-4');
   return memory;
+}
+
+/** Only at clSVMFree: a buffer may be released between clEnqueueSVMFree and the time that it runs. */
+function checkNoBufferOver(api: Api, memory: ClMemory): void {
+  const buffer = memory.buffers?.find(({ references }) => references > 0);
+  if (buffer) {
+    api.runtime.report({
+      kind: 'use-after-release',
+      rule: 'SVM-4',
+      message: `${memory} is freed while ${buffer}, which was made over it, is not released`,
+      fix: 'call clReleaseMemObject first',
+      locations: [api.runtime.location, buffer.createdAt],
+    });
+  }
 }
 
 export const SVM_CALLS = {
@@ -96,11 +113,12 @@ export const SVM_CALLS = {
     return { address: hostAddress, size };
   },
   // Pending commands keep the bytes, so that the run can go on while the listener judges them (SVM-4).
-  clSVMFree(api, context, address) {
-    api.handles.get('cl_context', context);
+  clSVMFree(api, handle, address) {
+    const context = api.handles.get('cl_context', handle);
     if (address === 0) return;
-    const memory = wholeAllocation(api, address);
+    const memory = wholeAllocation(api, address, context);
     api.runtime.listener.memoryDeleted(memory.allocation, false);
+    checkNoBufferOver(api, memory);
     memory.release();
   },
   clEnqueueSVMFree(api, queue, list, notify, waitList, wantsEvent) {
@@ -110,7 +128,9 @@ export const SVM_CALLS = {
     const callback = typeof notify === 'function' ? notify : undefined;
     const freed = callback
       ? []
-      : addresses.filter((address) => address !== 0).map((address) => wholeAllocation(api, address));
+      : addresses
+          .filter((address) => address !== 0)
+          .map((address) => wholeAllocation(api, address, enqueue.queue.context));
     if (new Set(freed).size < freed.length)
       throw invalidValue('the list names one allocation twice', 'SVM-4');
     const accesses = freed.map((memory) => access(deviceSpan(memory, 0, memory.size), true));

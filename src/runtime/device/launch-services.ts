@@ -71,7 +71,9 @@ export class LaunchServices implements DeviceServices {
   }
 
   enqueueKernel(request: DeviceEnqueue, flags: number, range: NDRange, block: Invocation): number {
-    const invalid = this.isValidRange(range, block) ? 0 : DEVICE_ENQUEUE.CLK_INVALID_NDRANGE;
+    const invalid = this.isValidRange(range, block)
+      ? this.checkLocalMemory(block)
+      : DEVICE_ENQUEUE.CLK_INVALID_NDRANGE;
     const child = this.enqueue('kernel', request, block.argumentBytes, invalid);
     if (typeof child === 'number') return child;
 
@@ -203,6 +205,16 @@ export class LaunchServices implements DeviceServices {
   private waitListOf({ waitList, caller }: DeviceEnqueue): readonly Command[] | undefined {
     const commands = waitList?.map((handle) => this.event(caller, handle, 'waits for')?.command);
     return commands?.includes(undefined) ? undefined : (commands as Command[] | undefined);
+  }
+
+  private checkLocalMemory({ kernel, args }: Invocation): number {
+    let bytes = kernel.localBytes;
+    for (const argument of args) {
+      if (argument.kind !== 'local') continue;
+      if (argument.size === 0) return DEVICE_ENQUEUE.CLK_INVALID_ARG_SIZE;
+      bytes += argument.size;
+    }
+    return bytes > this.model.localMemoryBytes ? DEVICE_ENQUEUE.CLK_OUT_OF_RESOURCES : 0;
   }
 
   private isValidRange({ dimensions, global, local }: NDRange, { kernel }: Invocation): boolean {

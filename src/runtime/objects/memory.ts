@@ -19,6 +19,8 @@ export interface MemorySettings {
   /** The array of CL_MEM_USE_HOST_PTR, or the SVM address. */
   hostAddress?: number;
   layout?: ImageLayout;
+  /** That of the host's array, whose pitches the queries report even where the image is stored packed. */
+  givenLayout?: ImageLayout;
   properties?: readonly number[] | null;
 }
 
@@ -46,6 +48,8 @@ export class ClMemory extends TracedClObject {
   readonly mappings: Set<OpenMapping>;
   /** Some command has used its storage. */
   used = false;
+  /** For SVM: those made over it. */
+  buffers: ClMemory[] | undefined = undefined;
   /** Runs once the storage is freed. */
   onDeleted: (() => void) | undefined = undefined;
 

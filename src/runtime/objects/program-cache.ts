@@ -21,13 +21,23 @@ export class ProgramCache {
   private readonly compilations = new Map<string, Compilation>();
   private readonly links: LinkNode = { next: new WeakMap() };
 
-  compile(source: ProgramSource, options: string, readInclude: ReadInclude): Compilation {
-    const key = `${options}\0${source.text}`;
+  compile(
+    source: ProgramSource,
+    options: string,
+    readInclude: ReadInclude,
+    absentFeatures: string[],
+  ): Compilation {
+    const key = `${absentFeatures}\0${options}\0${source.text}`;
     const known = this.compilations.get(key);
     if (known?.source === source && includesAreCurrent(known, readInclude)) return known;
 
     const includes: Compilation['includes'] = new Map();
-    const result = compile(source, options, (path) => includes.set(path, readInclude(path)).get(path));
+    const result = compile(
+      source,
+      options,
+      (path) => includes.set(path, readInclude(path)).get(path),
+      absentFeatures,
+    );
     const compilation = { ...result, source, options, includes };
     this.compilations.set(key, compilation);
     if (this.compilations.size > MAX_COMPILATIONS)

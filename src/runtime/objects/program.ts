@@ -3,6 +3,7 @@
 import type { KernelInfo, LinkedProgram, ProgramSource } from '../../compiler/program.ts';
 import type { Invocation, KernelArgument, LoadedProgram } from '../../machine/machine.ts';
 import { CL } from '../../spec/constants.ts';
+import type { Location } from '../../trace/location.ts';
 import type { KernelWork } from '../command.ts';
 import type { Runtime } from '../runtime.ts';
 import type { ClContext, ClDevice, ClQueue } from './context.ts';
@@ -34,6 +35,8 @@ export class ClProgram extends TracedClObject {
   readonly builds: Map<ClDevice, Build>;
   /** Kernel objects that the program still has a reference to. */
   kernelCount = 0;
+  /** Where a build with a callback began, until the callback or a query tells the program that it is over (BUILD-1). */
+  buildingSince: Location | undefined = undefined;
   /** Each device has its own program-scope variables, which a new build resets. */
   private readonly loaded = new Map<ClDevice, LoadedProgram>();
 

@@ -276,7 +276,9 @@ const SUPPORTED: Record<SupportedName, [summary: string, ...rules: string[]]> = 
   ],
   clSetKernelExecInfo: ['Declares the SVM that a kernel reaches only through stored pointers.', 'SVM-4'],
   clGetKernelInfo: ["Asks a kernel object for its function's name, attributes or number of arguments."],
-  clGetKernelArgInfo: ["Asks for a kernel parameter's name, type or qualifiers."],
+  clGetKernelArgInfo: [
+    "Asks for a kernel parameter's name, type or qualifiers. It needs the build option -cl-kernel-arg-info.",
+  ],
   clGetKernelWorkGroupInfo: [
     "Asks how large a kernel's work-groups may be, and how much local memory it uses.",
     'OPEN-15',

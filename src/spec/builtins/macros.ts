@@ -12,7 +12,7 @@ type Definitions = Record<string, string | number | PredefinedMacro>;
 
 export const EXTENSIONS = words(
   `byte_addressable_store fp64 global_int32_base_atomics global_int32_extended_atomics local_int32_base_atomics
-   local_int32_extended_atomics int64_base_atomics int64_extended_atomics 3d_image_writes subgroups`,
+   local_int32_extended_atomics int64_base_atomics int64_extended_atomics 3d_image_writes image2d_from_buffer subgroups`,
 ).map((name) => `cl_khr_${name}`);
 
 export const FEATURES = words(

@@ -56,8 +56,7 @@ export const IMAGE_TYPES = {
   image1d_array_t: { dimensions: 1, coordinates: 2, array: true },
   image2d_t: { dimensions: 2, coordinates: 2, array: false },
   image2d_array_t: { dimensions: 2, coordinates: 4, array: true },
-  image2d_depth_t: { dimensions: 2, coordinates: 2, array: false },
-  image2d_array_depth_t: { dimensions: 2, coordinates: 4, array: true },
+
   image3d_t: { dimensions: 3, coordinates: 4, array: false },
 };
 
@@ -70,8 +69,7 @@ const IMAGES = Object.entries(IMAGE_TYPES).flatMap(
       names: words(names),
       signatures: [`${result}(${image} image)`],
     });
-    const texels = image.includes('depth') ? { f: 'float' } : TEXELS;
-    const accesses = Object.entries(texels).flatMap(([suffix, texel]): Family[] => {
+    const accesses = Object.entries(TEXELS).flatMap(([suffix, texel]): Family[] => {
       const names = [`read_image${suffix}`];
       const sampled: Family = {
         names,

@@ -119,13 +119,13 @@ function read(overload: Overload): string {
   const mask = overload.name === 'read_imagef' && floating ? '' : ' & ~CLK_FILTER_LINEAR';
   return `${typeCheck(overload)}
     int bits = ${sampler}${mask};
-    return as_${overload.result}(${colour}${overload.result === 'float' ? '.x' : ''});`;
+    return as_${overload.result}(${colour});`;
 }
 
 function write(overload: Overload): string {
   const { shape, at } = locate(overload, String, '0');
-  const colour = overload.parameters[2].type === 'float' ? '(float4)color' : 'color';
-  return `${typeCheck(overload)} __put(${shape}, ${ITS_FORMAT}, (int3)(${at}), as_uint4(${colour}));`;
+
+  return `${typeCheck(overload)} __put(${shape}, ${ITS_FORMAT}, (int3)(${at}), as_uint4(color));`;
 }
 
 export const IMAGES: Bodies = {

@@ -11,7 +11,14 @@ import type { SiteMark } from '../artifact.ts';
 import { Carrier } from './carrier.ts';
 import { readFormat } from './formats.ts';
 import { Frame, lifetimeMarker } from './frame.ts';
-import { sizeOf, type Instruction, type InstructionOf, type IrFunction, type IrModule } from './ir.ts';
+import {
+  isAlwaysInlined,
+  sizeOf,
+  type Instruction,
+  type InstructionOf,
+  type IrFunction,
+  type IrModule,
+} from './ir.ts';
 import { copiesOf, MEMORY_COPY, touchesOf, type Touch } from './library-calls.ts';
 import { Places, type Place } from './places.ts';
 import type { SourceMap } from './source-map.ts';
@@ -91,7 +98,11 @@ class Rewriter {
       ? this.code.header.replace('available_externally', 'linkonce_odr')
       : this.code.header;
     // Inlined, its frame would weigh on its caller's stack even when it is not called.
-    this.lines.push(this.frame.hasLargeVariable ? header.replace(/ #\d+/, ' noinline$&') : header);
+    this.lines.push(
+      this.frame.hasLargeVariable && !isAlwaysInlined(this.unit.module, this.code)
+        ? header.replace(/ #\d+/, ' noinline$&')
+        : header,
+    );
     const start = body.findIndex((each) => each.op !== 'label' && (each.op !== 'alloca' || each.count));
     body.forEach((instruction, position) => {
       if (position === start) this.carrier.enter();

@@ -233,3 +233,8 @@ export function unescape(text: string): string {
 export function sizeOf(type: string): string {
   return `ptrtoint (ptr getelementptr (${type}, ptr null, i32 1) to i32)`;
 }
+
+export function isAlwaysInlined({ declarations }: IrModule, { header }: IrFunction): boolean {
+  const group = `attributes${/ #\d+/.exec(header)?.[0]} =`;
+  return declarations.findLast((line) => line.startsWith(group))?.includes(' alwaysinline ') ?? false;
+}

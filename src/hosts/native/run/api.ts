@@ -82,22 +82,26 @@ export class Api {
 
     let result: unknown;
     let status = 0;
+    let partial: ClError['outputs'];
     try {
       result = process.platform.call(name, args as never, process.site());
     } catch (error) {
       if (!(error instanceof ClError)) throw error;
       status = error.code;
+      partial = error.outputs;
     }
     for (let i = 0; i < outputs.length; i++) {
       const { parameter, at } = outputs[i];
       if (parameter.kind === 'binaries' && raw[at + 2]) {
-        for (let k = 0; k < call.length; k++) memory.setNumber(raw[at + 2] + 4 * k, 'cl_int', status);
+        for (let k = 0; k < call.length; k++)
+          memory.setNumber(raw[at + 2] + 4 * k, 'cl_int', partial?.binaryStatus?.[k] ?? status);
       } else if (status === 0) this.writeResult(parameter, at, raw, result);
     }
     if (returns === 'handle' || returns === 'mapping') memory.setNumber(raw[count], 'cl_int', status);
 
     switch (returns) {
       case 'handle':
+        if (partial?.handle) return this.born(partial.handle);
         return status ? 0 : this.born(result as number);
       case 'mapping':
       case 'pointer':
