@@ -156,7 +156,7 @@ export type Service = { location: Location } & (
       seen: boolean;
     }
   | /** real address, the two words that it held */ { kind: 'atomic-change'; access: AccessSite }
-  | /** view, offset */ { kind: 'earlier-value'; access: AccessSite }
+  | /** view, offset, whether the latest value will not do */ { kind: 'earlier-value'; access: AccessSite }
   | { kind: 'would-spin'; spin: Stop & { kind: 'spin' } }
   | /** flags, order, scope */ { kind: 'fence' }
   | /** order */ { kind: 'atomic-order'; name: string; failure: boolean }

@@ -88,6 +88,10 @@ function refuse({ heap }: GroupState, { kind }: AccessSite): number {
   return CONTROL.sink;
 }
 
+export function realAddress(group: GroupState, item: number, { space, data }: View, offset: number): number {
+  return (space === 'private' ? group.recordOf(item) : space === 'local' ? group.block : 0) + data + offset;
+}
+
 /**
  * Makes an admitted access and yields its real address. A write `isUndefined` if it is to leave `undefinedBits` in
  * memory. A read that finds such bits leaves them there, and says so in CONTROL.
@@ -95,9 +99,7 @@ function refuse({ heap }: GroupState, { kind }: AccessSite): number {
 export function perform(access: Access, isUndefined: boolean): number {
   const { group, site, view, offset } = access;
   const { launch, heap } = group;
-  const base =
-    view.space === 'private' ? group.recordOf(access.who - 1) : view.space === 'local' ? group.block : 0;
-  const address = base + view.data + offset;
+  const address = realAddress(group, access.who - 1, view, offset);
   const found = site.kind !== 'write' && findUndefinedBits(access, address);
   const fills = found && fillsBits(site);
   if (found) {

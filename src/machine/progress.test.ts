@@ -32,6 +32,42 @@ test('PROG-1, PROG-2: a lock is a fault even if it was always free when asked fo
   expect(errorsIn(locked(swap))).toEqual(['PROG-2 1']);
 });
 
+test.each([
+  'int spins = 0; while (!atomic_load(flags)) { spins++; data[gid]++; } data[gid] = spins;',
+  'while (!atomic_load(flags)) atomic_inc(data);',
+  'while (!atomic_load(flags)) atomic_fetch_add(flags + 1 + lid % 4, 1);',
+  'while (!atomic_load(flags)) ((global int *)flags)[7]++;',
+  'for (int n = 0; !atomic_load(flags); n++) fresh[n % 64] = n;',
+  'for (uint delay = 1; !atomic_load(flags); delay = delay * 3 % 101) for (volatile int i = 0; i < delay; i++) {}',
+  'for (int n = 0; ; ) { if (++n % 4 == 0) data[gid] = n; if (atomic_load(flags)) break; }',
+  'while (atomic_load(flags) <= data[0] && !atomic_load(flags + 1)) tile[lid] = gid;',
+  'int turns[2] = { 0 }; do turns[gid & 1]++; while (!atomic_load(flags));',
+])('PROG-1: a wait is a fault whatever else it does: %s', (wait) => {
+  const body = `
+    if (gid == 0) atomic_store(flags, 1);
+    if (gid == 8) { ${wait} }`;
+  expect(errorsIn(body, { groups: 2 })).toEqual(['PROG-1 2']);
+  expect(runBody(body, { groups: 2, groupOrder: 'backward' }).hung).toBe(true);
+  expect(runBody(body, { groups: 2, groupOrder: 'backward', resident: 2 }).hung).toBe(false);
+});
+
+test.each([
+  `int ticket = atomic_fetch_add(flags, 1), now;
+   while ((now = atomic_load(flags + 1)) != ticket) for (int i = 0; i < 9 * (ticket - now); i++) data[gid + 1]++;
+   data[0]++; atomic_fetch_add(flags + 1, 1);`,
+  `if (lid == 0) { atomic_fetch_add(flags, 1);
+   while (atomic_load(flags) < get_num_groups(0)) atomic_fetch_add(flags + 1, 1); } barrier(2);`,
+  `if (gid == 0) atomic_fetch_add(flags, 1);
+   if (gid == 8) while (atomic_fetch_sub(flags, 1) <= 0) atomic_fetch_add(flags, 1);`,
+  `if (gid == 0) atomic_store(flags, 1);
+   while (!work_group_any(atomic_load(flags))) { data[gid]++; atomic_fetch_add(flags + 1, 1); }`,
+  `if (gid == 0) atomic_store(flags, 1); int seen;
+   do { if (lid == 0) { tile[0] = atomic_load(flags); atomic_inc(data); } barrier(1); seen = tile[0]; barrier(1); } while (!seen);`,
+])('PROG-1: locks and barriers made of counters are faults: %s', (body) => {
+  const { errors } = runBody(body, { groups: 2, groupOrder: 'backward' });
+  expect(errors).toEqual(['forward-progress 2']);
+});
+
 test('a flag that a barrier has made visible is not waited for', () => {
   expect(
     errorsIn(
@@ -56,10 +92,17 @@ test('lock-free retries, work queues and bounded waits are no fault', () => {
     'for (int i = 0; i < 20 && !atomic_load(flags); i++) {}',
     'if (gid == 0) atomic_store(flags, 1); else for (int i = 0; i < 3; i++) if (atomic_load(flags)) break;',
     'while (atomic_load(flags) < 30) atomic_fetch_add(flags, 1);',
+    'for (int n = 0; !atomic_load(flags); ) if (++n == 9) atomic_store(flags, 1);',
+    'for (int n = 0; !atomic_load(flags + lid % 2); ) if (++n == 9) atomic_store(flags + gid % 2, 1);',
+    'for (volatile global int *p = data + gid; !*p; ) if (++data[16 + gid] == 9) *p = 1;',
+    'while (!atomic_load(flags) && data[gid] < 9) data[gid]++;',
+    'int n[2] = { 0 }; while (!atomic_load(flags) && n[gid & 1] < 9) n[gid & 1]++;',
+    'bool late = false; for (int n = 0; !atomic_load(flags) && !late; n++) if (n == 9) late = true;',
+    'for (int n = 0; !work_group_any(atomic_load(flags) || n == 9); n++) {}',
     `int n = 0, done; do { if (lid == 0) tile[0] = ++n > 9; barrier(1); done = ((volatile local int *)tile)[0]; barrier(1); } while (!done);`,
   ];
   for (const body of bodies) {
-    expect(errorsIn(body, { groups: 2 })).toEqual([]);
+    expect(errorsIn(body, { groups: 2 }), body).toEqual([]);
     expect(runBody(body, { groups: 2, resident: 2, choose: scattered() })).toMatchObject({
       errors: [],
       hung: false,

@@ -83,7 +83,7 @@ export function serve(
       noteChange(group, a, b, c);
       return 0;
     case 'earlier-value':
-      return earlierValue(group, service.access, a, b);
+      return earlierValue(group, service.access, a, b, c !== 0);
     case 'would-spin':
       reportSpin(group, service.spin, group.item);
       return 0;

@@ -2,7 +2,8 @@
 
 import type { AccessSite, Stop } from '../compiler/kernel.ts';
 import { CONTROL } from '../compiler/layout.ts';
-import { type Change, GLOBAL, type GroupState, LOCAL } from './state.ts';
+import { realAddress } from './access.ts';
+import { type Change, type GroupState, LOCAL } from './state.ts';
 
 /** What noting a change costs, so that an endless loop of them meets the limit in time. */
 const CHANGE_STEPS = 50;
@@ -20,24 +21,32 @@ export function noteChange(group: GroupState, address: number, low: number, high
   changesAt(group, address).set(address, { low, high, group: group.number, item, time: group.timeOf(item) });
 }
 
-/** The address of a copy of what the object held before its last change, or 0 if this work-item cannot have seen that. */
+/** The last change of an object, unless the running work-item is sure to have seen it. */
+function unseenChange(group: GroupState, address: number): Change | null {
+  const { launch, item } = group;
+  const change = changesAt(group, address).get(address);
+  if (!change) return null;
+  if (change.group === group.number && (change.item === item || change.time < group.lastBarrierTime))
+    return null;
+  return launch.ordering?.precedes(change.time, change.item, group, item, group.spaceAt(address))
+    ? null
+    : change;
+}
+
+/** The real address of a copy of what the object held before such a change; else of the object, or 0. */
 export function earlierValue(
   group: GroupState,
-  { size }: AccessSite,
+  { size, kind }: AccessSite,
   handle: number,
   offset: number,
+  mustBeEarlier: boolean,
 ): number {
-  const { launch, item, heap } = group;
-  const view = launch.views.at(handle);
-  if (!view || offset < 0 || offset + size > view.size) return 0;
-  const space = view.space === 'local' ? LOCAL : GLOBAL;
-  const address = (space === LOCAL ? group.block : 0) + view.data + offset;
-  const change = changesAt(group, address).get(address);
-  if (!change) return 0;
-  if (change.group === group.number && (change.item === item || change.time < group.lastBarrierTime))
-    return 0;
-  if (launch.ordering?.precedes(change.time, change.item, group, item, space)) return 0;
-  heap.words.set([change.low, change.high], CONTROL.staging >> 2);
+  const view = group.launch.views.at(handle);
+  if (!view || view.extent?.gone || offset < 0 || offset + size > view.size) return 0;
+  const address = realAddress(group, group.item, view, offset);
+  const change = kind.startsWith('atomic') && unseenChange(group, address);
+  if (!change) return mustBeEarlier ? 0 : address;
+  group.heap.words.set([change.low, change.high], CONTROL.staging >> 2);
   return CONTROL.staging;
 }
 
