@@ -39,3 +39,8 @@ test('a kernel that doubles at every call is refused by name', () => {
     }),
   );
 }, 30_000);
+
+test('local memory that no line writes is undefined', () => {
+  const source = 'kernel void k(global int *out, local int *never) { out[0] = never[0] + 1; }';
+  expect(runKernel(source, [4, 4]).errors).toEqual(['uninitialized-read 1']);
+});

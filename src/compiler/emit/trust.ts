@@ -35,8 +35,9 @@ export class Trust {
     return this.flags.get(region) ?? 0;
   }
 
+  /** What the inline check looks at. Local memory always has stamps, since they tell whether it is defined. */
   cellsOf(region: Region): Region['cells'] {
-    return this.of(region) & TRUST.apart ? 'none' : region.cells;
+    return this.of(region) & TRUST.apart ? 'none' : region.kind === 'local' ? 'stamps' : region.cells;
   }
 
   private isClean(expr: Expr): boolean {
