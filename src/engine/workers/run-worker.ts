@@ -16,6 +16,8 @@ const PROGRESS_MS = 100;
 const SNAPSHOT_MS = 250;
 /** Snapshots of a growing trace are spaced out, so that copying takes at most this share of a run's time. */
 const SNAPSHOT_SHARE = 0.05;
+/** And so that the page, which lays each one out anew, is mostly free. */
+const SNAPSHOT_MS_A_COMMAND = 0.005;
 
 // Start on QuickJS before the first request. If it cannot be loaded, a script's run will say so.
 sharedSandbox().catch(() => {});
@@ -62,6 +64,12 @@ function progressReporter(sendsSnapshots: boolean): SimulateOptions['onProgress'
     });
     if (now < nextSnapshot || !sendsSnapshots) return;
     notify({ kind: 'snapshot', snapshot: live.snapshot() });
-    nextSnapshot = now + Math.max(SNAPSHOT_MS, (performance.now() - now) / SNAPSHOT_SHARE);
+    nextSnapshot =
+      now +
+      Math.max(
+        SNAPSHOT_MS,
+        live.commands * SNAPSHOT_MS_A_COMMAND,
+        (performance.now() - now) / SNAPSHOT_SHARE,
+      );
   };
 }

@@ -3,7 +3,8 @@
 import { printedText } from '../output.ts';
 import { callResult, finalState } from '../query/describe.ts';
 import { commandPhrase, kindOf, queueName, stringAt, subjectName } from '../query/names.ts';
-import { prerequisitesOf, rowsHolding } from '../query/relatives.ts';
+import { prerequisitesOf } from '../query/relatives.ts';
+import { rowsHolding } from '../query/rows.ts';
 import { counted, formatCount } from '../query/units.ts';
 import type { RunResult } from '../result.ts';
 import { NEVER, NONE } from '../table.ts';

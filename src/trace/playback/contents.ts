@@ -1,7 +1,7 @@
 // Rebuilds a stretch of a block from the log, as it was after any number of writes.
 
 import { bisectLeft, bisectRight } from 'd3-array';
-import { rowsWhere } from '../query/levels.ts';
+import { rowsWhere } from '../query/rows.ts';
 import { NONE } from '../table.ts';
 import type { Trace } from '../trace.ts';
 import { WRITE_SOURCES, type MemoryLog, type WriteSource } from './memory-log.ts';

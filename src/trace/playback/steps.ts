@@ -10,7 +10,8 @@
 import { bisectLeft, bisectRight } from 'd3-array';
 import { subjectKey, subjectOfKey, type Subject } from '../query/keys.ts';
 import { copiedEarly } from '../query/life.ts';
-import { NEVER, NONE, TableBuilder, type Table } from '../table.ts';
+import { onceFor } from '../query/once-for.ts';
+import { NEVER, NONE } from '../table.ts';
 import type { Trace } from '../trace.ts';
 
 const COMMAND_STEPS = [
@@ -28,8 +29,16 @@ const STEP_KINDS = ['start', ...COMMAND_STEPS, ...HOST_STEPS] as const;
 export type StepKind = (typeof STEP_KINDS)[number];
 
 const ORDER = Object.fromEntries(STEP_KINDS.map((kind, order) => [kind, order])) as Record<StepKind, number>;
+const RANKS_A_COMMAND = 16;
 const FIRST_HOST_RANK = 2 ** 30;
-const SCHEMA = { time: Float64Array, rank: Float64Array, kind: Uint8Array, row: Int32Array } as const;
+
+interface StepTable {
+  time: Float64Array;
+  rank: Float64Array;
+  kind: Uint8Array;
+  row: Int32Array;
+  length: number;
+}
 
 export interface Step {
   kind: StepKind;
@@ -44,8 +53,8 @@ export function rankOf(trace: Trace, kind: StepKind, row: number): number {
   const order = ORDER[kind];
   if (kind === 'start') return -1;
   if (order >= ORDER.callback) return FIRST_HOST_RANK + order;
-  if (kind === 'group') return trace.groups.command[row] * 16 + order + row / 2 ** 24;
-  return row * 16 + order;
+  if (kind === 'group') return trace.groups.command[row] * RANKS_A_COMMAND + order + row / 2 ** 24;
+  return row * RANKS_A_COMMAND + order;
 }
 
 /** Whether something that happens at this time, with this rank, has happened by the step. */
@@ -55,9 +64,9 @@ export function hasReached(step: Step, time: number, rank: number): boolean {
 
 export class Steps {
   readonly length: number;
-  private readonly table: Table<typeof SCHEMA>;
+  private readonly table: StepTable;
   /** The rows of `table`, in order. */
-  private readonly order: number[] = [];
+  private readonly order: number[];
   /** Finding a key takes a pass over the trace, which a scrub is spared. */
   private lastNamed = { key: '', index: NONE };
 
@@ -65,8 +74,10 @@ export class Steps {
     this.table = collect(trace);
     const { time, rank, length } = this.table;
     this.length = length;
+    // oxlint-disable-next-line unicorn/no-new-array -- Growing it would take longer than filling it.
+    this.order = new Array<number>(length);
     // A plain array's sort makes use of the long runs that are in order already.
-    for (let entry = 0; entry < length; entry++) this.order.push(entry);
+    for (let entry = 0; entry < length; entry++) this.order[entry] = entry;
     this.order.sort((a, b) => (time[a] < time[b] || (time[a] === time[b] && rank[a] < rank[b]) ? -1 : 1));
   }
 
@@ -111,12 +122,7 @@ export class Steps {
   }
 }
 
-const known = new WeakMap<Trace, Steps>();
-
-export function stepsOf(trace: Trace): Steps {
-  if (!known.has(trace)) known.set(trace, new Steps(trace));
-  return known.get(trace)!;
-}
+export const stepsOf = onceFor((trace: Trace) => new Steps(trace));
 
 /** Needs no list of steps. */
 export function stepAtEnd(trace: Trace): Step {
@@ -182,25 +188,36 @@ function timeOf(trace: Trace, kind: StepKind, row: number): number {
 }
 
 /** Leaves out what would repeat its neighbour: a state that lasts no time, and all but the last of one flush. */
-function collect(trace: Trace): Table<typeof SCHEMA> {
+function collect(trace: Trace): StepTable {
   const { commands, calls, groups, prints } = trace;
-  const steps = new TableBuilder(SCHEMA);
-  const add = (kind: StepKind, row: number, time = timeOf(trace, kind, row)): void => {
+  // Pages that are never written take no memory.
+  const most =
+    7 * commands.length + groups.length + trace.callbacks.length + 3 * calls.length + prints.length + 3;
+  const [times, ranks] = [new Float64Array(most), new Float64Array(most)];
+  const [kinds, rows] = [new Uint8Array(most), new Int32Array(most)];
+  let length = 0;
+  const put = (order: number, row: number, time: number, rank: number): void => {
     if (time === NEVER) return;
-    const entry = steps.add();
-    steps.columns.time[entry] = time;
-    steps.columns.rank[entry] = rankOf(trace, kind, row);
-    steps.columns.kind[entry] = ORDER[kind];
-    steps.columns.row[entry] = row;
+    times[length] = time;
+    ranks[length] = rank;
+    kinds[length] = order;
+    rows[length++] = row;
   };
-  const addCommands = (kind: (typeof COMMAND_STEPS)[number], isStep: (row: number) => boolean): void => {
-    for (let row = 0; row < commands.length; row++) if (isStep(row)) add(kind, row);
+  const add = (kind: StepKind, row: number): void =>
+    put(ORDER[kind], row, timeOf(trace, kind, row), rankOf(trace, kind, row));
+  const addCommands = (
+    kind: Exclude<(typeof COMMAND_STEPS)[number], 'group'>,
+    isStep?: (row: number) => boolean,
+  ): void => {
+    const [order, column] = [ORDER[kind], commands[kind]];
+    for (let row = 0; row < column.length; row++)
+      if (!isStep || isStep(row)) put(order, row, column[row], row * RANKS_A_COMMAND + order);
   };
   const lastOfFlush = new Int32Array(trace.flushes.length).fill(NONE);
   commands.flush.forEach((flush, row) => flush !== NONE && (lastOfFlush[flush] = row));
 
   add('start', NONE);
-  addCommands('queued', () => true);
+  addCommands('queued');
   addCommands('copied', (row) => copiedEarly(trace, row));
   addCommands('submitted', (row) => {
     const last = lastOfFlush[commands.flush[row]];
@@ -210,9 +227,9 @@ function collect(trace: Trace): Table<typeof SCHEMA> {
     'ready',
     (row) => commands.queued[row] < commands.ready[row] && commands.ready[row] < commands.started[row],
   );
-  addCommands('started', () => true);
+  addCommands('started');
   addCommands('ended', (row) => commands.ended[row] < commands.completed[row]);
-  addCommands('completed', () => true);
+  addCommands('completed');
   for (let row = 0; row < groups.length; row++) add('group', row);
   for (let row = 0; row < trace.callbacks.length; row++) add('callback', row);
   for (let row = 0; row < calls.length; row++) {
@@ -226,5 +243,5 @@ function collect(trace: Trace): Table<typeof SCHEMA> {
     if (row === prints.length - 1 || stretchOf(row) !== stretchOf(row + 1)) add('print', row);
   if (trace.hostEnd < trace.end) add('exit', NONE);
   add('end', NONE);
-  return { ...steps.columns, length: steps.length };
+  return { time: times, rank: ranks, kind: kinds, row: rows, length };
 }

@@ -5,7 +5,8 @@
 import { bisectRight, greatest, rollups, sum } from 'd3-array';
 import { NEVER, NONE } from '../table.ts';
 import type { Trace } from '../trace.ts';
-import { mainThreadWaits, rowsWhere } from './levels.ts';
+import { mainThreadWaits } from './levels.ts';
+import { rowsWhere } from './rows.ts';
 import { prerequisitesOf } from './relatives.ts';
 
 /** From `start` to `end`, a command ran, or was on its way through the driver; or else the host ran. */

@@ -3,6 +3,8 @@
 import { bisectLeft, bisectRight } from 'd3-array';
 import { NEVER, NONE } from '../table.ts';
 import type { Trace } from '../trace.ts';
+import { onceFor } from './once-for.ts';
+import { rowsWhere } from './rows.ts';
 
 const BLOCK = 32;
 
@@ -44,12 +46,13 @@ export function countOpen(rows: ArrayLike<number>, start: Float64Array, end: Flo
   const [rises, falls] = [sortedTimes(rows, start), sortedTimes(rows, end)];
   const times = new Float64Array(rows.length * 2);
   const values = new Float64Array(rows.length * 2);
-  let [risen, fallen, steps] = [0, 0, 0];
-  while (fallen < rows.length) {
-    const time = risen < rows.length ? Math.min(rises[risen], falls[fallen]) : falls[fallen];
-    if (time === NEVER) break;
-    while (risen < rows.length && rises[risen] === time) risen++;
-    while (fallen < rows.length && falls[fallen] === time) fallen++;
+  let risen = 0;
+  let fallen = 0;
+  let steps = 0;
+  // Both lists end in NEVER, so no index needs a test.
+  for (let time = Math.min(rises[0], falls[0]); time < NEVER; time = Math.min(rises[risen], falls[fallen])) {
+    while (rises[risen] === time) risen++;
+    while (falls[fallen] === time) fallen++;
     times[steps] = time;
     values[steps++] = risen - fallen;
   }
@@ -57,11 +60,15 @@ export function countOpen(rows: ArrayLike<number>, start: Float64Array, end: Flo
 }
 
 /** Commands that the host has enqueued and that are not yet complete. */
-export function pendingCommands({ commands, queues }: Trace): Level {
-  const isHostQueue = queues.map((queue) => queue.capacityBytes === undefined);
-  const rows = rowsWhere(commands.length, (row) => isHostQueue[commands.queue[row]]);
-  return countOpen(rows, commands.queued, commands.completed);
-}
+export const pendingCommands = onceFor(({ commands, queues }: Trace): Level => {
+  const { queue, queued, completed, length } = commands;
+  const isHostQueue = queues.map(({ capacityBytes }) => capacityBytes === undefined);
+  return countOpen(
+    rowsWhere(length, (row) => queue[row] !== NONE && isHostQueue[queue[row]]),
+    queued,
+    completed,
+  );
+});
 
 /** The calls in which the main thread was blocked. */
 export function mainThreadWaits({ calls }: Trace): Int32Array {
@@ -88,29 +95,16 @@ export function deviceQueueFill({ commands }: Trace, rows: Int32Array): Level {
   return new Level(times, bytes);
 }
 
-export function rowsWhere(length: number, test: (row: number) => boolean): Int32Array {
-  const rows = new Int32Array(length);
-  let count = 0;
-  for (let row = 0; row < length; row++) if (test(row)) rows[count++] = row;
-  return rows.slice(0, count);
-}
-
-/** The rows of each group, in order. A row whose group is NONE is left out. */
-export function groupRows(length: number, groups: number, groupOf: (row: number) => number): Int32Array[] {
-  const [keys, counts] = [new Int32Array(length), new Int32Array(groups)];
-  for (let row = 0; row < length; row++) if ((keys[row] = groupOf(row)) !== NONE) counts[keys[row]]++;
-  const grouped = Array.from(counts, (count) => new Int32Array(count));
-  for (let row = length - 1; row >= 0; row--)
-    if (keys[row] !== NONE) grouped[keys[row]][--counts[keys[row]]] = row;
-  return grouped;
-}
-
+/** With NEVER after the last. */
 function sortedTimes(rows: ArrayLike<number>, column: Float64Array): Float64Array {
-  const times = new Float64Array(rows.length);
-  let sorted = true;
+  const times = new Float64Array(rows.length + 1);
+  let isSorted = true;
+  let last = -NEVER;
   for (let index = 0; index < rows.length; index++) {
-    times[index] = column[rows[index]];
-    if (index > 0 && times[index] < times[index - 1]) sorted = false;
+    const time = column[rows[index]];
+    if (time < last) isSorted = false;
+    times[index] = last = time;
   }
-  return sorted ? times : times.sort();
+  times[rows.length] = NEVER;
+  return isSorted ? times : times.sort();
 }

@@ -8,7 +8,8 @@ import { ENQUEUE_FLAGS, FLUSH_CAUSES, type DependencyKind, type Trace } from '..
 import type { Subject } from './keys.ts';
 import { commandPhrase, kindOf, queueName } from './names.ts';
 import { promiseOfWait } from './promises.ts';
-import { childrenOf, lastToComplete, prerequisitesOf, rowsHolding } from './relatives.ts';
+import { childrenOf, lastToComplete, prerequisitesOf } from './relatives.ts';
+import { rowsHolding } from './rows.ts';
 import { counted } from './units.ts';
 
 /** The states of STATE-1 that take time. */

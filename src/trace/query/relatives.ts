@@ -3,6 +3,7 @@
 import { bisectLeft } from 'd3-array';
 import { NONE } from '../table.ts';
 import { DEPENDENCY_KINDS, type DependencyKind, type Trace } from '../trace.ts';
+import { rowsHolding } from './rows.ts';
 
 export interface Dependency {
   command: number;
@@ -38,11 +39,4 @@ export function lastToComplete({ commands: { completed } }: Trace, commands: Arr
   for (let index = 1; index < commands.length; index++)
     if (completed[commands[index]] > completed[last]) last = commands[index];
   return last;
-}
-
-/** The rows at which a column holds the value. */
-export function rowsHolding(column: Int32Array, value: number): number[] {
-  const rows: number[] = [];
-  for (let row = column.indexOf(value); row !== -1; row = column.indexOf(value, row + 1)) rows.push(row);
-  return rows;
 }

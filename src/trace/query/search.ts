@@ -1,7 +1,7 @@
 // Finds commands and calls by any name that the page shows for them.
 
 import { COMMAND_KINDS, type Trace } from '../trace.ts';
-import { rowsWhere } from './levels.ts';
+import { rowsWhere } from './rows.ts';
 import { queueName } from './names.ts';
 
 export interface Matches {

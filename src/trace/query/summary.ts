@@ -2,7 +2,8 @@
 
 import { NEVER, NONE } from '../table.ts';
 import type { Trace } from '../trace.ts';
-import { countOpen, mainThreadWaits, pendingCommands, rowsWhere, type Level } from './levels.ts';
+import { countOpen, mainThreadWaits, pendingCommands, type Level } from './levels.ts';
+import { allRows, rowsWhere } from './rows.ts';
 
 export interface Summary {
   hostCommands: number;
@@ -27,11 +28,7 @@ export function summarize(trace: Trace): Summary {
   const waits = mainThreadWaits(trace);
   const transfers = rowsWhere(commands.length, (row) => commands.engine[row] !== NONE);
   const copying = countOpen(transfers, commands.started, commands.ended);
-  const computing = countOpen(
-    rowsWhere(groups.length, () => true),
-    groups.start,
-    groups.end,
-  );
+  const computing = countOpen(allRows(groups.length), groups.start, groups.end);
 
   let [hostCommands, children, refused] = [0, 0, 0];
   for (let row = 0; row < commands.length; row++) {
@@ -60,20 +57,30 @@ export function summarize(trace: Trace): Summary {
       (total, row) => total + Math.min(calls.end[row], trace.end) - calls.blocked[row],
       0,
     ),
-    computing: timeAllBusy(computing, computing, trace.end),
-    copying: timeAllBusy(copying, copying, trace.end),
-    overlapping: timeAllBusy(computing, copying, trace.end),
+    computing: timeBusy(computing, trace.end),
+    copying: timeBusy(copying, trace.end),
+    overlapping: timeBothBusy(computing, copying, trace.end),
     longestWaits,
   };
 }
 
-function timeAllBusy(a: Level, b: Level, end: number): number {
-  let [i, j, now, total] = [0, 0, 0, 0];
-  while (now < end) {
-    const next = Math.min(a.times[i] ?? end, b.times[j] ?? end, end);
+function timeBusy({ times, values }: Level, end: number): number {
+  let total = 0;
+  for (let step = 0; step < times.length && times[step] < end; step++) {
+    if (values[step] > 0)
+      total += Math.min(step + 1 < times.length ? times[step + 1] : end, end) - times[step];
+  }
+  return total;
+}
+
+function timeBothBusy(a: Level, b: Level, end: number): number {
+  const timeAt = ({ times }: Level, step: number): number => (step < times.length ? times[step] : end);
+  let total = 0;
+  for (let i = 0, j = 0, now = 0; now < end;) {
+    const next = Math.min(timeAt(a, i), timeAt(b, j), end);
     if (i > 0 && j > 0 && a.values[i - 1] > 0 && b.values[j - 1] > 0) total += next - now;
-    if (a.times[i] === next) i++;
-    if (b.times[j] === next) j++;
+    if (timeAt(a, i) === next) i++;
+    if (timeAt(b, j) === next) j++;
     now = next;
   }
   return total;

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { callResult, describeTiming } from '../../trace/query/describe.ts';
-import { rowsWhere } from '../../trace/query/levels.ts';
-import { rowsHolding } from '../../trace/query/relatives.ts';
+
+import { rowsHolding, rowsWhere } from '../../trace/query/rows.ts';
 import { formatCount, formatTime } from '../../trace/query/units.ts';
 import { NEVER, NONE } from '../../trace/table.ts';
 import { CallLink, CommandLink, Fact, Life, Some, SubjectLink, type DetailsProps } from './parts.tsx';

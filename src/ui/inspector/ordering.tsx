@@ -1,7 +1,7 @@
 // What OpenCL orders with the selected command. It is also the key to the timeline's shades.
 
 import { useMemo, type ReactNode } from 'react';
-import { rowsWhere } from '../../trace/query/levels.ts';
+import { rowsWhere } from '../../trace/query/rows.ts';
 import { formatCount } from '../../trace/query/units.ts';
 import { shadeBehind } from '../timeline/draw/commands.ts';
 import { SWATCH } from '../timeline/draw/legend-entries.ts';

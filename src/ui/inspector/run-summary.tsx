@@ -3,16 +3,19 @@ import { summarize, type Summary } from '../../trace/query/summary.ts';
 import { counted, formatCount, formatTime } from '../../trace/query/units.ts';
 import { NEVER } from '../../trace/table.ts';
 import type { Trace } from '../../trace/trace.ts';
+import { useRun } from '../run/runner.ts';
 import { CriticalPath } from './critical-path.tsx';
 import { CallLink, CommandLink, Fact, Some } from './parts.tsx';
 
 export function RunSummary({ trace: latest }: { trace: Trace }): ReactNode {
-  // The timeline's first frame does not wait for these sums.
+  // The timeline's first frame does not wait for these sums, and a long run is not slowed by them.
+  const isUnderWay = useRun(({ state }) => state === 'running');
   const [trace, setTrace] = useState<Trace>();
   useEffect(() => {
+    if (isUnderWay) return undefined;
     const frame = requestAnimationFrame(() => startTransition(() => setTrace(latest)));
     return () => cancelAnimationFrame(frame);
-  }, [latest]);
+  }, [latest, isUnderWay]);
   const summary = useMemo(() => trace && summarize(trace), [trace]);
   if (!trace || !summary) return null;
   const { hostCommands, children, refused, unfinished, peakPending, longestWaits } = summary;

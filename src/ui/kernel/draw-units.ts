@@ -1,11 +1,10 @@
 // One launch's work-groups, on the compute units that ran them.
 
 import { groups as groupBy, max, min } from 'd3-array';
-import { rowsWhere } from '../../trace/query/levels.ts';
+import { rowsWhere } from '../../trace/query/rows.ts';
 import { formatCount } from '../../trace/query/units.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { groupBarrier, outline, solid, type Bar, type Pen } from '../timeline/draw/marks.ts';
-
 import { FONTS } from '../timeline/draw/palette.ts';
 import { reduceToPixels, slicesOf } from '../timeline/model/slices.ts';
 import {

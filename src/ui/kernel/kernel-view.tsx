@@ -6,21 +6,18 @@ import { useMemo, useRef, type ReactNode } from 'react';
 import type { Finding } from '../../trace/finding.ts';
 import { finalState } from '../../trace/query/describe.ts';
 import { familyOf, rootOf } from '../../trace/query/family.ts';
-import { rowsWhere } from '../../trace/query/levels.ts';
 import { commandName, kindOf, stringAt } from '../../trace/query/names.ts';
-import { rowsHolding } from '../../trace/query/relatives.ts';
+import { rowsHolding, rowsWhere } from '../../trace/query/rows.ts';
 import { counted } from '../../trace/query/units.ts';
 import { NONE } from '../../trace/table.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { Menu, MenuItem } from '../controls/menu.tsx';
 import { useSize } from '../controls/use-size.ts';
 import { RuleBadge } from '../guide/rule-badge.tsx';
-
 import { setView, useStore } from '../store.ts';
 import { selectSubject, useSelected } from '../timeline/selection.ts';
 import { Shortcuts } from '../timeline/shortcuts.tsx';
 import { useScale } from '../timeline/use-canvas.ts';
-
 import { ViewTools } from '../views/view-tools.tsx';
 import { drawFamily } from './draw-family.ts';
 import { drawRaces } from './draw-races.ts';

@@ -3,6 +3,7 @@
 
 import { bisectCenter, bisectRight, ticks } from 'd3-array';
 
+import { onceFor } from '../../../trace/query/once-for.ts';
 import { formatTime } from '../../../trace/query/units.ts';
 import { NEVER } from '../../../trace/table.ts';
 import type { Trace } from '../../../trace/trace.ts';
@@ -88,12 +89,9 @@ function interpolate(domain: Float64Array, range: Float64Array, value: number): 
   return range[next - 1] + share * (range[next] - range[next - 1]);
 }
 
-const axes = new WeakMap<Trace, WeakMap<Trace, Partial<Record<AxisKind, Axis>>>>();
+const axesOf = onceFor(() => onceFor((): Partial<Record<AxisKind, Axis>> => ({})));
 
 /** With `other`, one axis for both runs: a time has the same position in each. */
 export function axisOf(trace: Trace, kind: AxisKind, other = trace): Axis {
-  if (!axes.has(trace)) axes.set(trace, new WeakMap());
-  const known = axes.get(trace)!.get(other) ?? {};
-  axes.get(trace)!.set(other, known);
-  return (known[kind] ??= new Axis([...new Set([trace, other])], kind));
+  return (axesOf(trace)(other)[kind] ??= new Axis([...new Set([trace, other])], kind));
 }

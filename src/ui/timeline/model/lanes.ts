@@ -1,13 +1,7 @@
 // Decides which lanes a run has and what goes on each of their tracks. Nothing here knows the zoom or the theme.
 
-import {
-  countOpen,
-  deviceQueueFill,
-  groupRows,
-  pendingCommands,
-  rowsWhere,
-  type Level,
-} from '../../../trace/query/levels.ts';
+import { countOpen, deviceQueueFill, pendingCommands, type Level } from '../../../trace/query/levels.ts';
+import { allRows, groupRows, rowsWhere } from '../../../trace/query/rows.ts';
 import { kindOf, queueName } from '../../../trace/query/names.ts';
 import { lastToComplete } from '../../../trace/query/relatives.ts';
 import { counted, formatBytes, formatCount } from '../../../trace/query/units.ts';
@@ -99,7 +93,7 @@ function hostLanes({ calls, callbacks }: Trace): Lane[] {
       slices,
       height: HEIGHTS.row,
     }));
-  const allCallbacks = rowsWhere(callbacks.length, () => true);
+  const allCallbacks = allRows(callbacks.length);
   return [
     {
       id: 'host',

@@ -5,7 +5,7 @@
 // the one clFinish after it.
 
 import { bisectLeft } from 'd3-array';
-import { groupRows, rowsWhere } from '../../../trace/query/levels.ts';
+import { groupRows, rowsWhere } from '../../../trace/query/rows.ts';
 import { stateTimes } from '../../../trace/query/life.ts';
 import { commandName, kindOf } from '../../../trace/query/names.ts';
 import { NEVER, NONE } from '../../../trace/table.ts';
