@@ -55,7 +55,8 @@ export function awaitCopies(
 
 /** When the group ends. */
 export function reportUnawaitedCopies(group: GroupState): void {
-  for (const { location } of group.copies?.values() ?? []) {
+  if (!group.copies) return;
+  for (const { location } of group.copies.values()) {
     group.report('unawaited-copy', location.line, location, 0, () => ({ kind: 'unawaited-copy' }));
   }
 }

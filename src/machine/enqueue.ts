@@ -6,7 +6,8 @@ import { DEVICE_ENQUEUE } from '../spec/builtins/constants.ts';
 import type { Location } from '../trace/location.ts';
 import { readWord } from './access.ts';
 import type { Caller, DeviceEnqueue, Invocation, KernelArgument, NDRange, Triple } from './machine.ts';
-import { type GroupState, type LaunchState } from './state.ts';
+import { type GroupState } from './state.ts';
+import type { Views } from './views.ts';
 
 type Of<Kind> = Service & { kind: Kind };
 
@@ -122,6 +123,8 @@ function stagedArgument(
 
 interface Enqueued {
   service: Service;
+  /** The launch, whose views serve other launches after it. */
+  command: number;
   /** As they were staged. */
   words: number[];
   args: KernelArgument[];
@@ -129,20 +132,23 @@ interface Enqueued {
 }
 
 /** The children of one kernel mostly capture the same values, so they share what has not changed since the last. */
-const lastEnqueued = new WeakMap<LaunchState, Enqueued>();
+const lastEnqueued = new WeakMap<Views, Enqueued>();
 
 function invocationOf(group: GroupState, service: Of<'enqueue-kernel'>): Invocation {
   const { launch, heap } = group;
   const { block, slots, localCount, location } = service;
-  let last = lastEnqueued.get(launch);
+  const { command } = launch.options;
+  let last = lastEnqueued.get(launch.views);
   if (last?.service !== service)
-    lastEnqueued.set(launch, (last = { service, words: [], args: [], invocation: null }));
+    lastEnqueued.set(launch.views, (last = { service, command, words: [], args: [], invocation: null }));
+  const isStale = last.command !== command;
+  last.command = command;
   const { words, args } = last;
   const start = staged(STAGED.arguments);
   for (let i = 0; i < slots.length; i++) {
     const slot = slots[i];
     const end = slot.flag === null ? slot.offset + slot.size : slot.flag + 4;
-    let changed = false;
+    let changed = isStale;
     for (let word = slot.offset / 4; 4 * word < end; word++) {
       changed ||= words[word] !== heap.words[start + word];
       words[word] = heap.words[start + word];

@@ -72,9 +72,12 @@ export class Group extends GroupState implements WorkGroup {
     const { heap } = this;
     const changes = heap.words[CONTROL.changes >> 2];
     const unchanged = changes === this.changesSeen;
-    const budget = Math.min(Math.max(1, steps), MOST_STEPS) - 1 + STEPS_TO_SPIN * countOf(this.spinning);
-    // With atomics stepped, looking again at what has not changed would only add choices.
-    if (!(unchanged && this.host.options.stepAtomics)) this.ready.push(...this.spinning.splice(0));
+    let budget = Math.min(Math.max(1, steps), MOST_STEPS) - 1;
+    if (this.spinning.length) {
+      budget += STEPS_TO_SPIN * countOf(this.spinning);
+      // With atomics stepped, looking again at what has not changed would only add choices.
+      if (!(unchanged && this.host.options.stepAtomics)) this.ready.push(...this.spinning.splice(0));
+    }
     heap.words[CONTROL.budget >> 2] = 0;
     heap.words[STEPS_LEFT] = budget;
     this.penalty = 0;
@@ -147,7 +150,8 @@ export class Group extends GroupState implements WorkGroup {
   private letOthersOn(): boolean {
     const { waiting, spinning } = this;
     const { stops } = this.launch.kernel;
-    const [first] = waiting;
+    if (!waiting.length && !spinning.length) return false;
+    const first = waiting.at(0);
     if (
       first?.from === 0 &&
       first.to === this.size &&

@@ -14,10 +14,12 @@ export class ItemTables {
     private readonly order: Order,
   ) {}
 
-  tableFor([width, height, depth]: Triple): number {
-    const key = width + 2048 * (height + 2048 * depth);
-    const known = this.tables.get(key);
-    if (known) return known.address;
+  tableFor(shape: Triple): number {
+    const key = shape[0] + 2048 * (shape[1] + 2048 * shape[2]);
+    return this.tables.get(key)?.address ?? this.make(key, shape);
+  }
+
+  private make(key: number, [width, height, depth]: Triple): number {
     const items = inOrder(width * height * depth, this.order);
     const size = items.length * ITEM.size;
     const address = this.heap.take(size);

@@ -155,8 +155,11 @@ export class KernelLaunch implements Launch, GroupHost {
   }
 
   sliceEnded(group: Group): void {
-    if (this.instance.enqueues) for (const shadow of this.views.shadows) shadow.harvest(group.number);
-    else for (const shadow of this.views.shadows) if (shadow.extent.storage.observer) shadow.settle();
+    const { shadows } = this.views;
+    for (let i = 0; i < shadows.length; i++) {
+      if (this.instance.enqueues) shadows[i].harvest(group.number);
+      else if (shadows[i].extent.storage.observer) shadows[i].settle();
+    }
     if (!group.done) return;
     const { running, shortcuts } = this;
     const index = running.lastIndexOf(group);
@@ -170,7 +173,7 @@ export class KernelLaunch implements Launch, GroupHost {
   finish(): LaunchReport {
     const { views, instance } = this;
 
-    for (const group of this.running) group.close();
+    while (this.running.length) this.running.pop()!.close();
     const touches = views.close();
     instance.spareViews.push(views);
     if (this.itemTables !== instance.itemTables.forward && this.itemTables !== instance.itemTables.backward) {

@@ -170,9 +170,10 @@ export class Program implements LoadedProgram {
       if (arg.kind === 'pointer') heap.words[at >> 2] = arg.offset;
       if (flag !== null) heap.words[(views.block + LAUNCH.size + flag) >> 2] = arg.unset ? 1 : 0;
     }
-    for (const { variable, index } of kernel.objects)
-      if (variable) views.bind(views.own[index], this.statics.get(variable)!);
-    views.layOutLocalMemory();
+    if (this.statics.size)
+      for (const { variable, index } of kernel.objects)
+        if (variable) views.bind(views.own[index], this.statics.get(variable)!);
+    if (views.locals.length) views.layOutLocalMemory();
     return views;
   }
 }

@@ -101,8 +101,10 @@ export class Shortcuts implements PlacedLaunch {
   }
 
   footprintsOf(buffer: number, since: number): readonly Footprint[] {
-    const [across, down, deep] = this.groupCounts;
-    if (since === 0 && this.started === across * down * deep) return this.proof!.buffers[buffer].footprints;
+    const { groupCounts } = this;
+    const across = groupCounts[0];
+    if (since === 0 && this.started === across * groupCounts[1] * groupCounts[2])
+      return this.proof!.buffers[buffer].footprints;
     const rows: [first: Triple, count: number][] = [];
     for (let i = this.order.length - 2, left = this.started - since; left > 0; i -= 2) {
       const [first, last] = [this.order[i], this.order[i + 1]];

@@ -67,17 +67,19 @@ export interface LaunchState {
 /** A group's first time stands for "before everything", so that a finished async copy can be dated to it. */
 const FIRST_TICK = 2;
 
-export function groupIdOf(
-  { groupCounts: [across, down] }: Pick<LaunchState, 'groupCounts'>,
-  group: number,
-): Triple {
+export function groupIdOf({ groupCounts }: Pick<LaunchState, 'groupCounts'>, group: number): Triple {
+  const across = groupCounts[0];
+  const down = groupCounts[1];
   return [group % across, Math.floor(group / across) % down, Math.floor(group / (across * down))];
 }
 
 /** The last group of a dimension may be smaller than the others. */
 function shapeOf({ range: { global, local } }: LaunchState, id: Triple): Triple {
-  const side = (d: number): number => Math.min(local[d], global[d] - id[d] * local[d]);
-  return [side(0), side(1), side(2)];
+  return [
+    Math.min(local[0], global[0] - id[0] * local[0]),
+    Math.min(local[1], global[1] - id[1] * local[1]),
+    Math.min(local[2], global[2] - id[2] * local[2]),
+  ];
 }
 
 export function workItemId(launch: LaunchState, group: number, item: number): WorkItemId {

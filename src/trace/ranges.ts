@@ -54,14 +54,15 @@ export function zipRanges(
   to: Ranges,
   visit: (from: number, to: number, size: number) => void,
 ): void {
-  let [source, target] = [from[0], to[0]];
+  let source = from[0];
+  let target = to[0];
   for (let i = 0, j = 0; i < from.length;) {
     const size = Math.min(from[i + 1] - source, to[j + 1] - target);
     visit(source, target, size);
     source += size;
     target += size;
-    if (source === from[i + 1]) source = from[(i += 2)];
-    if (target === to[j + 1]) target = to[(j += 2)];
+    if (source === from[i + 1] && (i += 2) < from.length) source = from[i];
+    if (target === to[j + 1] && (j += 2) < to.length) target = to[j];
   }
 }
 

@@ -208,9 +208,7 @@ class Argument {
 
 function setArgument({ runtime }: Api, kernel: ClKernel, index: number, argument: SetArgument): void {
   runtime.useKernel(kernel.traced, true);
-  kernel.args[index] = argument;
-  if (kernel.binding && kernel.info.parameters[index].kind === 'value') kernel.binding.invocation = undefined;
-  else kernel.binding = undefined;
+  kernel.setArgument(index, argument);
 }
 
 export const ARGUMENT_CALLS = {

@@ -4,7 +4,7 @@
 
 import type { EventRequest, List } from '../../spec/api/parameters.ts';
 import { ClError } from '../cl-error.ts';
-import { isPending, NO_COMMANDS, type Command, type CommandRequest } from '../command.ts';
+import { extended, isPending, NO_COMMANDS, type Command, type CommandRequest } from '../command.ts';
 import { ClEvent, type ClQueue } from '../objects/context.ts';
 import { Lease } from '../objects/lease.ts';
 import { ClMemory } from '../objects/memory.ts';
@@ -95,7 +95,7 @@ export class Enqueue {
       : 0;
   }
 
-  private checkWaitList(handles: readonly number[]): Command[] {
+  private checkWaitList(handles: readonly number[]): readonly Command[] {
     const { api } = this;
     if (this.wantsEvent === 'in-wait-list') {
       api.runtime.report({
@@ -106,12 +106,14 @@ export class Enqueue {
         fix: 'take the new event in another variable, and release the old one before copying it over',
       });
     }
-    return handles.map((handle) => {
-      const event = api.handles.get('cl_event', handle, 'CL_INVALID_EVENT_WAIT_LIST', 'LIST-3');
+    let commands = NO_COMMANDS;
+    for (let i = 0; i < handles.length; i++) {
+      const event = api.handles.get('cl_event', handles[i], 'CL_INVALID_EVENT_WAIT_LIST', 'LIST-3');
       checkSameContext(event, this.queue, 'LIST-3');
       if (!event.queue && isPending(event.command)) (this.gates ??= []).push(event);
-      return event.command;
-    });
+      commands = extended(commands, event.command);
+    }
+    return commands;
   }
 }
 

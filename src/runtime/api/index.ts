@@ -120,7 +120,7 @@ export function createApi(runtime: Runtime, programs: ProgramCache): HostApi {
         throw error;
       }
     },
-    label: (handle, name) => api.handles.objects[handle]?.rename(name),
+    label: (handle, name) => api.handles.rename(handle, name),
     finish() {
       // Scripts need not release anything.
       if (runtime.host.kind === 'native') reportLeaks(api);

@@ -197,3 +197,19 @@ test('DEV-18: a child is refused, and reported, with no local memory or with mor
   expect(result.output.map(({ text }) => text).join('')).toBe('0\n-5\n-51\n');
   expect(result.findings.map(({ rule }) => rule)).toContain('DEV-18');
 });
+
+promises(
+  "DEV-16: the children of two launches of one kernel get each launch's own buffer",
+  `
+  const q = inOrder(), a = ints(0), b = ints(10), k = kernel('parent', '-cl-std=CL2.0');
+  clCreateCommandQueueWithProperties(context, device, [CL_QUEUE_PROPERTIES,
+    CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE]);
+  for (const buffer of [a, b, b]) clSetKernelArg(k, 0, buffer), clEnqueueTask(q, k);
+  log(read(q, a), read(q, b));`,
+  ['1 12'],
+  {
+    kernels: `kernel void parent(global int *out) {
+      enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), ^{ *out += 1; });
+    }`,
+  },
+);

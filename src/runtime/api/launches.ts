@@ -10,7 +10,7 @@ import { volume } from '../device/ndrange.ts';
 import { ClQueue, type ClDevice } from '../objects/context.ts';
 import { UseAfterRelease } from '../objects/handles.ts';
 import { ClMemory } from '../objects/memory.ts';
-import type { Binding, ClKernel, SetArgument } from '../objects/program.ts';
+import type { Binding, ClKernel } from '../objects/program.ts';
 import type { Api, Implementations } from './api.ts';
 import { describeParameter } from './arguments.ts';
 import { checkSameContext } from './checks.ts';
@@ -26,6 +26,7 @@ function bind(api: Api, kernel: ClKernel, device: ClDevice): Binding {
   if (!info)
     throw new ClError('CL_INVALID_PROGRAM_EXECUTABLE', `${kernel.program} has not been built for ${device}`);
   const objects = [...kernel.indirect] as Binding['objects'][number][];
+  const values: KernelArgument[] = [];
   kernel.args.forEach((argument, index) => {
     if (!argument)
       throw new ClError(
@@ -34,16 +35,15 @@ function bind(api: Api, kernel: ClKernel, device: ClDevice): Binding {
         'ARG-2',
       );
     if (argument.object) objects.push(argument.object);
+    values.push(argument.value);
   });
   checkAlive(kernel, objects);
   checkResources(kernel, info, device);
   checkImageAccess(api.runtime, kernel, info);
   const given = new Set<Allocation>();
   for (const each of objects) if (each instanceof ClMemory) given.add(each.allocation.storage);
-  return { device, info, loaded: kernel.program.load(device), objects, given, invocation: undefined };
+  return { device, info, loaded: kernel.program.load(device), objects, given, values, invocation: undefined };
 }
-
-const valueOf = (argument: SetArgument | undefined): KernelArgument => argument!.value;
 
 function checkAlive(kernel: ClKernel, objects: Binding['objects']): void {
   for (let i = 0; i < objects.length; i++)
@@ -83,7 +83,7 @@ function checkRange(
   }
   const global = givenGlobal ? triple(givenGlobal, dimensions, 1) : NO_WORK;
   const offset = givenOffset ? triple(givenOffset, dimensions, 0) : ORIGIN;
-  if (!global.every(fitsSizeT))
+  if (!(fitsSizeT(global[0]) && fitsSizeT(global[1]) && fitsSizeT(global[2])))
     throw new ClError(
       'CL_INVALID_GLOBAL_WORK_SIZE',
       `the global size ${givenGlobal!.join(' × ')} does not fit a 32-bit size_t`,
@@ -167,8 +167,8 @@ function launch(
   checkSameContext(kernel, queue);
   if (kernel.binding?.device === device) checkAlive(kernel, kernel.binding.objects);
   else kernel.binding = bind(api, kernel, device);
-  const { info, loaded, objects, given } = kernel.binding;
-  const invocation = (kernel.binding.invocation ??= loaded.bind(info, kernel.args.map(valueOf)));
+  const { info, loaded, objects, given, values } = kernel.binding;
+  const invocation = (kernel.binding.invocation ??= loaded.bind(info, values));
   const range = checkRange(info, device, dimensions, offset, global, local);
   api.runtime.useKernel(kernel.traced, false);
   const defaultQueue = context.defaultQueues.get(device);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findings, promises } from './testing/scripts.ts';
+import { findings, printed, promises } from './testing/scripts.ts';
 
 promises(
   'LIFE-1: releasing neither waits nor cancels',
@@ -113,3 +113,15 @@ promises(
   clWaitForEvents([done]);`,
   ['1', 'deleted'],
 );
+
+test('LIFE-2: among many released events, each is known by its own name and lines', async () => {
+  const lines = await printed(`const q = inOrder(), all = [];
+    for (let i = 0; i < 3; i++) { const a = clEnqueueMarker(q), b = clEnqueueMarker(q); all.push(a, b, clEnqueueMarker(q)); }
+    all.slice(0, 6).forEach(clReleaseEvent);
+    all.slice(6).forEach(clReleaseEvent);
+    for (const event of all.slice(3)) try { status(event); } catch (error) { log(error.message); }`);
+  const names = ["event 'a'", "event 'b'", 'the event of line 2'];
+  expect(lines).toEqual(
+    [3, 4].flatMap((line) => names.map((name) => `clGetEventInfo: ${name} was released on line ${line}`)),
+  );
+});

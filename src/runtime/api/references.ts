@@ -23,6 +23,8 @@ function release(type: HandleType): Count {
     if (object instanceof ClQueue && !object.onDevice) api.runtime.flush(object.queue, 'implicit');
     if (object.references === 1 && api.gates.size > 0) checkGates(api, object);
     object.release();
+    // The explorer tells objects apart by their identity.
+    if (object instanceof ClEvent && object.deleted && !api.handles.onUse) api.handles.forget(object);
   };
 }
 

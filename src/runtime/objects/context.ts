@@ -92,7 +92,7 @@ export class ClQueue extends TracedClObject {
 }
 
 export class ClEvent extends ClObject {
-  private label: string | undefined = undefined;
+  label: string | undefined = undefined;
   /** Whether its queue was profiling when the command was enqueued. */
   readonly profiled: boolean;
 

@@ -2,6 +2,7 @@
 
 import type { HandleType } from '../../spec/api/types.ts';
 import type { ErrorName } from '../../spec/constants.ts';
+import type { Location } from '../../trace/location.ts';
 import { ClError } from '../cl-error.ts';
 import type { ClContext, ClDevice, ClEvent, ClPlatform, ClQueue } from './context.ts';
 import type { ClMemory, ClSampler } from './memory.ts';
@@ -53,11 +54,27 @@ export class Handles {
   readonly objects: (ClObject | undefined)[] = [undefined];
   /** Told of each object that a call names. */
   onUse: ((object: ClObject) => void) | undefined = undefined;
+  /** By label or else by line. */
+  private readonly deletedEvents = new Map<string | Location, ClEvent>();
   private readonly counts = new Map<string, number>();
 
   add<T extends ClObject>(object: T): T {
     object.handle = this.objects.push(object) - 1;
     return object;
+  }
+
+  /** Only messages need a deleted event, so one stands for all that they would describe alike. */
+  forget(event: ClEvent): void {
+    const key = event.label ?? event.createdAt;
+    const alike = this.deletedEvents.get(key);
+    if (alike?.createdAt === event.createdAt && alike.releasedAt === event.releasedAt)
+      this.objects[event.handle] = alike;
+    else this.deletedEvents.set(key, event);
+  }
+
+  rename(handle: number, name: string): void {
+    const object = this.objects[handle];
+    if (object && !(object.type === 'cl_event' && object.deleted)) object.rename(name);
   }
 
   /** The name of an object until the host labels it: `buffer 3`. */

@@ -84,7 +84,8 @@ export interface Binding {
   loaded: LoadedProgram;
   objects: readonly (ClMemory | ClSampler | ClQueue)[];
   given: KernelWork['given'];
-  /** Dropped when a value changes. */
+  /** Belongs to `invocation` once that is made. */
+  values: KernelArgument[];
   invocation: Invocation | undefined;
 }
 
@@ -95,7 +96,7 @@ export class ClKernel extends TracedClObject {
   args: (SetArgument | undefined)[];
   /** SVM that it reaches through stored pointers. */
   indirect: readonly ClMemory[] = [];
-  /** Shared by launches until an argument changes that is no plain value. */
+  /** Shared by launches until an argument gets another object, or another size of local memory. */
   binding: Binding | undefined = undefined;
 
   constructor(
@@ -107,6 +108,17 @@ export class ClKernel extends TracedClObject {
     this.context = program.context;
     this.args = info.parameters.map(() => undefined);
     program.kernelCount++;
+  }
+
+  setArgument(index: number, argument: SetArgument): void {
+    const { binding } = this;
+    const { value, object } = argument;
+    if (binding && object === this.args[index]!.object && value.kind !== 'local') {
+      if (binding.invocation) binding.values = binding.values.slice();
+      binding.values[index] = value;
+      binding.invocation = undefined;
+    } else this.binding = undefined;
+    this.args[index] = argument;
   }
 
   /** Undefined if the program was not built for the device. */

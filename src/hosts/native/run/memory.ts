@@ -67,7 +67,7 @@ export class NativeMemory implements HostMemory {
 
   private variableAt(address: number): Variable | undefined {
     const found = this.process.exports.find(address);
-    if (found) return { ...this.rowAt(found), index: this.process.word(found + 12) | 0 };
+    if (found) return this.rowAt(found, this.process.word(found + 12) | 0);
     this.globals ??= this.process.artifact.units.flatMap(({ id }) => this.globalsOf(id));
     return this.globals.find(({ start, size }) => address >= start && address < start + size);
   }
@@ -80,13 +80,13 @@ export class NativeMemory implements HostMemory {
     return rows;
   }
 
-  private rowAt(address: number): Variable {
+  private rowAt(address: number, index = -1): Variable {
     const { process } = this;
     return {
       start: process.word(address),
       size: process.word(address + 4),
       name: process.word(address + 8),
-      index: -1,
+      index,
     };
   }
 }
