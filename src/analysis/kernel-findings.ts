@@ -102,8 +102,11 @@ function wordingOf(fault: KernelFault): Wording {
     case 'dangling':
       return {
         kind: 'use-after-release',
-        message: `${subject(fault)} ${VERBS[fault.access]} '${fault.name}' after the function that declares it has returned`,
-        fix: 'declare it in the caller and pass a pointer to it, or return the value itself',
+        message: `${subject(fault)} ${VERBS[fault.access]} '${fault.name}' after the ${fault.scope} that declares it has ${fault.scope === 'block' ? 'ended' : 'returned'}`,
+        fix:
+          fault.scope === 'block'
+            ? 'declare it outside the block, or keep its value and not its address'
+            : 'declare it in the caller and pass a pointer to it, or return the value itself',
       };
     case 'unfenced-image':
       return {

@@ -127,6 +127,16 @@ export interface DeviceEnqueueSite {
   waitList: AccessSite;
 }
 
+/** What a private variable lives as long as. */
+export type Scope = 'function' | 'block';
+
+/** An array that is a member of a struct. */
+export interface MemberArray {
+  name: string;
+  size: number;
+  strides: number[];
+}
+
 /** An integer expression whose undefined bits the machine works out. */
 export type BitTerm = { type: ScalarType } & (
   | { operator: 'constant'; value: bigint }
@@ -143,9 +153,9 @@ export type Service = { location: Location } & (
   | /** view */ { kind: 'space-of' }
   | StepReport
   | { kind: 'unfenced-image' }
-  | { kind: 'dangling'; name: string; access: AccessKind }
+  | { kind: 'dangling'; name: string; scope: Scope; access: AccessKind }
   | /** bytes past an aligned address */ { kind: 'misaligned'; align: number }
-  | /** offset in the member */ { kind: 'member-overrun'; name: string; size: number; strides: number[] }
+  | /** offset in the member */ ({ kind: 'member-overrun' } & MemberArray)
   | /** view, x, y, z */ { kind: 'image-fault'; problem: ImageProblem; access: AccessKind }
   | /** real address, order, scope, whether it wrote */ {
       kind: 'atomic';

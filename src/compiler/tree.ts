@@ -87,9 +87,10 @@ export type Expression = Typed &
     | { kind: 'sequence'; first: Expression; second: Expression }
     /**
      * As a C cast between scalars, between pointers, between a pointer or handle and `uint`, or to `void`.
-     * Never between vectors. A conversion to `bool` is given an `int` that is already 0 or 1.
+     * Never between vectors. A conversion to `bool` is given an `int` that is already 0 or 1. `written` marks a cast
+     * between pointers that stands in the source, which is kept even if it changes no type.
      */
-    | { kind: 'convert'; operand: Expression }
+    | { kind: 'convert'; operand: Expression; written?: true }
     /** The operand has the vector's element type. */
     | { kind: 'splat'; operand: Expression }
     /** Scalars and vectors of the element type, joined. */

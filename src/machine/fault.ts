@@ -1,6 +1,6 @@
 // What the machine notices inside a launch, as data. analysis/kernel-findings.ts puts it into words.
 
-import type { AccessKind, ImageProblem, UndefinedUse } from '../compiler/kernel.ts';
+import type { AccessKind, ImageProblem, Scope, UndefinedUse } from '../compiler/kernel.ts';
 import type { Location } from '../trace/location.ts';
 import type { ImageLayout } from './machine.ts';
 
@@ -54,8 +54,8 @@ export type FaultDetail =
   /** An index leaves an array that is a member of a struct. */
   | ({ kind: 'member-overrun' } & Pick<Element, 'name' | 'offset' | 'objectSize' | 'strides'>)
   | { kind: 'misaligned'; align: number; excess: number }
-  /** A private variable is used after its function has returned. */
-  | { kind: 'dangling'; name: string; access: AccessKind }
+  /** A private variable is used after its scope has ended. */
+  | { kind: 'dangling'; name: string; scope: Scope; access: AccessKind }
   | { kind: 'forbidden-access'; access: AccessKind; element: Element }
   | {
       kind: 'image-fault';

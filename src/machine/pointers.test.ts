@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { errorsIn, runBody } from './testing/errors.ts';
 
-const declarations = `typedef struct { int a[4]; int grid[2][2]; struct { int x, y; } at[2]; int tail[1]; } S;`;
+const declarations = `typedef struct { int a[4]; int grid[2][2]; struct { int x, y; } at[2]; int tail[1]; } S;
+  void clear(int *p, int count) { while (count--) *p++ = 0; }
+  int *last(int *p, int count) { return p + count - 1; }`;
 const errors = (body: string) =>
   errorsIn(`if (gid) return; S own = { 0 }; global S *s = (global S *)data; int n = data[63]; ${body}`, {
     declarations,
@@ -23,6 +25,21 @@ test.each([
   expect(errors(body.replace('#', `${outside}`))).toEqual(['out-of-bounds 1']);
 });
 
+test.each([
+  ['int *p = own.a; p[n + #] = 1;', 3, 4],
+  ['global int *p = &s[1].a[2]; p += #; data[60] = *p;', -2, -3],
+  ['clear(s->a, #);', 4, 5],
+  ['clear(own.grid[0], #);', 4, 5],
+  ['clear(&s[1].grid[0][0], #);', 4, 5],
+  ['int *p = n ? own.tail : own.a; clear(p, #);', 4, 5],
+  ['int *p = own.a; for (int i = 0; i < 2; i++, p = data) p[i ? 9 : #] = 1;', 3, 4],
+  ['volatile global int *p = s->a; atomic_inc(p + #);', 3, 4],
+  ['*last(own.a, #) = 1;', 4, 5],
+])('a pointer that is kept or passed must stay in its member: %s', (body, inside, outside) => {
+  expect(errors(body.replace('#', `${inside}`))).toEqual([]);
+  expect(errors(body.replace('#', `${outside}`))).toEqual(['out-of-bounds 1']);
+});
+
 test('an overrun names the member', () => {
   const [{ message }] = runBody('S s; s.a[gid] = 1;', { declarations }).findings;
   expect(message).toBe("work-item 4 of 'k' uses element 4 of the member 'a', which has 4 elements");
@@ -33,6 +50,11 @@ test.each([
   '((global char *)s->a)[n + 20] = 1;',
   '((global int *)&s->a)[n + 5] = 1;',
   'for (global int *p = s->a; p < &s->a[4]; p++) *p = 1;',
+  'clear((int *)&own, 13); clear((int *)own.a, 13); clear((global int *)s->a, 13);',
+  'int *p = own.a; ((char *)p)[20] = 1; void *raw = p; clear(raw, 13);',
+  'clear(&own.at[0].x, 4); clear(s->tail, 9);',
+  'vstore8(vload8(0, own.a), 0, s->a);',
+  'struct { int v[2]; } rows[3]; clear(rows[0].v, 6);',
   'data[60] = &s->at[2].x - &s->at[0].x;',
 ])('a member does not bound %s', (body) => {
   expect(errors(body)).toEqual([]);
@@ -46,6 +68,10 @@ test.each([
   ['*(global short *)((size_t)data + #) = 1;', 2, 1],
   ['((global S *)((global char *)data + #))->a[n] = 1;', 4, 3],
   ['atomic_inc((global int *)((global char *)data + n + #));', 4, 2],
+  ['vstore4(1, 0, (global int *)((global char *)data + #));', 4, 2],
+  ['data[60] = vload2(1, (global short *)((global char *)data + n + #)).x;', 2, 1],
+  ['data[60] = vloada_half4(1, (global half *)data + #).x;', 4, 2],
+  ['fract(1.5f, (global float *)((global char *)data + #));', 4, 1],
 ])('a pointer must be aligned: %s', (body, aligned, misaligned) => {
   expect(errors(body.replace('#', `${aligned}`))).toEqual([]);
   expect(errors(body.replace('#', `${misaligned}`))).toEqual(['out-of-bounds 1']);
@@ -77,4 +103,35 @@ test('a private variable ends with its function', () => {
     'int *p = own(1); if (gid > 99) *p = 1;',
   ])
     expect(errorsIn(body, { declarations }), body).toEqual([]);
+});
+
+test.each([
+  ['int x = 1, *p = pick(&x, gid == #); data[gid] = *p;', 99, 3],
+  ['int x = 1, *all[2] = { &x, &x }; all[gid & 1] = pick(&x, 1); data[gid] = *all[(gid + #) & 1];', 1, 0],
+  ['int x = 1, *p = &x; if (gid == #) { int y = 2; p = &y; *p = 3; } data[gid] = *p;', 99, 3],
+  [
+    'int x = 1, *p = &x; for (int i = 0; i < #; i++) { int y = i; data[gid] += *p; p = &y; data[gid] += *p; }',
+    1,
+    2,
+  ],
+  [
+    'int *p = 0; for (int i = 0; i < #; i++) { int a[2] = { i, i }; if (p) data[gid] = p[gid & 1]; p = a; }',
+    1,
+    2,
+  ],
+])(
+  'a pointer must not outlive its variable, wherever it leads as the kernel runs: %s',
+  (body, alive, ended) => {
+    const declarations = 'int *pick(int *given, int own) { int y = 2; return own ? &y : given; }';
+    expect(errorsIn(body.replace('#', `${alive}`), { declarations })).toEqual([]);
+    expect(errorsIn(body.replace('#', `${ended}`), { declarations })).toEqual(['use-after-release 1']);
+  },
+);
+
+test.each([
+  'for (int i = 0; i < 3; i++) { int a[2] = { 1 }, b[2], *p = a, *q = b; for (int k = 0; k < 3; k++) { q[0] = p[0]; int *t = p; p = q; q = t; } data[gid] = *p; }',
+  'int *p; for (int i = 0; i < 3; i++) { int x = i, y = 1; p = gid & 1 ? &x : &y; barrier(1); data[gid] = *p; }',
+  '{ int n = 0, *p = 0; again:; int x = n; if (p) data[gid] = *p; p = &x; if (++n < 3) goto again; }',
+])('a variable is alive in %s', (body) => {
+  expect(errorsIn(body)).toEqual([]);
 });

@@ -54,8 +54,8 @@ export function serve(
       return 0;
     }
     case 'dangling': {
-      const { kind, name, access } = service;
-      group.report(kind, location.line, location, group.item, () => ({ kind, name, access }));
+      const { kind, name, scope, access } = service;
+      group.report(kind, location.line, location, group.item, () => ({ kind, name, scope, access }));
       return 0;
     }
     case 'unfenced-image':

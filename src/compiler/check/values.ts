@@ -182,7 +182,11 @@ function checkPointers(
 export function cast(checker: Checker, value: Expression, to: Type, at: Token): Expression {
   const from = value.type;
   if (isHalf(to)) checker.report.fail(at, NO_HALF_ARITHMETIC);
-  if (to.kind === 'void' || sameType(from, to)) return convert(value, to);
+  const written: Expression | null =
+    from.kind === 'pointer' && to.kind === 'pointer' && value.kind !== 'integer'
+      ? { kind: 'convert', type: to, location: locate(at), operand: value, written: true }
+      : null;
+  if (to.kind === 'void' || sameType(from, to)) return written ?? convert(value, to);
   if (from.kind === 'scalar' && to.kind === 'vector') return splat(value, to);
   const failure = `cannot cast ${quoted(from)} to ${quoted(to)}`;
   if (to.kind === 'struct' && to.union)
@@ -201,5 +205,5 @@ export function cast(checker: Checker, value: Expression, to: Type, at: Token): 
   ) {
     checker.report.fail(at, failure + vectorHint(from, to));
   }
-  return { ...convert(value, to), location: locate(at) };
+  return written ?? { ...convert(value, to), location: locate(at) };
 }

@@ -5,6 +5,7 @@ import type { Expression, FunctionDefinition, Statement } from '../tree.ts';
 import { isNumeric } from '../types.ts';
 import { Context, type Frame, type Shared } from './context.ts';
 import { evaluate } from './expressions.ts';
+import { alignArguments } from './guards.ts';
 import { isArithmetic } from './intrinsics.ts';
 import { newBlock, register, type Routine } from './ir.ts';
 import { or, ZERO } from './operations.ts';
@@ -18,6 +19,7 @@ export class Lowering extends Context {
   }
 
   invoke(callee: FunctionDefinition, args: Value[], location: Location): Value {
+    if (callee.origin === 'library') alignArguments(this, callee, args, location);
     this.imageWrites.called(callee, args, location);
     if (!isRoutine(callee, this.shared)) return this.inline(callee, args, location);
     const routine = routineFor(callee, this.shared);
@@ -52,24 +54,22 @@ export class Lowering extends Context {
     for (const variable of [...callee.parameters, ...callee.variables]) {
       if (variable.space === 'private') bindingOf(this, variable);
     }
-    callee.parameters.forEach((parameter, i) => {
-      const target = targetOf(bindingOf(this, parameter), parameter.type, location);
-      if (target.kind === 'registers') this.assign(target.lanes, args[i]);
-      else storeTo(this, target, args[i]);
+    this.lifetimes.within('function', frame.variables.values(), () => {
+      callee.parameters.forEach((parameter, i) => {
+        const target = targetOf(bindingOf(this, parameter), parameter.type, location);
+        if (target.kind === 'registers') this.assign(target.lanes, args[i]);
+        else storeTo(this, target, args[i]);
+      });
+      if (library) this.set(library.taint, ZERO);
+      this.enter(frame.prelude);
+      this.enter(newBlock());
+      for (const statement of callee.body) lowerStatement(this, statement);
     });
-    if (library) this.set(library.taint, ZERO);
-    this.enter(frame.prelude);
-    this.enter(newBlock());
-    for (const statement of callee.body) lowerStatement(this, statement);
     if (type.kind !== 'void') {
       const variable = { name: `${name}()`, type, space: 'private', align: 1, addressTaken: false } as const;
       undefine(this, result, { ...variable, location: callee.location });
     }
     this.enter(frame.exit);
-    for (const binding of library ? [] : frame.variables.values()) {
-      const view = binding.kind === 'memory' ? binding.pointer[0].value : null;
-      if (view?.kind === 'object') this.lifetimes.end(view.object);
-    }
     Object.assign(this, { frame: caller ?? frame, privateTop, current });
     const value = loadFrom(this, targetOf(result, type, location));
     if (!library || !isNumeric(type)) return value;

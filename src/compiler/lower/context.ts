@@ -16,9 +16,11 @@ import type { LinkedProgram } from '../program.ts';
 import type { Expression, FunctionDefinition, Label, Variable } from '../tree.ts';
 import { alignUp, sizeOf, stridesOf, type Type } from '../types.ts';
 import { Builder } from './builder.ts';
-import { Lifetimes } from './dangling.ts';
+
 import { ImageWrites } from './image-writes.ts';
 import { type Block, type Expr, INPUT, type Register, type Routine } from './ir.ts';
+import { Lifetimes } from './lifetimes.ts';
+import { MemberBounds } from './member-bounds.ts';
 import { add, op, or, viewOf, ZERO } from './operations.ts';
 import { checkSize } from './too-large.ts';
 import { anyTaint, type Lane, pointerAt, type Value } from './values.ts';
@@ -78,7 +80,8 @@ export abstract class Context extends Builder {
   privateTop = 0;
   /** The alignments that casts have claimed so far. Only a pointer of one of them can be misaligned. */
   readonly claimedAlignments = new Set<number>();
-  readonly lifetimes = new Lifetimes();
+  readonly lifetimes = new Lifetimes(this);
+  readonly memberBounds = new MemberBounds(this);
   readonly imageWrites = new ImageWrites(this);
   private size = 0;
   private nextAddress: number = ADDRESSES.variables;

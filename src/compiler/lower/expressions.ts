@@ -8,7 +8,7 @@ import { binary, compare, convert, negate } from './arithmetic.ts';
 import { combined, converted, leaf, literal, settled, type Traced } from './bit-terms.ts';
 import type { Context } from './context.ts';
 import { enqueueKernel, kernelQuery, printf } from './device-calls.ts';
-import { noteCast } from './guards.ts';
+import { confined, noteCast, recast } from './guards.ts';
 import { intrinsic } from './intrinsics.ts';
 import type { Expr } from './ir.ts';
 
@@ -42,7 +42,7 @@ export function evaluate(context: Context, expression: Expression, used: boolean
     case 'load':
       return constantAt(expression.place) ?? loadFrom(context, accessPlace(context, expression.place));
     case 'address':
-      return findReference(context, expression.place).pointer;
+      return confined(context, expression, findReference(context, expression.place).pointer);
     case 'assign': {
       const value = context.evaluate(expression.value);
       return storeTo(context, accessPlace(context, expression.place), value);
@@ -216,7 +216,8 @@ function conditional(context: Context, expression: Of<'conditional'>): Value {
   return loadFrom(context, result);
 }
 
-function conversion(context: Context, { operand, type, location }: Of<'convert'>): Value {
+function conversion(context: Context, expression: Of<'convert'>): Value {
+  const { operand, type, location } = expression;
   const value = context.evaluate(operand, type.kind !== 'void');
   if (type.kind === 'void') return [];
   noteCast(context, operand.type, type);
@@ -225,7 +226,7 @@ function conversion(context: Context, { operand, type, location }: Of<'convert'>
     return { value: convert(value, from, to), taint: and(taint, ~TAINT.mask) };
   };
   if (operand.type.kind === 'pointer') {
-    if (type.kind === 'pointer') return value;
+    if (type.kind === 'pointer') return recast(context, expression, value);
     letEscape(context, value, ZERO, location);
     return [cast(addressOf(value), UINT, scalarOf(type))];
   }

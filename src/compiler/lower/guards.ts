@@ -1,9 +1,9 @@
 // What a pointer expression promises beyond staying in its object. A guard is tested only if memory is accessed.
 
 import type { Location } from '../../trace/location.ts';
-import type { Service } from '../kernel.ts';
-import type { Expression, Place } from '../tree.ts';
-import { alignOf, sameType, sizeOf, stridesOf, type Type } from '../types.ts';
+import type { MemberArray, Service } from '../kernel.ts';
+import type { Expression, FunctionDefinition, Place } from '../tree.ts';
+import { alignOf, type PointerType, sameType, sizeOf, stridesOf, type Type } from '../types.ts';
 import type { Context } from './context.ts';
 import type { Expr } from './ir.ts';
 import { add, and, apply, ZERO } from './operations.ts';
@@ -39,13 +39,36 @@ export function follow(context: Context, pointer: Expression, at: Location, find
   }
   const { bytes, ...found } = walk(context, pointer, find);
   const shared = found.pointer.map((lane) => context.shareLane(lane));
-  const size = sizeOf(array.type);
-  if (size === 0 || isOpenEnded(array)) return { pointer: shared, guards: found.guards };
-  const strides = stridesOf(array.type);
-  const { name } = array.member;
-  const service = { kind: 'member-overrun', name, size, strides, location: context.blame(at) } as const;
-  const guard = { broken: apply('ge_u', bytes, size), service, args: [bytes] };
+  const member = boundsOf(array);
+  if (!member) return { pointer: shared, guards: found.guards };
+  const service = { kind: 'member-overrun', ...member, location: context.blame(at) } as const;
+  const guard = { broken: apply('ge_u', bytes, member.size), service, args: [bytes] };
   return { pointer: shared, guards: [...found.guards, guard] };
+}
+
+function boundsOf(place: MemberPlace): MemberArray | null {
+  const size = sizeOf(place.type);
+  return size === 0 || isOpenEnded(place)
+    ? null
+    : { name: place.member.name, size, strides: stridesOf(place.type) };
+}
+
+/** The value of an `address`, which keeps to its member if that is an array with something beside it. */
+export function confined(context: Context, address: Expression, pointer: Value): Value {
+  const place = context.frame.library ? null : memberArrayOf(address);
+  const member = place && sizeOf(place.type) < sizeOf(place.base.type) && boundsOf(place);
+  return member ? context.memberBounds.confine(pointer, member) : pointer;
+}
+
+/** The value of a conversion between pointers. */
+export function recast(
+  context: Context,
+  { type, operand, written }: Expression & { kind: 'convert' },
+  pointer: Value,
+): Value {
+  const [from, to] = [operand.type, type].map((each) => (each as PointerType).target);
+  const keepsElements = sameType(from, to) || (from.kind === 'array' && sameType(from.element, to));
+  return keepsElements && !written ? pointer : context.memberBounds.release(pointer);
 }
 
 /** What a pointer of this type promises. A number promises nothing. */
@@ -60,16 +83,34 @@ export function noteCast(context: Context, from: Type, to: Type): void {
 }
 
 /** Every object is taken to start at an address that suits any type. */
-export function alignmentGuards(
-  context: Context,
-  [, offset]: Value,
-  type: Type,
-  location: Location,
-): Guard[] {
-  const align = alignmentOf(type);
-  if (context.frame.library || !context.claimedAlignments.has(align)) return [];
+function alignedTo(align: number, [, offset]: Value, location: Location): Guard {
   const excess = and(offset.value, align - 1);
-  return [{ broken: excess, service: { kind: 'misaligned', align, location }, args: [excess] }];
+  return { broken: excess, service: { kind: 'misaligned', align, location }, args: [excess] };
+}
+
+export function alignmentGuards(context: Context, pointer: Value, type: Type, location: Location): Guard[] {
+  const align = alignmentOf(type);
+  return context.frame.library || !context.claimedAlignments.has(align)
+    ? []
+    : [alignedTo(align, pointer, location)];
+}
+
+/** A built-in needs each pointer aligned for its type, and `vloada_halfn` and `vstorea_halfn` for the whole vector. */
+export function alignArguments(
+  context: Context,
+  { name, parameters }: FunctionDefinition,
+  args: Value[],
+  location: Location,
+): void {
+  if (name === 'prefetch' || context.frame.library) return;
+  const halves = Number(/^v(?:load|store)a_half(\d+)/.exec(name)?.[1]);
+  parameters.forEach(({ type }, i) => {
+    if (type.kind !== 'pointer') return;
+    const guards = halves
+      ? [alignedTo(2 * (halves === 3 ? 4 : halves), args[i], location)]
+      : alignmentGuards(context, args[i], type, location);
+    enforce(context, guards);
+  });
 }
 
 /** The member that a pointer is an element of, if indexing alone leads there. */
@@ -80,7 +121,7 @@ function memberArrayOf(pointer: Expression): MemberPlace | null {
   const decays = (type: Type): boolean => type.kind === 'array' && sameType(type.element, target);
   if (pointer.kind === 'address')
     return pointer.place.kind === 'member' && decays(pointer.place.type) ? pointer.place : null;
-  if (pointer.kind !== 'convert' || pointer.operand.type.kind !== 'pointer') return null;
+  if (pointer.kind !== 'convert' || pointer.written || pointer.operand.type.kind !== 'pointer') return null;
   return decays(pointer.operand.type.target) ? memberArrayOf(pointer.operand) : null;
 }
 

@@ -64,12 +64,11 @@ export function lowerKernel(program: LinkedProgram, entry: EntryPoint, variant: 
   context.inline(entry.function, args, location);
   context.end({ kind: 'stop', stop: tables.stops[0], args: [ZERO], targets: [] });
 
+  context.memberBounds.enforce();
   let blocks = simplify(context.entry, tables.undefinedVariables);
-  context.lifetimes.reportDangling(blocks);
-  if (promotePrivateObjects(blocks)) {
-    blocks = simplify(context.entry, tables.undefinedVariables);
-    context.lifetimes.reportDangling(blocks);
-  }
+  context.lifetimes.reportKnown(blocks);
+  if (promotePrivateObjects(blocks)) blocks = simplify(context.entry, tables.undefinedVariables);
+  context.lifetimes.guard(blocks);
   findRegions(blocks, tables, variant);
   const reportSteps = variant.stepAtomics ? planStepping(blocks, tables) : null;
   // Where atomics order work-items, or children start, memory may rightly change under a running launch.

@@ -56,6 +56,7 @@ export function locate(context: Context, [view, offset]: Value, site: AccessSite
   if (!context.checked) return defined(context.share(offset.value));
   context.use([offset], 'address', site.location);
   context.lifetimes.noteAccess(site);
+  if (!context.frame.library) context.memberBounds.sites.add(site);
   const results = [register('i32'), register('i32', 'taint')];
   context.emit({ kind: 'locate', site, args: [view.value, context.share(offset.value), ...extra], results });
   return { value: results[0], taint: results[1] };

@@ -7,7 +7,7 @@ import type { Expression, Initializer, Place, Variable } from '../tree.ts';
 import { sizeOf, type Type } from '../types.ts';
 import { fromBits } from './arithmetic.ts';
 import type { Binding, Context } from './context.ts';
-import { alignmentGuards, enforce, follow, noteCast } from './guards.ts';
+import { alignmentGuards, enforce, follow, noteCast, recast } from './guards.ts';
 import { assignment, type Register } from './ir.ts';
 import { partOf, read, type Reference, referenceTo, reset, write } from './memory.ts';
 import { constant, int, ZERO } from './operations.ts';
@@ -92,7 +92,7 @@ export function accessThrough(context: Context, pointer: Expression): Value {
     noteCast(context, pointer.operand.type, pointer.type);
     const value = accessThrough(context, pointer.operand);
     enforce(context, alignmentGuards(context, value, pointer.type, pointer.location));
-    return value;
+    return recast(context, pointer, value);
   }
   const found = follow(context, pointer, pointer.location, (place) => findReference(context, place));
   enforce(context, found.guards);

@@ -18,6 +18,7 @@ import type { AddressSpace } from '../types.ts';
 import { newRegion } from './context.ts';
 import type { Block, Expr, Register, Statement } from './ir.ts';
 import { known } from './operations.ts';
+import { copyIn } from './pointer-flow.ts';
 import { keepToOwnElements } from './own-elements.ts';
 import { lastingValues } from './simplify.ts';
 
@@ -50,7 +51,7 @@ function partition(statements: Statement[], objects: MemoryObject[], aliased: bo
   const found: { view: Register; space: AddressSpace }[] = [];
   for (const statement of statements) {
     const [result] = statement.results;
-    if (statement.kind === 'set' && result.role === 'view') sets.join(result, memberOf(statement.args[0]));
+    for (const [from, to] of copyIn(statement)) sets.join(to, memberOf(from));
     if (statement.kind !== 'service') continue;
     if (statement.service.kind === 'stray-pointer') escaped.push(memberOf(statement.args[1]));
     if (statement.service.kind === 'find-pointer')

@@ -12,8 +12,7 @@ export function lowerStatement(context: Context, statement: Statement): void {
   const { frame } = context;
   switch (statement.kind) {
     case 'block':
-      for (const inner of statement.body) lowerStatement(context, inner);
-      return;
+      return block(context, statement);
     case 'expression':
       context.evaluate(statement.expression, false);
       return;
@@ -53,10 +52,18 @@ export function lowerStatement(context: Context, statement: Statement): void {
   }
 }
 
+function block(context: Context, { body }: Of<'block'>): void {
+  const bindings = body.flatMap((inner) =>
+    inner.kind === 'declare' ? [bindingOf(context, inner.variable)] : [],
+  );
+  context.lifetimes.within('block', bindings, () => {
+    for (const inner of body) lowerStatement(context, inner);
+  });
+}
+
 function blockAt({ frame }: Context, label: Label): Block {
-  let block = frame.labels.get(label);
-  if (!block) frame.labels.set(label, (block = newBlock()));
-  return block;
+  if (!frame.labels.has(label)) frame.labels.set(label, newBlock());
+  return frame.labels.get(label)!;
 }
 
 function declare(context: Context, { variable, initializer, location }: Of<'declare'>): void {
