@@ -9,7 +9,7 @@ import { checkPaths } from './paths.ts';
 import { ScenarioError, type Lesson, type Scenario, type ScenarioFile } from './scenario.ts';
 import { formatSettingsFile, parseJson, parseSettings, SETTINGS_FILE } from './settings.ts';
 
-export const LESSON_TEXT = 'lesson.md';
+const LESSON_TEXT = 'lesson.md';
 const SOLUTION = 'solution/';
 const LESSON = 'lesson/';
 

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-
 import { PaneBoundary } from './controls/pane-boundary.tsx';
 import { Split } from './controls/split.tsx';
 import { useMedia } from './controls/use-media.ts';
@@ -11,7 +10,6 @@ import { OutputPane } from './output/output-pane.tsx';
 import { PanelSwitch, PlaybackPanel, useOpenPanel } from './playback/panels.tsx';
 import { Transport } from './playback/transport.tsx';
 import { NoTimeline } from './run/no-timeline.tsx';
-
 import { useStore } from './store.ts';
 import { usePresentation } from './views/presentation.ts';
 import { Views } from './views/views.tsx';

@@ -5,9 +5,10 @@
 import { bisectRight, greatest, rollups, sum } from 'd3-array';
 import { NEVER, NONE } from '../table.ts';
 import type { Trace } from '../trace.ts';
+import { deviceOf } from './commands.ts';
 import { mainThreadWaits } from './levels.ts';
-import { rowsWhere } from './rows.ts';
 import { prerequisitesOf } from './relatives.ts';
+import { rowsWhere } from './rows.ts';
 
 /** From `start` to `end`, a command ran, or was on its way through the driver; or else the host ran. */
 export interface Leg {
@@ -78,10 +79,10 @@ class Walk {
   }
 
   private findRivals(): void {
-    const { commands, groups, queues } = this.trace;
+    const { commands, groups } = this.trace;
     const holders = new Map<number, [command: number, end: number]>();
     const hold = (place: number, command: number, start: number, end: number): void => {
-      const key = place * this.trace.devices.length + queues[commands.queue[command]].device;
+      const key = place * this.trace.devices.length + deviceOf(this.trace, command);
       const holder = holders.get(key);
       if (holder && holder[0] !== command && start === commands.started[command])
         [this.rival[command], this.freed[command]] = holder;

@@ -99,8 +99,7 @@ export function eventGraph(trace: Trace, findings: readonly Finding[]): EventGra
 function anchorsOf({ commands }: Trace, moments: Moments): Int32Array {
   const anchors = new Int32Array(moments.count).fill(NONE);
   moments.forEachEdge({}, (from, to, kind) => {
-    if (kind === 'children' || kind === 'handoff') anchors[to] = to;
-    if (kind === 'registered') anchors[to] = to;
+    if (kind === 'children' || kind === 'handoff' || kind === 'registered') anchors[to] = to;
     if (kind !== 'host-wait') return;
     // A blocking transfer and its call are one node.
     const command = moments.commandAt(from);

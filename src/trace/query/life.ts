@@ -5,6 +5,7 @@
 import { greatest } from 'd3-array';
 import { NEVER, NONE } from '../table.ts';
 import { ENQUEUE_FLAGS, FLUSH_CAUSES, type DependencyKind, type Trace } from '../trace.ts';
+import { deviceOf } from './commands.ts';
 import type { Subject } from './keys.ts';
 import { commandPhrase, kindOf, queueName } from './names.ts';
 import { promiseOfWait } from './promises.ts';
@@ -193,8 +194,8 @@ function whyUnset(trace: Trace, row: number): Reason {
     : { text: 'Waits to be set by', cause: { table: 'calls', row: setter }, rule: 'USER-1' };
 }
 
-function sameDevice({ commands, queues }: Trace, a: number, b: number): boolean {
-  return queues[commands.queue[a]].device === queues[commands.queue[b]].device;
+function sameDevice(trace: Trace, a: number, b: number): boolean {
+  return deviceOf(trace, a) === deviceOf(trace, b);
 }
 
 function commandSubject(row: number): Subject {

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { callResult, describeTiming } from '../../trace/query/describe.ts';
-
 import { rowsHolding, rowsWhere } from '../../trace/query/rows.ts';
 import { formatCount, formatTime } from '../../trace/query/units.ts';
 import { NEVER, NONE } from '../../trace/table.ts';

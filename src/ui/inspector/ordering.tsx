@@ -3,8 +3,8 @@
 import { useMemo, type ReactNode } from 'react';
 import { rowsWhere } from '../../trace/query/rows.ts';
 import { formatCount } from '../../trace/query/units.ts';
-import { shadeBehind } from '../timeline/draw/commands.ts';
 import { SWATCH } from '../timeline/draw/legend-entries.ts';
+import { shadeBehind } from '../timeline/draw/shades.ts';
 import { Swatch } from '../timeline/legend.tsx';
 import { SHADE_MEANINGS, shadingOf } from '../timeline/model/shading.ts';
 import { CommandLink, Fact, Some, type DetailsProps } from './parts.tsx';

@@ -3,9 +3,9 @@
 import { bisectRight, group, max } from 'd3-array';
 import type { Branch } from '../../trace/query/family.ts';
 import { countOpen, deviceQueueFill, type Level } from '../../trace/query/levels.ts';
-import { rowsWhere } from '../../trace/query/rows.ts';
 import { commandName, kindOf, queueName } from '../../trace/query/names.ts';
 import { lastToComplete } from '../../trace/query/relatives.ts';
+import { rowsWhere } from '../../trace/query/rows.ts';
 import { counted, formatBytes, formatCount } from '../../trace/query/units.ts';
 import { ENQUEUE_FLAGS, type Trace } from '../../trace/trace.ts';
 import { cross, outline, STATE_MARKS, type Pen } from '../timeline/draw/marks.ts';

@@ -7,6 +7,7 @@ import type { Trace } from '../../trace/trace.ts';
 import { groupBarrier, outline, solid, type Bar, type Pen } from '../timeline/draw/marks.ts';
 import { FONTS } from '../timeline/draw/palette.ts';
 import { reduceToPixels, slicesOf } from '../timeline/model/slices.ts';
+import { groupLabel } from '../timeline/model/wording.ts';
 import {
   describeSpan,
   drawRuler,
@@ -54,9 +55,8 @@ export function drawUnits(trace: Trace, rows: number[], { width, open, onOpen }:
         }),
       single(row) {
         const [x0, x1] = [xWithin(viewport, groups.start[row]), xWithin(viewport, groups.end[row]) - 1];
-        const text =
-          groups.count[row] > 1 ? `${formatCount(groups.count[row])} groups` : `group ${groups.group[row]}`;
-        bars.push({ ...line, x0, x1, text, row });
+
+        bars.push({ ...line, x0, x1, text: groupLabel(trace, row), row });
       },
     });
     const here = met.filter((row) => groups.unit[barriers.group[row]] === unit);

@@ -5,6 +5,7 @@ import { textOf } from '../../scenario/content.ts';
 import { plainText } from '../../scenario/lesson.ts';
 import type { Lesson } from '../../scenario/scenario.ts';
 import { finishHash, HASH_START, hashText } from '../../trace/hash.ts';
+import { onceFor } from '../../trace/query/once-for.ts';
 import { withStorage } from '../storage.ts';
 
 export interface Progress {
@@ -48,19 +49,14 @@ export function titleOf({ text }: Lesson): string {
   return /^# +(.*\S)/m.exec(text)?.[1] ?? 'Untitled lesson';
 }
 
-const keys = new WeakMap<Lesson, string>();
-
 /** Lessons are one if their title, challenge and start are. So a mended text keeps its progress, and a namesake has its own. */
-export function keyOf(lesson: Lesson): string {
-  let key = keys.get(lesson);
-  if (key) return key;
+export const keyOf = onceFor((lesson: Lesson): string => {
   const files = lesson.start.files
     .map(({ path, content }) => `${path}\n${plainText(textOf(content))}`)
     .sort();
   const hash = finishHash([lesson.goal.challenge, ...files].reduce(hashText, HASH_START));
-  keys.set(lesson, (key = `${titleOf(lesson)} ${hash.toString(36)}`));
-  return key;
-}
+  return `${titleOf(lesson)} ${hash.toString(36)}`;
+});
 
 export function progressOf(key: string, { progress } = useCourse.getState()): Progress {
   return Object.hasOwn(progress, key) ? progress[key] : NOT_STARTED;

@@ -5,7 +5,7 @@ import type { Trace } from '../../trace/trace.ts';
 import { useStore } from '../store.ts';
 import { canvasSurface } from './draw/canvas-surface.ts';
 import { legendEntries, SWATCH, type LegendEntry } from './draw/legend-entries.ts';
-import type { Lanes } from './model/lanes.ts';
+import type { Lanes } from './model/lane.ts';
 import { usePalette } from './use-canvas.ts';
 
 interface LegendProps {

@@ -7,7 +7,7 @@ import { setView, useStore } from '../store.ts';
 import { drawActivity } from './draw/activity.ts';
 import { canvasSurface } from './draw/canvas-surface.ts';
 import { axisOf } from './model/axis.ts';
-import type { Lanes } from './model/lanes.ts';
+import type { Lanes } from './model/lane.ts';
 import { centreWindow, Viewport, WHOLE_RUN } from './model/viewport.ts';
 import { usePalette } from './use-canvas.ts';
 

@@ -10,14 +10,15 @@ import {
   type MouseEvent,
   type ReactNode,
 } from 'react';
+import { useShallow } from 'zustand/shallow';
 import type { Subject } from '../../trace/query/keys.ts';
 import { subjectLocation } from '../../trace/query/names.ts';
 import type { Outcome } from '../../trace/result.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { useSize } from '../controls/use-size.ts';
 import { deferred } from '../deferred.ts';
-import { PlayheadLine } from '../playback/playhead-line.tsx';
 import { playheadOf } from '../playback/playhead.ts';
+import { PlayheadLine } from '../playback/playhead-line.tsx';
 import { hoverLine, setView, useStore } from '../store.ts';
 import { useExportable } from '../views/exportable.ts';
 import { frameSelection, pointAt, selectNeighbour } from './actions.ts';
@@ -29,13 +30,12 @@ import type { Pen } from './draw/marks.ts';
 import type { Scene } from './draw/scene.ts';
 import { LaneTitles } from './lane-titles.tsx';
 import type { Axis } from './model/axis.ts';
-import type { Lanes } from './model/lanes.ts';
+import type { Lanes } from './model/lane.ts';
 import { Layout, RULER_HEIGHT, spanOf } from './model/layout.ts';
 import { metricsOf } from './model/metrics.ts';
 import { pick, type Hit, type Target } from './model/pick.ts';
 import { centreWindow, Viewport } from './model/viewport.ts';
 import { usePointed } from './selection.ts';
-
 import { usePalette, useScale } from './use-canvas.ts';
 
 const useGestures = deferred(() => import('./gestures.ts'));
@@ -62,7 +62,7 @@ interface Hover {
 }
 
 export function Plot({ title, lanes, axis, outcome, onPick, ...shown }: PlotProps): ReactNode {
-  const { trace, findings, selected, pinned, shading, criticalPath, difference } = shown;
+  const { trace, findings, selected, shading, criticalPath } = shown;
   const scroller = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const area = useRef<HTMLDivElement>(null);
@@ -94,38 +94,7 @@ export function Plot({ title, lanes, axis, outcome, onPick, ...shown }: PlotProp
     [followGestures, plotLeft, gutter, plotWidth, scale],
   );
 
-  const scene = useMemo(
-    () => ({
-      trace,
-      findings,
-      selectedFinding,
-      selected,
-      pinned,
-      shading,
-      criticalPath,
-      difference,
-      tailLabel,
-      layout,
-      viewport,
-      gutter,
-      width,
-    }),
-    [
-      trace,
-      findings,
-      selectedFinding,
-      selected,
-      pinned,
-      shading,
-      criticalPath,
-      difference,
-      tailLabel,
-      layout,
-      viewport,
-      gutter,
-      width,
-    ],
-  );
+  const scene = useSame({ ...shown, selectedFinding, tailLabel, layout, viewport, gutter, width });
   useLayoutEffect(() => {
     if (size.width === 0) return;
     const surface = canvasSurface(canvas.current!, size, palette.fontFamily, scale);
@@ -209,6 +178,11 @@ export function Plot({ title, lanes, axis, outcome, onPick, ...shown }: PlotProp
       {hover && Tooltip && <Tooltip {...hover} findings={findings} shading={shading} />}
     </div>
   );
+}
+
+/** The object of the last render, if its fields are the same. */
+function useSame<Fields extends object>(fields: Fields): Fields {
+  return useShallow((latest: Fields) => latest)(fields);
 }
 
 /** Runs after the user selects something, but not when a link or a rerun brings a selection along with its view. */

@@ -16,7 +16,6 @@ import { Plot } from './plot.tsx';
 import { SearchBox } from './search-box.tsx';
 import { pickSubject, usePinned, useSelected, useShading } from './selection.ts';
 import { Shortcuts, showShortcuts } from './shortcuts.tsx';
-
 import './timeline.css';
 
 const useTable = deferred(() => import('./table.tsx'));

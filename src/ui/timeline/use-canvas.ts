@@ -4,7 +4,6 @@ import { create } from 'zustand';
 import { token, useTheme } from '../theme.ts';
 import { usePresentation } from '../views/presentation.ts';
 import { readPalette, type Palette } from './draw/palette.ts';
-
 import { scaleOf } from './model/metrics.ts';
 
 /** A new object whenever the same drawing would look different. */

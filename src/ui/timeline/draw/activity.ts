@@ -1,8 +1,8 @@
 // A lane in one thin strip, for a collapsed lane and for the minimap.
 
-import type { Trace } from '../../../trace/trace.ts';
 import { kindOf } from '../../../trace/query/names.ts';
-import type { Lane } from '../model/lanes.ts';
+import type { Trace } from '../../../trace/trace.ts';
+import type { Lane } from '../model/lane.ts';
 import type { Band } from '../model/layout.ts';
 import { reduceToPixels } from '../model/slices.ts';
 import type { Viewport } from '../model/viewport.ts';

@@ -1,10 +1,9 @@
 // What the device executes: transfers on its copy engines, and work-groups on its compute units.
 
 import { commandName } from '../../../trace/query/names.ts';
-import { formatCount } from '../../../trace/query/units.ts';
 import { middleOf, type Band } from '../model/layout.ts';
 import { reduceToPixels, type Slices } from '../model/slices.ts';
-import { commandLabels } from '../model/wording.ts';
+import { commandLabels, groupLabel } from '../model/wording.ts';
 import { crowdColour, drawCrowd, LEAST_LABELLED_HEIGHT } from './crowd.ts';
 import { LEAST_ROOM } from './labels.ts';
 import { groupBarrier, solid, type Bar } from './marks.ts';
@@ -29,7 +28,7 @@ export function drawTransfers(frame: Frame, slices: Slices, band: Band): void {
 
 export function drawGroups(frame: Frame, slices: Slices, band: Band, barriers: Slices | undefined): void {
   const { trace, viewport } = frame;
-  const { command, group, count } = trace.groups;
+  const { command } = trace.groups;
   drawExecution(
     frame,
     slices,
@@ -37,7 +36,7 @@ export function drawGroups(frame: Frame, slices: Slices, band: Band, barriers: S
     'many work-groups',
     (row) => command[row],
     (row) => {
-      const which = count[row] > 1 ? `${formatCount(count[row])} groups` : `group ${group[row]}`;
+      const which = groupLabel(trace, row);
       const name = commandName(trace, command[row]);
       return [`${name} ${which}`, name, which];
     },

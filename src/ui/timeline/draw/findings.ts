@@ -1,11 +1,11 @@
 // A race is a zigzag between its two sides. Any other finding is a badge on each of its commands.
 
-import { isRace, type Finding } from '../../../trace/finding.ts';
+import { errorsFirst, isRace, type Finding } from '../../../trace/finding.ts';
 import { stateTimes } from '../../../trace/query/life.ts';
 import { NEVER } from '../../../trace/table.ts';
-import { middleOf } from '../model/layout.ts';
+import { middleOf, type Band } from '../model/layout.ts';
 import type { Spot } from './labels.ts';
-import { badge, BADGE_RADIUS, zigzag, type Point } from './marks.ts';
+import { badge, BADGE_RADIUS, cross, zigzag, type Point } from './marks.ts';
 import { commandBand, isInView, type Frame } from './scene.ts';
 
 /** Where an access happens: a command's running bar, or an instant on the host. */
@@ -21,11 +21,10 @@ const INSET = 5;
 
 export function drawFindings(frame: Frame): void {
   const { findings, selectedFinding } = frame;
-  const errorsFirst = findings.toSorted(
-    (a, b) => Number(a.severity === 'note') - Number(b.severity === 'note'),
-  );
   // Drawn last to first, so that errors end up on top.
-  for (const finding of selectedFinding ? [selectedFinding] : errorsFirst.slice(0, MOST_FINDINGS).reverse()) {
+  for (const finding of selectedFinding
+    ? [selectedFinding]
+    : errorsFirst(findings).slice(0, MOST_FINDINGS).reverse()) {
     const sides = sidesOf(frame, finding);
     if (isRace(finding)) drawRace(frame, finding, nearestPoints(sides[0], sides[1]));
     else for (const { x0, y } of sides) drawBadge(frame, x0, y, finding);
@@ -86,5 +85,16 @@ function drawBadge(frame: Frame, x: number, y: number, { severity }: Finding): v
     y: y - BADGE_RADIUS,
     width: 2 * BADGE_RADIUS,
     height: 2 * BADGE_RADIUS,
+  });
+}
+
+/** Enqueues that a device queue refused left no command to mark, so they have a track of their own. */
+export function drawRefusals(frame: Frame, caption: string, band: Band): void {
+  const [x, y] = [frame.gutter + 14, middleOf(band)];
+  cross(frame, x, y);
+  frame.labels.add({
+    texts: [caption, caption.split(',')[0]],
+    spots: [{ x0: x + 6, x1: Infinity, y, align: 'start', colour: frame.palette.error, backdrop: true }],
+    urgent: true,
   });
 }

@@ -6,11 +6,11 @@ import { NEVER } from '../../../trace/table.ts';
 import { middleOf, type Band } from '../model/layout.ts';
 import { reduceToPixels, type Slices } from '../model/slices.ts';
 import { callLabels, choreOf, isSetUp } from '../model/wording.ts';
-import { shadeBehind } from './commands.ts';
 import { LEAST_ROOM } from './labels.ts';
 import { hatched, PALE, solid, type Bar } from './marks.ts';
 import { FONTS } from './palette.ts';
 import type { Frame } from './scene.ts';
+import { shadeBehind } from './shades.ts';
 
 const GRAIN = 2;
 const LEAST_CALL_ROOM = 29;

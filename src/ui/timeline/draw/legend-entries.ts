@@ -11,7 +11,7 @@ import {
   type FlushCause,
   type Trace,
 } from '../../../trace/trace.ts';
-import type { Lanes } from '../model/lanes.ts';
+import type { Lanes } from '../model/lane.ts';
 import * as marks from './marks.ts';
 
 interface Run {

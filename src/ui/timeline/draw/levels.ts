@@ -3,7 +3,7 @@
 import { bisectRight, greatest } from 'd3-array';
 import type { Level } from '../../../trace/query/levels.ts';
 import { formatCount } from '../../../trace/query/units.ts';
-import type { Track } from '../model/lanes.ts';
+import type { Track } from '../model/lane.ts';
 import { middleOf, type Band } from '../model/layout.ts';
 import type { Viewport } from '../model/viewport.ts';
 import type { Spot } from './labels.ts';

@@ -1,12 +1,10 @@
 // What is drawn across lanes: wait lists, and the outlines of what is selected.
 
 import type { Subject } from '../../../trace/query/keys.ts';
-
 import { prerequisitesOf } from '../../../trace/query/relatives.ts';
 import { NEVER } from '../../../trace/table.ts';
 import { middleOf, spanOf } from '../model/layout.ts';
-import { barHeight } from './commands.ts';
-
+import { barHeight } from './lives.ts';
 import { arrow, outline, type Point } from './marks.ts';
 import { commandBand, isSelected, type Frame } from './scene.ts';
 

@@ -1,58 +1,17 @@
 // Decides which lanes a run has and what goes on each of their tracks. Nothing here knows the zoom or the theme.
 
-import { countOpen, deviceQueueFill, pendingCommands, type Level } from '../../../trace/query/levels.ts';
-import { allRows, groupRows, rowsWhere } from '../../../trace/query/rows.ts';
+import { deviceOf } from '../../../trace/query/commands.ts';
+import { countOpen, deviceQueueFill, pendingCommands } from '../../../trace/query/levels.ts';
 import { kindOf, queueName } from '../../../trace/query/names.ts';
 import { lastToComplete } from '../../../trace/query/relatives.ts';
+import { allRows, groupRows, rowsWhere } from '../../../trace/query/rows.ts';
 import { counted, formatBytes, formatCount } from '../../../trace/query/units.ts';
 import { NEVER, NONE } from '../../../trace/table.ts';
 import { DEPENDENCY_KINDS, type Trace } from '../../../trace/trace.ts';
-import { pack, slicesOf, type Slices } from './slices.ts';
+import { deviceLanes } from './device-lanes.ts';
+import { HEIGHTS, type Lane, type Lanes, type SliceTrackKind, type Track } from './lane.ts';
+import { pack, slicesOf } from './slices.ts';
 
-export type SliceTrackKind =
-  | 'calls'
-  | 'callbacks'
-  | 'flushes'
-  /** Commands from queued to complete. */
-  | 'lives'
-  /** Commands at the moment of their completion. */
-  | 'events'
-  /** Commands while on a copy engine. */
-  | 'transfers'
-  | 'groups';
-
-export type Track = { height: number } & (
-  | { kind: SliceTrackKind; slices: Slices; /** Of the work-groups. */ barriers?: Slices }
-  /** More commands at once than tracks could show. */
-  | { kind: 'density'; rows: Int32Array; level: Level; caption: string }
-  /** The one command of a crowd that is drawn in full, unless another is selected. */
-  | { kind: 'pinned'; command: number; remark?: string }
-  | { kind: 'level'; level: Level; capacity?: number; format: (value: number) => string }
-  | { kind: 'refused'; caption: string }
-);
-
-export interface Lane {
-  /** Made of names, so that a collapsed lane stays so after an edit. */
-  id: string;
-  title: string;
-  /** For a narrow screen. */
-  shortTitle?: string;
-  subtitle?: string;
-  tracks: Track[];
-  /** Barriers, each at its completion. */
-  walls?: Slices;
-}
-
-export interface Lanes {
-  lanes: Lane[];
-  /** Where each command's life is drawn: an index into `lanes`, and one into that lane's tracks. */
-  laneOf: Int32Array;
-  trackOf: Uint8Array;
-  /** By command; NONE unless it is a parent. */
-  firstChild: Int32Array;
-}
-
-export const HEIGHTS = { row: 22, thinRow: 7, event: 18, flushes: 11, level: 32, allUnits: 64, leastUnit: 3 };
 /** Up to the first many commands at once each has a labelled row, up to the second a thin one. */
 const ROWS = { labelled: 10, thin: 32 };
 const EVENT_TRACKS = 3;
@@ -132,14 +91,14 @@ function deviceQueueLanes(trace: Trace, queue: number, rows: Int32Array): Lane[]
 }
 
 /** The trace knows who was refused, not by which queue, so the first queue of a device speaks for all of them. */
-function refusedCaption({ commands, queues }: Trace, queue: number, accepted: number): string {
+function refusedCaption(trace: Trace, queue: number, accepted: number): string {
+  const { commands, queues } = trace;
   const { device } = queues[queue];
   const siblings = queues.filter((other) => other.capacityBytes !== undefined && other.device === device);
   if (siblings[0] !== queues[queue]) return '';
   let refused = 0;
   for (let row = 0; row < commands.length; row++) {
-    if (commands.refused[row] > 0 && queues[commands.queue[row]].device === device)
-      refused += commands.refused[row];
+    if (commands.refused[row] > 0 && deviceOf(trace, row) === device) refused += commands.refused[row];
   }
   if (refused === 0) return '';
   const context = siblings.length > 1 ? ' on this device' : `, ${formatCount(accepted)} accepted`;
@@ -187,56 +146,6 @@ function pendingLane(trace: Trace): Lane {
   const level = pendingCommands(trace);
   const track: Track = { kind: 'level', level, format: formatCount, height: HEIGHTS.level };
   return { id: 'pending', title: 'Pending', subtitle: 'commands', tracks: level.peak > 0 ? [track] : [] };
-}
-
-function deviceLanes({ commands, groups, barriers, queues, devices }: Trace): Lane[] {
-  return devices.flatMap(({ copyEngines, computeUnits }, device) => {
-    const isHere = (command: number): boolean => queues[commands.queue[command]].device === device;
-    const engines = groupRows(commands.length, copyEngines, (row) =>
-      commands.engine[row] !== NONE && isHere(row) ? commands.engine[row] : NONE,
-    ).filter((rows) => rows.length > 0);
-    const units = groupRows(groups.length, computeUnits, (row) =>
-      isHere(groups.command[row]) ? groups.unit[row] : NONE,
-    ).filter((rows) => rows.length > 0);
-    const barriersOfUnit = groupRows(barriers.length, computeUnits, (row) =>
-      isHere(groups.command[barriers.group[row]]) ? groups.unit[barriers.group[row]] : NONE,
-    );
-    const unitHeight = Math.max(
-      HEIGHTS.leastUnit,
-      Math.min(HEIGHTS.row, Math.floor(HEIGHTS.allUnits / units.length)),
-    );
-    const subtitle = (used: number, all: number): string =>
-      `${devices.length > 1 ? `device ${device}: ` : ''}${used} of ${all} used`;
-    return [
-      {
-        id: `engines ${device}`,
-        title: 'Copy engines',
-        shortTitle: 'Copy',
-        subtitle: subtitle(engines.length, copyEngines),
-        tracks: engines.map((rows): Track => {
-          return {
-            kind: 'transfers',
-            slices: slicesOf(rows, commands.started, commands.ended),
-            height: HEIGHTS.row,
-          };
-        }),
-      },
-      {
-        id: `units ${device}`,
-        title: 'Compute units',
-        shortTitle: 'Compute',
-        subtitle: subtitle(units.length, computeUnits),
-        tracks: units.map((rows): Track => {
-          return {
-            kind: 'groups',
-            slices: slicesOf(rows, groups.start, groups.end),
-            barriers: slicesOf(barriersOfUnit[groups.unit[rows[0]]], barriers.time),
-            height: unitHeight,
-          };
-        }),
-      },
-    ];
-  });
 }
 
 function lifeTracks(trace: Trace, rows: Int32Array, caption: string, leastTracks: 0 | 1): Track[] {

@@ -4,7 +4,7 @@ import type { Subject } from '../../../trace/query/keys.ts';
 import { stateTimes } from '../../../trace/query/life.ts';
 import { NONE } from '../../../trace/table.ts';
 import type { Trace } from '../../../trace/trace.ts';
-import type { Lane, Lanes, Track } from './lanes.ts';
+import type { Lane, Lanes, Track } from './lane.ts';
 
 export interface Band {
   top: number;

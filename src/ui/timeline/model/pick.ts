@@ -5,7 +5,7 @@ import type { Subject } from '../../../trace/query/keys.ts';
 import { formatCount } from '../../../trace/query/units.ts';
 import { NONE } from '../../../trace/table.ts';
 import { FLUSH_CAUSES, type FlushCause, type Trace } from '../../../trace/trace.ts';
-import type { SliceTrackKind, Track } from './lanes.ts';
+import type { SliceTrackKind, Track } from './lane.ts';
 import type { Layout } from './layout.ts';
 import { firstEndingFrom, slicesOf, type Slices } from './slices.ts';
 import type { Viewport } from './viewport.ts';
@@ -64,8 +64,9 @@ function pickOnTrack(trace: Trace, track: Track, viewport: Viewport, x: number):
   }
   if (track.kind === 'density') {
     let next = NONE;
-    for (const row of track.rows) {
-      if (queued[row] > time || completed[row] <= time) continue;
+    for (let index = 0; index < track.rows.length && queued[track.rows[index]] <= time; index++) {
+      const row = track.rows[index];
+      if (completed[row] <= time) continue;
       if (next === NONE || completed[row] < completed[next]) next = row;
     }
     if (next === NONE) return null;

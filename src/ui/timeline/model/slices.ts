@@ -96,3 +96,16 @@ export function reduceToPixels(slices: Slices, viewport: Viewport, grain: number
     }
   }
 }
+
+/** Most of the way to each neighbour: a label that came any closer could be taken for the neighbour's. */
+export function roomAround(
+  viewport: Viewport,
+  { rows, start, end }: Slices,
+  index: number,
+): [number, number] {
+  const towards = (from: number, to: number): number => viewport.x(from) * 0.35 + viewport.x(to) * 0.65;
+  return [
+    index > 0 ? towards(start[rows[index]], end[rows[index - 1]]) : -Infinity,
+    index + 1 < rows.length ? towards(end[rows[index]], start[rows[index + 1]]) : Infinity,
+  ];
+}

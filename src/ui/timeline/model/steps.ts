@@ -5,9 +5,9 @@
 // the one clFinish after it.
 
 import { bisectLeft } from 'd3-array';
-import { groupRows, rowsWhere } from '../../../trace/query/rows.ts';
 import { stateTimes } from '../../../trace/query/life.ts';
 import { commandName, kindOf } from '../../../trace/query/names.ts';
+import { groupRows, rowsWhere } from '../../../trace/query/rows.ts';
 import { NEVER, NONE } from '../../../trace/table.ts';
 import type { Trace } from '../../../trace/trace.ts';
 import { callLabels, isSetUp } from './wording.ts';

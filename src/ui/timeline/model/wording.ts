@@ -58,3 +58,8 @@ export function awaitedName(trace: Trace, call: number): string {
   if (waitedQueue[call] !== NONE) return queueName(trace, waitedQueue[call]);
   return waitedCommand[call] === NONE ? '' : commandName(trace, waitedCommand[call]);
 }
+
+/** For a row of the groups, which may stand for several. */
+export function groupLabel({ groups: { count, group } }: Trace, row: number): string {
+  return count[row] > 1 ? `${formatCount(count[row])} groups` : `group ${group[row]}`;
+}
