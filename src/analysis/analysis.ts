@@ -18,7 +18,7 @@ import { addTo } from '../trace/multimap.ts';
 
 import type { Recorder } from '../trace/recorder.ts';
 import type { RunResult } from '../trace/result.ts';
-import { NONE } from '../trace/table.ts';
+
 import type { Trace } from '../trace/trace.ts';
 import { DeviceEnqueues } from './device-enqueues.ts';
 import { driverViolations } from './driver-violations.ts';
@@ -29,6 +29,7 @@ import { HostNames } from './host-names.ts';
 import { HostViews } from './host-views.ts';
 import type { Judgement } from './judgement.ts';
 import { kernelFinding } from './kernel-findings.ts';
+import { MappedSpells } from './mapped-spells.ts';
 import { noteOvertaking } from './overtaking.ts';
 import { PendingTransfers } from './pending-transfers.ts';
 import { readingsOf, rootsOf } from './promises.ts';
@@ -38,7 +39,7 @@ import { UndefinedBytes } from './undefined-bytes.ts';
 import { noteUnfinished } from './unfinished.ts';
 import { UseLog } from './use-log.ts';
 import { KERNEL_OBJECTS, type Use } from './uses.ts';
-import { WholeObjects, type MappedSpell } from './whole-objects.ts';
+import { WholeObjects } from './whole-objects.ts';
 
 /** What the analysis may look at while the run goes on. */
 export interface Observed {
@@ -64,15 +65,13 @@ export class Analysis implements Listener {
   readonly faults: KernelFault[] = [];
   private readonly findings = new FindingList();
   private readonly uses = new UseLog();
-  /** The unmap of a read mapping touches nothing, but keeps its buffer alive: it conflicts only with a free (LIFE-3). */
-  private readonly arrayLives = new UseLog();
-  private readonly unmappedArrays = new Set<Allocation>();
   private readonly memories = new Map<Allocation, MemoryObject>();
-  private readonly spells = new Map<Mapping, MappedSpell>();
+  private readonly spells = new MappedSpells();
   /** By row, the transfers that have yet to run. */
   private readonly unrun: (Transfer | undefined)[] = [];
   private readonly deviceEnqueues = new DeviceEnqueues();
   private readonly deviceEventsSetBy: Judgement['deviceEventsSetBy'] = new Map();
+  private readonly handoffs: Judgement['handoffs'] = new Map();
   private readonly hostNames: HostNames;
   private readonly pending: PendingTransfers;
   private readonly views: HostViews;
@@ -80,7 +79,7 @@ export class Analysis implements Listener {
 
   constructor(private readonly observed: Observed) {
     this.hostNames = new HostNames(observed.memory);
-    this.pending = new PendingTransfers(observed.trace, observed.memory);
+    this.pending = new PendingTransfers(observed.trace, observed.memory, this.hostNames);
     this.undefinedBytes = new UndefinedBytes(observed.memory, observed.device, observed.now);
     this.views = new HostViews(observed.memory, observed.device, (draft) => this.findings.add(draft));
   }
@@ -115,20 +114,13 @@ export class Analysis implements Listener {
   }
 
   mapped(mapping: Mapping): void {
-    const { allocation, writes, map } = mapping;
-    this.spells.set(mapping, { allocation, writes, map: map.row, unmap: NONE });
-    this.views.mapped(mapping, this.locationOf(map));
+    this.spells.mapped(mapping);
+    this.views.mapped(mapping, this.locationOf(mapping.map));
   }
 
   unmapped(mapping: Mapping, unmap: Command): void {
-    this.spells.get(mapping)!.unmap = unmap.row;
-
     this.views.close(mapping, this.locationOf(unmap));
-    const { allocation, offset, size, writes } = mapping;
-    if (writes || this.views.addressOf(allocation.storage) === undefined) return;
-    const ranges = [allocation.origin + offset, allocation.origin + offset + size];
-    this.arrayLives.addTransfer(unmap.row, [{ allocation, ranges, writes }]);
-    this.unmappedArrays.add(allocation.storage);
+    this.spells.unmapped(mapping, unmap.row, this.views.addressOf(mapping.allocation.storage) !== undefined);
   }
 
   mappingRecycled(mapping: Mapping): void {
@@ -154,7 +146,8 @@ export class Analysis implements Listener {
       if (allocation || ranges.length === 0) continue;
       const kind = writes ? 'write' : 'read';
       const touch = { kind, location: this.locationOf(command), time: this.observed.now() } as const;
-      this.views.transferEnqueued(command.row, touch, ranges, own);
+      for (const mapping of this.views.transferEnqueued(command.row, touch, ranges, own))
+        this.spells.lent(mapping, command.row, ranges, writes);
     }
   }
 
@@ -176,19 +169,25 @@ export class Analysis implements Listener {
         (other) => !other.allocation && other.ranges[0] === address + ranges[0],
       );
       this.views.commandTouched({
-        command: command.row,
+        command,
         location: this.locationOf(command),
         allocation,
         ranges,
         writes,
         synchronizes,
       });
+      // HPTR-3: such a read may change the very bytes that another command works on.
+      if (synchronizes && command.kind === 'read' && this.memories.get(allocation)?.kind !== 'svm')
+        this.uses.addTransfer(command.row, [
+          { allocation, ranges: [allocation.origin, allocation.origin + allocation.size], writes: true },
+        ]);
     }
   }
 
   kernelRan(command: Command, report: LaunchReport): void {
     this.uses.addKernel(command.row, report);
     this.deviceEnqueues.kernelRan(command, report);
+    if (report.handoff) this.handoffs.set(command.row, report.handoff);
     const { work } = command;
     for (const touch of report.touches) {
       if (work?.kind !== 'kernel' || work.given.has(touch.allocation.storage)) continue;
@@ -201,7 +200,7 @@ export class Analysis implements Listener {
       if (this.views.addressOf(allocation.storage) === undefined) continue;
       const writes = kind.endsWith('write');
       this.views.commandTouched({
-        command: command.row,
+        command,
         location: this.locationOf(command),
         allocation,
         ranges,
@@ -238,16 +237,14 @@ export class Analysis implements Listener {
     position: HostPosition,
   ): void {
     const { trace, now } = this.observed;
-
     const ranges = [address, address + size];
     const time = now();
-
     this.uses.addHost({ kind, allocation: null, ranges, site, position, time });
     this.hostNames.note(address, site);
     this.views.hostTouched({ kind, location: trace.sites[site], time }, ranges, (allocation, ranges) => {
       const use = { kind, allocation, ranges, site, position, time };
       this.uses.addHost(use);
-      if (kind === 'free' && this.unmappedArrays.has(allocation)) this.arrayLives.addHost(use);
+      if (kind === 'free') this.spells.arrayFreed(use);
     });
   }
 
@@ -262,15 +259,22 @@ export class Analysis implements Listener {
       readings: readingsOf(trace, roots),
       roots,
       deviceEventsSetBy: this.deviceEventsSetBy,
+      handoffs: this.handoffs,
       isMemoryObject: (allocation) => ['buffer', 'image'].includes(memories.get(allocation!)?.kind ?? ''),
       raced: this.observed.raced,
       leaveUncovered: (what) => void uncovered.add(what),
     };
-    for (const fault of this.faults) findings.add(kernelFinding(fault));
+    const [ofMemory, others] = [true, false].map((wanted) =>
+      this.faults.filter((fault) => (undefinedObject(fault) !== undefined) === wanted),
+    );
+    for (const fault of others) findings.add(kernelFinding(fault));
     this.views.finish();
     // A transfer that never ran here may run on another driver.
     this.unrun.forEach((transfer, command) => transfer && uses.addTransfer(command, transfer.accesses));
-    this.judgeMemory(judgement);
+    const { contested } = this.judgeMemory(judgement);
+    // A kernel that overtook the one that fills its input needs that order, not another fill.
+    for (const fault of ofMemory)
+      if (!contested.has(undefinedObject(fault)!)) findings.add(kernelFinding(fault));
     this.deviceEnqueues.judge(judgement);
     const sawUnflushed = checkFlushes(judgement);
     const reason = hang && explainHang(judgement, hang);
@@ -282,15 +286,18 @@ export class Analysis implements Listener {
     return { findings: findings.list(), hang: reason, uncovered: [...uncovered], sawUnflushed };
   }
 
-  private judgeMemory(judgement: Judgement): void {
+  private judgeMemory(judgement: Judgement): Races {
     const { trace, roots } = judgement;
     const races = new Races(judgement, {
       trace,
       roots,
       isSvm: ({ allocation }) => this.memories.get(allocation!)?.kind === 'svm',
+      isMemoryObject: ({ allocation }) => judgement.isMemoryObject(allocation),
       hostName: (address) => this.hostNames.at(address),
+      mappedAt: (address) => this.spells.objectAt(address),
+      isOnStack: (address) => this.observed.memory.isOnStack?.(address) ?? false,
     });
-    const spells = group(this.spells.values(), ({ allocation }): Allocation | null => allocation.storage);
+    const spells = group(this.spells.all(), ({ allocation }): Allocation | null => allocation.storage);
     const byStorage = this.uses.byStorage(trace, (storage) => spells.has(storage));
     // A kernel reports when it ends, which may be after a child that comes later in the promised order.
     if (trace.queues.some(({ capacityBytes }) => capacityBytes)) {
@@ -299,16 +306,22 @@ export class Analysis implements Listener {
       for (const [storage, uses] of byStorage) if (storage) uses.sort((a, b) => startOf(a) - startOf(b) || 0);
     }
     for (const uses of byStorage.values()) races.check(uses);
-    for (const uses of this.arrayLives.byStorage(trace, () => false).values()) races.check(uses);
+    this.spells.judge(trace, races);
 
     const wholeObjects = new WholeObjects(judgement, races);
     for (const [storage, uses] of byStorage) {
       if (storage) wholeObjects.check(storage, uses, spells.get(storage) ?? []);
     }
+    return races;
   }
 
   private locationOf({ row }: Command): Location {
     const { sites, commands } = this.observed.trace;
     return sites[commands.columns.site[row]];
   }
+}
+
+/** The host's name for the object in which a kernel found an undefined value. */
+function undefinedObject(fault: KernelFault): string | undefined {
+  return (fault.kind === 'undefined' && fault.origin?.element?.object) || undefined;
 }

@@ -8,7 +8,7 @@ import { NONE } from '../trace/table.ts';
 import type { Trace } from '../trace/trace.ts';
 import type { Draft } from './finding-list.ts';
 import type { Judgement } from './judgement.ts';
-import { callLocation, callName, commandAt, queueOf } from './wording.ts';
+import { callLocation, callName, commandAt, otherCommand, queueOf } from './wording.ts';
 
 interface HostWait {
   /** Opens the message: "clFinish waits for". */
@@ -101,7 +101,7 @@ export function missingFlush(
   return {
     kind: 'missing-flush',
     rule: waiter !== NONE ? 'FLUSH-5' : polled ? 'FLUSH-4' : 'CB-5',
-    message: `${waiting} ${link}${commandAt(trace, command)}, but nothing flushes its queue ${queue}. A driver may hold the command back for ever, and then the program hangs at ${place(at)}`,
+    message: `${waiting} ${link}${waiter === NONE ? commandAt(trace, command) : otherCommand(trace, command, waiter)}, but nothing flushes its queue ${queue}. A driver may hold the command back for ever, and then the program hangs at ${place(at)}`,
     fix: `call clFlush on ${queue} after enqueuing ${commandPhrase(trace, command)}`,
     locations: [
       commandLocation(trace, command),

@@ -3,6 +3,7 @@
 
 import { groups } from 'd3-array';
 import type { Allocation, DeviceMemory } from '../machine/machine.ts';
+import type { Command } from '../runtime/command.ts';
 import type { HostAccessKind, HostMemory } from '../runtime/host.ts';
 import type { Mapping, MemoryObject } from '../runtime/listener.ts';
 import { place, type Location } from '../trace/location.ts';
@@ -23,7 +24,7 @@ interface Backing {
 
   /** Written by a command, and not brought back by a map or a read since. */
   stale: ByteMarks;
-  staleBy?: { command: number; location: Location };
+  staleBy?: Pick<CommandTouch, 'command' | 'location'>;
   /** Changed or freed by the host while unmapped, and not sent by a write since. */
   changed: ByteMarks;
   changedBy?: HostTouch;
@@ -60,7 +61,7 @@ export interface HostTouch {
 }
 
 export interface CommandTouch {
-  command: number;
+  command: Command;
   location: Location;
   allocation: Allocation;
   ranges: Ranges;
@@ -70,6 +71,10 @@ export interface CommandTouch {
 }
 
 const actor = ({ byTransfer }: HostTouch): string => (byTransfer ? 'this transfer' : 'the host');
+
+function nameOf({ kind, work }: Command, location: Location): string {
+  return `${work?.kind === 'kernel' ? `kernel '${work.invocation.kernel.name}'` : `the ${kind}`} (${place(location)})`;
+}
 
 export class HostViews {
   private readonly backings = new Map<Allocation, Backing>();
@@ -185,15 +190,25 @@ export class HostViews {
     }
   }
 
-  /** A transfer's pointer must be usable when it is passed. `own` is the storage at its other end (HPTR-3). */
-  transferEnqueued(command: number, access: HostTouch, ranges: Ranges, own: Allocation | undefined): void {
+  /**
+   * A transfer's pointer must be usable when it is passed. `own` is the storage at its other end (HPTR-3).
+   * Returns the open mappings that it points into.
+   */
+  transferEnqueued(
+    command: number,
+    access: HostTouch,
+    ranges: Ranges,
+    own: Allocation | undefined,
+  ): Mapping[] {
     const touch = { ...access, byTransfer: true };
-    for (const view of this.viewsAt.near(ranges)) this.checkView(view, touch, ranges);
+    const views = this.viewsAt.near(ranges);
+    for (const view of views) this.checkView(view, touch, ranges);
     for (const [backing, unmapped] of this.partsOf(ranges, touch)) {
       if (backing.memory.allocation === own) continue;
       if (backing.memory.kind === 'svm') this.reportUnmappedSvm(backing, touch, unmapped);
       else addTo(this.awaited, command, { backing, touch, ranges: unmapped });
     }
+    return views.filter(({ isClosed }) => !isClosed).map(({ mapping }) => mapping);
   }
 
   transferRan(command: number): void {
@@ -220,13 +235,14 @@ export class HostViews {
         kind: freed ? 'use-after-release' : 'host-race',
         rule: freed ? 'LIFE-3' : 'HPTR-2',
         message: freed
-          ? `the host frees ${what}, or lets it go out of scope, and the command at ${place(location)} uses the buffer afterwards`
-          : `${actor(changedBy)} writes ${what} without mapping it, and the command at ${place(location)} may work on a copy that was cached before`,
+          ? `the host frees ${what}, or lets it go out of scope, and ${nameOf(command, location)} uses the buffer afterwards`
+          : `${actor(changedBy)} writes ${what} without mapping it, and ${nameOf(command, location)} may work on a copy that was cached before`,
         fix: freed
-          ? 'keep the array until the buffer is deleted'
-          : 'map the buffer for writing, store, and unmap it',
+          ? `keep the array until '${allocation.owner.name}' is released and its commands are complete`
+          : `map '${allocation.owner.name}' for writing, store, and unmap it`,
         locations: [changedBy.location, location],
-        commands: [command],
+        commands: [command.row],
+        label: allocation.owner.name,
         hostTime: changedBy.time,
       });
     }
@@ -268,10 +284,11 @@ export class HostViews {
     this.report({
       kind: 'host-race',
       rule: 'HPTR-2',
-      message: `${actor(touch)} reads ${describeBytes(stale, backing.range[0])} of the array behind '${name}' without mapping it, but the command at ${place(location)} may have written only the device's copy, and even clFinish does not bring that back`,
+      message: `${actor(touch)} reads ${describeBytes(stale, backing.range[0])} of the array behind '${name}' without mapping it, but ${nameOf(command, location)} may have written only the device's copy, and even clFinish does not bring that back`,
       fix: `map '${name}' for reading, and read the array once the map is complete`,
       locations: [touch.location, location],
-      commands: [command],
+      commands: [command.row],
+      label: name,
       hostTime: touch.time,
     });
   }

@@ -1,4 +1,4 @@
-import type { Allocation } from '../machine/machine.ts';
+import type { Allocation, LaunchReport } from '../machine/machine.ts';
 import type { Trace } from '../trace/trace.ts';
 import type { FindingList } from './finding-list.ts';
 import type { Readings } from './promises.ts';
@@ -14,6 +14,8 @@ export interface Judgement {
   /** True of a buffer or image, which SHARE-2 judges whole; false of SVM and program-scope variables. */
   isMemoryObject(allocation: Allocation | null): boolean;
   deviceEventsSetBy: Map<number, { event: number; group: number }[]>;
+  /** The kernels whose atomics can order their plain accesses. */
+  handoffs: Map<number, LaunchReport['handoff']>;
   raced?(a: Use, b: Use): void;
   leaveUncovered(what: string): void;
 }

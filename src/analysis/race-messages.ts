@@ -1,5 +1,7 @@
 // Puts a pair of unordered uses into words: what can go wrong, why nothing prevents it, and what to change.
 
+import type { Allocation } from '../machine/machine.ts';
+import { CL } from '../spec/constants.ts';
 import { place, type Location } from '../trace/location.ts';
 import { commandLocation } from '../trace/query/commands.ts';
 import { commandPhrase, kindOf, objectName } from '../trace/query/names.ts';
@@ -9,14 +11,17 @@ import { NONE } from '../trace/table.ts';
 import { ENQUEUE_FLAGS, type Trace } from '../trace/trace.ts';
 import type { Draft } from './finding-list.ts';
 import { KERNEL_OBJECTS, type CommandUse, type HostUse, type Use } from './uses.ts';
-import { commandAt, describeBytes, queueOf } from './wording.ts';
+import { commandAt, describeBytes, otherCommand, queueOf } from './wording.ts';
 
 export interface RaceContext {
   trace: Trace;
   roots: Int32Array;
   /** The user's name for the host's array at this address. */
   hostName(address: number): string | undefined;
+  mappedAt(address: number): Allocation | undefined;
+  isOnStack(address: number): boolean;
   isSvm(use: Use): boolean;
+  isMemoryObject(use: Use): boolean;
 }
 
 interface Cause {
@@ -28,6 +33,8 @@ interface Cause {
 /** The bytes that two uses share, in words. */
 interface Contested {
   name: string | undefined;
+  /** The array or object, for a sentence. */
+  whole: string;
   bytes: string;
   /** Both together: for a sentence, and for the timeline. */
   phrase: string;
@@ -35,6 +42,12 @@ interface Contested {
 }
 
 const VERBS = { read: 'reads', write: 'writes', free: 'frees' } as const;
+
+const NARROW_SCOPE: Cause = {
+  rule: 'ATOM-5',
+  why: "both are atomic, but a work-group's scope does not include another launch",
+  fix: 'give the atomics memory_scope_device',
+};
 
 export function describeRace(context: RaceContext, a: Use, b: Use): Draft {
   if (a.by === 'host') return b.by === 'host' ? threadRace(context, a, b) : hostRace(context, a, b);
@@ -47,7 +60,11 @@ export function describeRace(context: RaceContext, a: Use, b: Use): Draft {
 /** Why nothing orders two host commands; `first` was enqueued first. */
 export function whyUnordered(trace: Trace, first: number, second: number): Cause {
   const { queue, kind } = trace.commands;
-  const listIt = `put the event of ${commandPhrase(trace, first)} in the wait list of ${commandPhrase(trace, second)}`;
+  const [earlier, later] = [first, second].map((command) => commandPhrase(trace, command));
+  const listIt =
+    earlier === later
+      ? "put the earlier one's event in the later one's wait list"
+      : `put the event of ${earlier} in the wait list of ${later}`;
   if (queue[first] !== queue[second]) {
     return {
       rule: 'QUEUE-3',
@@ -88,13 +105,43 @@ function commandRace(context: RaceContext, first: CommandUse, second: CommandUse
   const { rule, why, fix } = whyUnordered(trace, a, b);
   const { phrase, bytes, name, label } = contested(context, first, second);
   const namesIt = objectName(trace, trace.commands.object[second.command]) === name;
-  const reaches = namesIt ? `reach ${bytes}` : `${action(second)} ${phrase}`;
-  const throughSubBuffers = first.allocation !== second.allocation;
+  const overlap =
+    first.allocation === second.allocation ? '' : `, which '${second.allocation!.owner.name}' shares,`;
+  const reaches = namesIt ? `reach ${bytes}` : `${action(second)} ${phrase}${overlap}`;
+  const [later, earlier] = [
+    commandAt(trace, second.command),
+    otherCommand(trace, first.command, second.command),
+  ];
+  const before = `before ${earlier} has finished ${first.writes ? 'writing' : 'reading'} ${them(bytes)}`;
+  const readsBack = (use: CommandUse): boolean =>
+    use.writes && use.allocation !== null && kindOf(trace, use.command) === 'read';
+  let wording = {
+    rule: first.allocation === second.allocation ? rule : 'SUB-2',
+    message: `${later} can ${reaches} ${before}: ${why}`,
+    fix,
+  };
+  if (!second.allocation && kindOf(trace, second.command) === 'unmap') {
+    wording = {
+      rule: 'MAP-2',
+      message: `${later} can take back ${bytes} of its mapping ${before}: ${why}`,
+      fix,
+    };
+  } else if (readsBack(first) || readsBack(second)) {
+    wording = {
+      rule: 'HPTR-3',
+      message: `${later} and ${earlier} can use '${name}' at the same time, but a buffer may be read into its own host array only while nothing else uses it: ${why}`,
+      fix,
+    };
+  } else if (isScopeAtFault(first, second) && !context.isMemoryObject(first)) {
+    wording = {
+      rule: 'ATOM-5',
+      message: `${later} can ${reaches} ${before}: ${NARROW_SCOPE.why}`,
+      fix: `${NARROW_SCOPE.fix}, or ${fix}`,
+    };
+  }
   return {
     kind: 'command-race',
-    rule: throughSubBuffers ? 'SUB-2' : rule,
-    message: `${commandAt(trace, second.command)} can ${reaches} before ${commandAt(trace, first.command)} has finished ${first.writes ? 'writing' : 'reading'} ${them(bytes)}: ${why}`,
-    fix,
+    ...wording,
     locations: [commandLocation(trace, b), commandLocation(trace, a), ...kernelLines(second, first)],
     commands: [second.command, first.command],
     label,
@@ -104,13 +151,14 @@ function commandRace(context: RaceContext, first: CommandUse, second: CommandUse
 function childRace(context: RaceContext, first: CommandUse, second: CommandUse): Draft {
   const { trace } = context;
   const { parent, enqueueFlag } = trace.commands;
-  const { phrase, label } = contested(context, first, second);
+  const { phrase, bytes, label } = contested(context, first, second);
   let child = second.command;
   while (child !== NONE && parent[child] !== first.command) child = parent[child];
   const flag = child === NONE ? undefined : ENQUEUE_FLAGS[enqueueFlag[child]];
   const waitForKernel = 'enqueue the child with CLK_ENQUEUE_FLAGS_WAIT_KERNEL';
   let cause: Cause;
-  if (!flag) {
+  if (isScopeAtFault(first, second)) cause = NARROW_SCOPE;
+  else if (!flag) {
     const fix = "put one child's event in the other's wait list, or give each child its own elements";
     cause = { rule: 'DEV-6', why: 'a device queue is out of order, and no event links the two', fix };
   } else if (flag === 'WAIT_WORK_GROUP') {
@@ -125,11 +173,11 @@ function childRace(context: RaceContext, first: CommandUse, second: CommandUse):
   }
   const other = flag
     ? `its ${child === second.command ? 'parent' : 'ancestor'}, ${commandPhrase(trace, first.command)},`
-    : commandAt(trace, first.command);
+    : otherCommand(trace, first.command, second.command);
   return {
     kind: 'child-race',
     rule: cause.rule,
-    message: `${commandAt(trace, second.command)} can ${action(second)} ${phrase} while ${other} ${first.writes ? 'writes' : 'reads'} them${first.location ? ` at ${place(first.location)}` : ''}: ${cause.why}`,
+    message: `${commandAt(trace, second.command)} can ${action(second)} ${phrase} while ${other} ${first.writes ? 'writes' : 'reads'} ${them(bytes)}${first.location ? ` at ${place(first.location)}` : ''}: ${cause.why}`,
     fix: cause.fix,
     locations: [...kernelLines(second, first), commandLocation(trace, flag ? child : second.command)],
     commands: [second.command, first.command],
@@ -139,11 +187,19 @@ function childRace(context: RaceContext, first: CommandUse, second: CommandUse):
 
 function hostRace(context: RaceContext, host: HostUse, use: CommandUse): Draft {
   const { trace, roots } = context;
-  const { phrase, label } = contested(context, use, host);
+  const { phrase, bytes, label, whole } = contested(context, use, host);
   const root = roots[use.command];
   const freed = host.kind === 'free' && host.allocation !== null;
-  const message = `${threadName(host)} ${VERBS[host.kind]} ${phrase} while ${commandAt(trace, use.command)} may still be ${use.writes ? 'writing' : 'reading'} them`;
-  const wait = `wait for its event with clWaitForEvents, or call clFinish on ${queueOf(trace, root)}, before this line`;
+  const [deed, it] =
+    host.kind === 'free'
+      ? [ending(context, host, freed && !context.isSvm(host) ? `the array behind ${whole}` : whole), 'it']
+      : [`${threadName(host)} ${VERBS[host.kind]} ${phrase}`, them(bytes)];
+  const message = `${deed} while ${commandAt(trace, use.command)} may still be ${use.writes ? 'writing' : 'reading'} ${it}`;
+  // CB-4: a callback must not block.
+  const mayBlock = host.position.callback === NONE;
+  const wait = mayBlock
+    ? `wait for its event with clWaitForEvents, or call clFinish on ${queueOf(trace, root)}, before this line`
+    : "do this in a callback of that command's event";
   let cause: Cause;
   if (context.isSvm(host)) {
     cause = { rule: 'SVM-4', why: 'clSVMFree waits for nothing', fix: `use clEnqueueSVMFree, or ${wait}` };
@@ -164,7 +220,8 @@ function hostRace(context: RaceContext, host: HostUse, use: CommandUse): Draft {
     const kind = kindOf(trace, use.command);
     const rule = kind === 'map' || kind === 'unmap' ? 'MAP-2' : use.writes ? 'XFER-4' : 'XFER-5';
     const why = `nothing makes ${threadName(host)} wait for that ${kind}`;
-    cause = { rule, why, fix: kind === 'unmap' ? wait : `make the ${kind} blocking, or ${wait}` };
+    const fix = kind === 'unmap' || !mayBlock ? wait : `make the ${kind} blocking, or ${wait}`;
+    cause = { rule, ...(whyCallbackFails(trace, host, root) ?? { why, fix }) };
   }
   return {
     kind: freed ? 'use-after-release' : 'host-race',
@@ -176,6 +233,39 @@ function hostRace(context: RaceContext, host: HostUse, use: CommandUse): Draft {
     label,
     hostTime: host.time,
   };
+}
+
+/** For a program that seems to count on a callback of the command. */
+function whyCallbackFails(
+  { callbacks }: Trace,
+  host: HostUse,
+  command: number,
+): Omit<Cause, 'rule'> | undefined {
+  const own = host.position.callback;
+  const callback =
+    own !== NONE
+      ? own
+      : callbacks.command.findLastIndex((each, row) => each === command && callbacks.end[row] <= host.time);
+  if (callback === NONE) return undefined;
+  if (callbacks.command[callback] !== command) return undefined;
+  if (callbacks.status[callback] > CL.CL_COMPLETE) {
+    const status = callbacks.status[callback] === CL.CL_RUNNING ? 'CL_RUNNING' : 'CL_SUBMITTED';
+    return {
+      why: `a callback for ${status} may run before the command is complete`,
+      fix: 'register the callback for CL_COMPLETE',
+    };
+  }
+  return {
+    why: 'its callback has run, but a plain, volatile or relaxed flag does not order the host after that',
+    fix: 'have the callback set a user event and wait for that, or signal with a mutex or a release and an acquire',
+  };
+}
+
+/** A free, or the end of a scope. */
+function ending(context: RaceContext, use: HostUse, what: string): string {
+  return !use.allocation && context.isOnStack(use.ranges[0])
+    ? `${what} goes out of scope`
+    : `${threadName(use)} frees ${what}`;
 }
 
 function threadRace(context: RaceContext, a: HostUse, b: HostUse): Draft {
@@ -194,7 +284,9 @@ function threadRace(context: RaceContext, a: HostUse, b: HostUse): Draft {
     const fix = 'give the callback a kernel object of its own';
     return { kind: 'host-race', rule: 'ARG-2', message, fix, locations, commands };
   }
-  const { name, label } = contested(context, a, b);
+  const { whole, label } = contested(context, a, b);
+  const deed =
+    main.kind === 'free' ? ending(context, main, whole) : `${threadName(main)} ${VERBS[main.kind]} ${whole}`;
   const reason =
     main.position.callback === NONE
       ? 'a callback is a thread of its own, and no OpenCL wait covers it'
@@ -202,8 +294,13 @@ function threadRace(context: RaceContext, a: HostUse, b: HostUse): Draft {
   return {
     kind: 'host-race',
     rule: 'CB-3',
-    message: `${threadName(main)} ${VERBS[main.kind]} ${name ? `'${name}'` : 'memory'} while ${callback} ${VERBS[other.kind]} it at ${place(trace.sites[other.site])}: ${reason}`,
-    fix: 'have the callback set a user event as its last step, and wait for that event first; or use an atomic or a mutex, since volatile orders nothing',
+    message: `${deed} while ${callback} ${VERBS[other.kind]} it at ${place(trace.sites[other.site])}: ${reason}`,
+    fix:
+      main.position.callback !== NONE
+        ? 'guard it with a mutex or make it atomic, or give each callback its own'
+        : main.kind === 'free'
+          ? 'keep it until the callback has said that it is done, by setting a user event that the host waits for'
+          : 'have the callback set a user event as its last step, and wait for that event first; or use an atomic or a mutex, since volatile orders nothing',
     locations,
     commands,
     label,
@@ -217,12 +314,22 @@ function contested(context: RaceContext, a: Use, b: Use): Contested {
   const name = allocation ? allocation.owner.name : context.hostName(shared[0]);
   // Where a host array starts is not known, so its bytes are counted rather than numbered.
   const bytes = allocation ? describeBytes(shared, allocation.origin) : counted(byteCount(shared), 'byte');
+  const mapped = name ? undefined : context.mappedAt(shared[0]);
+  const whole = name ? `'${name}'` : mapped ? `the mapping of '${mapped.owner.name}'` : "the host's memory";
   return {
     name,
+    whole,
     bytes,
-    phrase: `${bytes} of ${name ? `'${name}'` : "the host's memory"}`,
+    phrase: `${bytes} of ${whole}`,
     label: `${name ?? 'host memory'}, ${bytes}`,
   };
+}
+
+function isScopeAtFault(a: CommandUse, b: CommandUse): boolean {
+  return (
+    (a.narrowScope || b.narrowScope) &&
+    [a, b].every(({ mode, narrowScope }) => narrowScope || mode === 'atomic')
+  );
 }
 
 function them(bytes: string): string {

@@ -6,6 +6,7 @@ import { endOf, startOf } from '../trace/moments.ts';
 import { commandLocation, deviceOf } from '../trace/query/commands.ts';
 import { kindOf } from '../trace/query/names.ts';
 import { NONE } from '../trace/table.ts';
+import { ENQUEUE_FLAGS } from '../trace/trace.ts';
 import { forEachConflict, type Ordering } from './conflicts.ts';
 import type { Draft } from './finding-list.ts';
 import type { Judgement } from './judgement.ts';
@@ -19,6 +20,8 @@ const COUNTING_EFFORT = 20_000_000;
 export class Races {
   /** Pairs of host commands that race, so that no other checker reports them again. */
   private readonly racingPairs = new Set<number>();
+  /** The objects that commands race on, by name. */
+  readonly contested = new Set<string>();
   private readonly byLines = new Map<string, Finding>();
   private readonly ordering: Ordering<Use>;
 
@@ -45,11 +48,11 @@ export class Races {
   }
 
   check(uses: readonly Use[]): void {
-    forEachConflict(uses, this.ordering, (earlier, later) => this.judge(earlier, later));
+    forEachConflict(uses, this.ordering, (earlier, later) => this.checkPair(earlier, later));
   }
 
   /** Returns whether the two race. */
-  private judge(a: Use, b: Use): boolean {
+  checkPair(a: Use, b: Use): boolean {
     const { strict, withPolls, before2018 } = this.judgement.readings;
     if (!writes(a) && !writes(b)) return false;
     if (strict.effort > COUNTING_EFFORT && this.byLines.has(this.linesOf(a, b))) return true;
@@ -71,6 +74,8 @@ export class Races {
       this.report('AMB-5', a, b, () => this.restsOnPoll(a, b));
     } else {
       if (a.by === 'command' && b.by === 'command') this.racingPairs.add(this.pairId(a.command, b.command));
+      if (a.allocation && b.allocation)
+        this.contested.add(a.allocation.owner.name).add(b.allocation.owner.name);
       this.judgement.raced?.(a, b);
       this.report('', a, b, () => describeRace(this.context, a, b));
       return true;
@@ -78,7 +83,7 @@ export class Races {
     return false;
   }
 
-  /** Atomics within one family or on SVM are no race, and a kernel may order a child by setting a device event. */
+  /** Atomics within one family or on SVM are no race, and may order other uses. So may setting a device event. */
   private mayOverlap(a: CommandUse, b: CommandUse): boolean {
     const { roots, trace, leaveUncovered } = this.judgement;
     const sameFamily = roots[a.command] === roots[b.command];
@@ -89,6 +94,17 @@ export class Races {
         leaveUncovered(`the order of atomics between kernels at ${place(b.location!)} (OPEN-18)`);
       return true;
     }
+    if (
+      perLocation &&
+      !a.narrowScope &&
+      !b.narrowScope &&
+      (this.mayHandOver(a, b) || this.mayHandOver(b, a))
+    ) {
+      leaveUncovered(
+        `whether atomics order two kernels' uses of the same bytes at ${place(a.location!)} (OPEN-18)`,
+      );
+      return true;
+    }
     if (!sameFamily) return false;
     if (this.precedesSetterFor(a, b) || this.precedesSetterFor(b, a)) return true;
     if (!this.setsEventFor(a, b) && !this.setsEventFor(b, a)) return false;
@@ -96,6 +112,17 @@ export class Races {
       `which of a kernel's accesses come before its set_user_event_status, at ${place(a.location!)}`,
     );
     return true;
+  }
+
+  /** Whether atomics could order `giver` before `taker`, or before the work-group of its parent that it waits for. */
+  private mayHandOver(giver: CommandUse, taker: CommandUse): boolean {
+    const { handoffs, trace } = this.judgement;
+    const { parent, enqueueFlag } = trace.commands;
+    if (!handoffs.has(giver.command)) return false;
+    const follows =
+      parent[taker.command] === giver.command &&
+      ENQUEUE_FLAGS[enqueueFlag[taker.command]] === 'WAIT_WORK_GROUP';
+    return handoffs.get(taker.command) === 'takes' || (follows && handoffs.get(giver.command) === 'takes');
   }
 
   private setsEventFor(setter: CommandUse, waiter: CommandUse): boolean {

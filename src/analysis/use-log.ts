@@ -15,6 +15,7 @@ const FIRST_COMPACTION = 1024;
 
 const WRITES = 1;
 const ATOMIC = 2;
+const NARROW = 4;
 const FLAGS = { read: 0, write: WRITES, 'atomic-read': ATOMIC, 'atomic-write': ATOMIC | WRITES };
 
 const SCHEMA = {
@@ -57,9 +58,9 @@ export class UseLog {
   }
 
   addKernel(command: number, { touches }: LaunchReport): void {
-    for (const { allocation, kind, ranges, location, group, commutes } of touches) {
+    for (const { allocation, kind, ranges, location, group, commutes, narrowScope } of touches) {
       if (ranges.length === 0) continue;
-      const row = this.addRow(command, allocation, ranges, FLAGS[kind]);
+      const row = this.addRow(command, allocation, ranges, FLAGS[kind] | (narrowScope ? NARROW : 0));
       const { columns } = this.rows;
       columns.location[row] = this.locations.of(location);
       columns.group[row] = group;
@@ -138,17 +139,19 @@ export class UseLog {
     const { command, allocation, flags, start, end, location, group, commutes } = this.rows.columns;
     if (command[row] === NONE) return this.hostUses[start[row]];
     const writes = (flags[row] & WRITES) !== 0;
+    const narrowScope = (flags[row] & NARROW) !== 0;
     const isKernel = location[row] !== NONE;
     return {
       by: 'command',
       command: command[row],
       allocation: this.allocations.values[allocation[row]],
       ranges: end[row] === NONE ? this.scattered[start[row]] : [start[row], end[row]],
-      mode: flags[row] & ATOMIC ? 'atomic' : writes ? 'write' : 'read',
+      mode: flags[row] & ATOMIC && !narrowScope ? 'atomic' : writes ? 'write' : 'read',
       writes,
       location: isKernel ? this.locations.values[location[row]] : undefined,
       group: group[row],
       commutes: isKernel ? commutes[row] : 0,
+      narrowScope,
     };
   }
 }

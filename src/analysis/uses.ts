@@ -17,6 +17,8 @@ export interface CommandUse extends Span {
   group: number;
   /** As in Touch: atomics with equal numbers other than 0 commute. */
   commutes: number;
+  /** Atomics that count as plain accesses (ATOM-5). */
+  narrowScope: boolean;
 }
 
 export interface HostUse extends Span {

@@ -9,19 +9,12 @@ import { kindOf } from '../trace/query/names.ts';
 import { NONE } from '../trace/table.ts';
 import { forEachConflict, type Ordering, type Span } from './conflicts.ts';
 import type { Judgement } from './judgement.ts';
+import type { MappedSpell } from './mapped-spells.ts';
 import type { Promises } from './promises.ts';
 import { whyUnordered } from './race-messages.ts';
 import type { Races } from './races.ts';
 import type { Use } from './uses.ts';
-import { commandAt } from './wording.ts';
-
-export interface MappedSpell {
-  allocation: Allocation;
-  writes: boolean;
-  map: number;
-  /** NONE while it is still mapped. */
-  unmap: number;
-}
+import { commandAt, otherCommand } from './wording.ts';
 
 /** An object is held from the start of `first` until `last` is complete: by one command, or by a mapping. */
 interface Hold extends Span {
@@ -217,7 +210,7 @@ export class WholeObjects {
       kind: isError ? (sameObject ? 'shared-buffer' : 'command-race') : 'portability',
       severity: isError ? 'error' : 'note',
       rule: sameObject ? (isError ? 'SHARE-2' : 'AMB-10') : 'SUB-2',
-      message: `${commandAt(trace, b.first)} and ${commandAt(trace, a.first)} can use ${names} at the same time, and ${a.writes && b.writes ? 'both write' : 'one writes'}: ${why}. Their bytes differ, but a driver may move a memory object whole and lose one's update`,
+      message: `${commandAt(trace, b.first)} and ${otherCommand(trace, a.first, b.first)} can use ${names} at the same time, and ${a.writes && b.writes ? 'both write' : 'one writes'}: ${why}. Their bytes differ, but a driver may move a memory object whole and lose one's update`,
       fix: `give each its own ${ownPart}, or ${fix}`,
       locations: [commandLocation(trace, b.first), commandLocation(trace, a.first)],
       commands: [b.first, a.first],

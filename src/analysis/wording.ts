@@ -19,6 +19,14 @@ export function commandAt(trace: Trace, command: number): string {
   return `${commandPhrase(trace, command)} (${place(commandLocation(trace, command))})`;
 }
 
+/** As above, for a sentence that has just named `beside`. */
+export function otherCommand(trace: Trace, command: number, beside: number): string {
+  const name = commandAt(trace, command);
+  return name === commandAt(trace, beside)
+    ? `${command < beside ? 'an earlier' : 'a later'} one from the same line`
+    : name;
+}
+
 export function queueOf(trace: Trace, command: number): string {
   return `'${queueName(trace, trace.commands.queue[command])}'`;
 }

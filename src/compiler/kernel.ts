@@ -68,6 +68,8 @@ export interface AccessSite {
   align: number;
   /** An atomic whose outcome depends on what memory held. */
   usesOld: boolean;
+  /** Set for an atomic whose scope leaves other launches out, or may. */
+  scope?: 'narrow' | 'unknown';
   volatile: boolean;
   region: Region;
 }
@@ -223,6 +225,8 @@ export interface KernelTables {
   undefinedVariables: Variable[];
   /** Null unless atomics or sub-group barriers can order plain accesses. `local` tells whether it matters there. */
   ordering: Record<'local' | 'atomics' | 'fences' | 'narrowScopes', boolean> | null;
+  /** Whether its atomics can order its plain accesses before another launch's, or after them too. */
+  handoff?: 'gives' | 'takes';
   patterns: KernelPatterns;
   /** A weak compare-exchange, which may fail even where nobody contends (OPEN-18). */
   weakExchange: Location | null;

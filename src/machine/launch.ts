@@ -183,6 +183,7 @@ export class KernelLaunch implements Launch, GroupHost {
     const site = this.heap.words[(views.block + LAUNCH.orderSensitive) >> 2];
     return {
       touches,
+      handoff: this.kernel.handoff,
       orderSensitive:
         this.orderSensitive ?? (site ? this.kernel.accesses[site - 1].location : this.kernel.weakExchange),
     };

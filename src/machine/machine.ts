@@ -173,12 +173,16 @@ export interface Touch {
   group: number;
   /** Not 0 for atomics of one operation whose results are unused. Touches with equal numbers commute. */
   commutes: number;
+  /** Atomics whose scope ends at the work-group, so that to another launch they are plain accesses (ATOM-5). */
+  narrowScope?: boolean;
 }
 
 export interface LaunchReport {
   touches: readonly Touch[];
   /** Atomics of several work-items met in a way whose order can show (OPEN-18). */
   orderSensitive: Location | null;
+  /** Whether its atomics can order its plain accesses before another launch's, or after them too. */
+  handoff: 'gives' | 'takes' | undefined;
 }
 
 /** Who calls a device service. */

@@ -228,9 +228,18 @@ export class Shadow implements User {
     }
     const { accesses } = this.region;
     const site = this.siteOf(kind, mark);
-    const alike = accesses.every((each) => each.kind !== kind || each.tag === site.tag);
+    const alike = accesses.every((each) => each.kind !== kind || (each.tag === site.tag && !each.scope));
+    const narrowScope = accesses.every((each) => each.kind !== kind || each.scope === 'narrow');
     const commutes = kind === 'atomic-write' && alike && site.tag !== TAG.ordered ? site.tag : 0;
-    this.touches.push({ allocation: this.extent, kind, ranges, location: site.location, group, commutes });
+    this.touches.push({
+      allocation: this.extent,
+      kind,
+      ranges,
+      location: site.location,
+      group,
+      commutes,
+      narrowScope,
+    });
   }
 
   close(touches: Touch[]): void {

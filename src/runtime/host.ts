@@ -23,6 +23,8 @@ export interface HostMemory {
   extent(address: number): number;
   /** The user's name for the array that holds `address`, if known. */
   nameOf(address: number): string | undefined;
+  /** Such a variable is not freed, but goes out of scope. */
+  isOnStack?(address: number): boolean;
   /**
    * Counts a watch on a range up (+1) or down (-1). While watched, the host reports its writes and frees
    * (a stack array going out of scope is one), and with 'all' its reads too. It may report more than was asked.

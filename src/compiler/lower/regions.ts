@@ -115,6 +115,7 @@ export function findRegions(
     addTo(uses, site.region, statement);
     if (!isAtomic(site) || coversAll(args[2], site.region.kind)) continue;
     narrowScopes.add(site.region);
+    site.scope = known(args[2]) === null ? 'unknown' : 'narrow';
     if (known(args[2]) !== ENUMERATORS.memory_scope_work_group) site.region.exact = true;
   }
 
@@ -129,6 +130,7 @@ export function findRegions(
   const orderable = [...regions.values()].filter(
     (region) => region.cells !== 'none' && (narrowScopes.has(region) || !region.accesses.every(isAtomic)),
   );
+  tables.handoff = handoffOf(statements);
   // What a stepped atomic load may return depends on what happens before it.
   tables.ordering = orderable.length || stepAtomics ? orderingOf(blocks, statements, tables.objects) : null;
   if (tables.ordering) for (const region of orderable) region.exact = true;
@@ -185,14 +187,8 @@ function orderingOf(
   statements: Statement[],
   objects: MemoryObject[],
 ): KernelTables['ordering'] {
-  const calls = (kind: string): Statement[] =>
-    statements.filter((statement) => statement.kind === 'service' && statement.service.kind === kind);
-  const [atomics, fences] = [calls('atomic'), calls('fence')];
-  const isRelaxed = ({ args }: Statement): boolean => known(args[2]) === ENUMERATORS.memory_order_relaxed;
-  // A work-item that never looks at what an atomic read cannot know that it came second, so it has no edge to rely on.
-  const isSeen = (statement: Statement): boolean =>
-    statement.kind === 'service' && statement.service.kind === 'atomic' && statement.service.seen;
-  const byAtomics = atomics.some(isSeen) && (fences.length > 0 || !atomics.every(isRelaxed));
+  const [atomics, fences] = [callsOf(statements, 'atomic'), callsOf(statements, 'fence')];
+  const byAtomics = handoffOf(statements) === 'takes';
   const bySubGroups = blocks.some(
     ({ exit }) => exit.kind === 'stop' && exit.stop.kind === 'barrier' && exit.stop.subGroup,
   );
@@ -203,4 +199,19 @@ function orderingOf(
     fences: fences.length > 0,
     narrowScopes: [...atomics, ...fences].some(({ args }) => !coversAll(args[3], 'global')),
   };
+}
+
+function callsOf(statements: Statement[], kind: 'atomic' | 'fence'): Statement[] {
+  return statements.filter((statement) => statement.kind === 'service' && statement.service.kind === kind);
+}
+
+function handoffOf(statements: Statement[]): KernelTables['handoff'] {
+  const atomics = callsOf(statements, 'atomic');
+  const isRelaxed = ({ args }: Statement): boolean => known(args[2]) === ENUMERATORS.memory_order_relaxed;
+  if (atomics.length === 0 || (atomics.every(isRelaxed) && callsOf(statements, 'fence').length === 0))
+    return undefined;
+  // A work-item that never looks at what an atomic read cannot know that it came second, so it has no edge to rely on.
+  const isSeen = (statement: Statement): boolean =>
+    statement.kind === 'service' && statement.service.kind === 'atomic' && statement.service.seen;
+  return atomics.some(isSeen) ? 'takes' : 'gives';
 }

@@ -1,7 +1,7 @@
 // The host's memory as the runtime sees it.
 
 import type { HostMemory } from '../../../runtime/host.ts';
-import { globalsSymbol } from '../abi.ts';
+import { globalsSymbol, STACK_BYTES } from '../abi.ts';
 import type { Process } from './process.ts';
 import type { Watcher } from './watcher.ts';
 
@@ -51,6 +51,11 @@ export class NativeMemory implements HostMemory {
   nameOf(address: number): string | undefined {
     const variable = this.variableAt(address);
     return variable && this.process.name(variable.name, variable.index);
+  }
+
+  isOnStack(address: number): boolean {
+    const offset = address - this.process.addressOf('__stack_low');
+    return offset >= 0 && offset < STACK_BYTES;
   }
 
   watch(address: number, size: number, what: 'writes' | 'all', change: 1 | -1): void {
