@@ -31,6 +31,18 @@ const SCHEMA = {
   commutes: Int32Array,
 };
 
+const HOST_KINDS: readonly HostUse['kind'][] = ['read', 'write', 'free'];
+/** More than a scenario has lines. */
+const MOST_SITES = 2 ** 27;
+
+/** The accesses that make up one use by the host. */
+interface Gathering {
+  use: HostUse;
+  ranges: number[];
+  compactAt: number;
+  isOpen: boolean;
+}
+
 class Numbering<T> {
   readonly values: T[] = [];
   private readonly numbers = new Map<T, number>();
@@ -48,8 +60,10 @@ export class UseLog {
   private readonly locations = new Numbering<Location>();
   private readonly scattered: Ranges[] = [];
   private readonly hostUses: HostUse[] = [];
-  /** The uses of the stretch of host code that is running now, by site, kind and allocation. */
-  private readonly open = new Map<string, { use: HostUse; ranges: number[]; compactAt: number }>();
+  /** By allocation, site and kind. */
+  private readonly latest = new Map<number, Gathering>();
+  /** Those of the stretch of host code that is running now. */
+  private readonly open: Gathering[] = [];
   private position: HostPosition | undefined;
 
   addTransfer(command: number, accesses: readonly Access[]): void {
@@ -68,26 +82,28 @@ export class UseLog {
     }
   }
 
-  addHost(use: Omit<HostUse, 'by' | 'mode'>): void {
-    const { position, kind, site } = use;
+  addHost({ kind, allocation, ranges, site, position, time }: Omit<HostUse, 'by' | 'mode'>): void {
     if (position.call !== this.position?.call || position.callback !== this.position.callback) this.close();
     this.position = position;
-    const allocation = this.allocations.of(use.allocation);
-    const key = `${site} ${kind} ${allocation} ${use.ranges[0] >= KERNEL_OBJECTS}`;
-    const entry = this.open.get(key);
-    if (!entry) {
-      const record: HostUse = { ...use, by: 'host', mode: kind === 'read' ? 'read' : 'write' };
-      this.open.set(key, { use: record, ranges: [...use.ranges], compactAt: FIRST_COMPACTION });
-      const row = this.rows.add();
-      this.rows.columns.allocation[row] = allocation;
-      this.rows.columns.start[row] = this.hostUses.push(record) - 1;
-      return;
-    }
-    append(entry.ranges, use.ranges);
-    if (entry.ranges.length >= entry.compactAt) {
+    const number = this.allocations.of(allocation);
+    const key =
+      (number * MOST_SITES + site) * 8 + HOST_KINDS.indexOf(kind) * 2 + Number(ranges[0] >= KERNEL_OBJECTS);
+    const entry = this.latest.get(key);
+    if (entry?.isOpen) {
+      append(entry.ranges, ranges);
+      if (entry.ranges.length < entry.compactAt) return;
       entry.ranges = normalize(entry.ranges);
       entry.compactAt = Math.max(FIRST_COMPACTION, 2 * entry.ranges.length);
+      return;
     }
+    const mode = kind === 'read' ? 'read' : 'write';
+    const use: HostUse = { by: 'host', mode, kind, allocation, ranges, site, position, time };
+    const opened = { use, ranges: ranges.slice(), compactAt: FIRST_COMPACTION, isOpen: true };
+    this.latest.set(key, opened);
+    this.open.push(opened);
+    const row = this.rows.add();
+    this.rows.columns.allocation[row] = number;
+    this.rows.columns.start[row] = this.hostUses.push(use) - 1;
   }
 
   /**
@@ -117,9 +133,10 @@ export class UseLog {
 
   /** Ends the current stretch of host code. */
   private close(): void {
-    if (this.open.size === 0) return;
-    for (const { use, ranges } of this.open.values()) use.ranges = normalize(ranges);
-    this.open.clear();
+    for (let entry = this.open.pop(); entry; entry = this.open.pop()) {
+      entry.use.ranges = normalize(entry.ranges);
+      entry.isOpen = false;
+    }
   }
 
   private addRow(command: number, allocation: Allocation | null, ranges: Ranges, flags: number): number {

@@ -22,9 +22,10 @@ export function subtract(a: Ranges, b: Ranges): number[] {
 
 /** Makes a set from ranges that may overlap and come in any order. */
 export function normalize(ranges: readonly number[]): number[] {
-  const starts = Array.from({ length: ranges.length / 2 }, (_, i) => 2 * i).sort(
-    (i, j) => ranges[i] - ranges[j],
-  );
+  if (ranges.length <= 2) return ranges.slice();
+  const starts: number[] = [];
+  for (let i = 0; i < ranges.length; i += 2) starts.push(i);
+  starts.sort((i, j) => ranges[i] - ranges[j]);
   const merged: number[] = [];
   for (const i of starts) {
     const last = merged.length - 1;

@@ -5,6 +5,7 @@ import type { Numbers } from '../../spec/api/parameters.ts';
 import { CL } from '../../spec/constants.ts';
 import { ClError } from '../cl-error.ts';
 import type { Box } from '../objects/box.ts';
+import type { MemorySettings } from '../objects/memory.ts';
 import type { Api, Implementations } from './api.ts';
 import { invalidValue, required } from './checks.ts';
 import { BASE_ALIGNMENT_BYTES, MAX_ALLOCATION_BYTES } from './device-info.ts';
@@ -31,7 +32,7 @@ function createBuffer(
       `a buffer has from 1 to ${MAX_ALLOCATION_BYTES} bytes, not ${size}`,
     );
   }
-  const settings = { kind: 'buffer', flags, size, properties: properties && [] } as const;
+  const settings: MemorySettings = { kind: 'buffer', flags, size, properties: properties && [] };
   if (hostPointer === 0) return createMemory(api, context, settings).handle;
 
   const usesHost = (flags & CL.CL_MEM_USE_HOST_PTR) !== 0;
@@ -47,7 +48,8 @@ function createBuffer(
 
   const contents = hostSpan(api, hostPointer, size);
   noteHostRead(api, contents);
-  const buffer = createMemory(api, context, { ...settings, hostAddress: usesHost ? hostPointer : undefined });
+  if (usesHost) settings.hostAddress = hostPointer;
+  const buffer = createMemory(api, context, settings);
   moveBytes(api.runtime, contents, deviceSpan(buffer, 0, size));
   return buffer.handle;
 }

@@ -172,13 +172,14 @@ export class Api {
         blocks.push(address);
         return address;
       };
-      const cArguments = args.flatMap((value) => {
-        if (typeof value === 'string') return place(new TextEncoder().encode(`${value}\0`));
-        return typeof value === 'number'
-          ? value
-          : [value.length, place(new Uint8Array(Uint32Array.from(value).buffer))];
-      });
-      this.threads.runCallback(pointer, [...cArguments, userData]);
+      const cArguments: number[] = [];
+      for (const value of args) {
+        if (typeof value === 'number') cArguments.push(value);
+        else if (typeof value === 'string') cArguments.push(place(new TextEncoder().encode(`${value}\0`)));
+        else cArguments.push(value.length, place(new Uint8Array(Uint32Array.from(value).buffer)));
+      }
+      cArguments.push(userData);
+      this.threads.runCallback(pointer, cArguments);
       for (const address of blocks) process.exports.deallocate(address);
     };
   };

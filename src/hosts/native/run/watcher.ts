@@ -25,6 +25,9 @@ const FEW_WATCHES = 16;
 /** Freed blocks that are kept from reuse, lest their next owner be blamed for a race. */
 const KEPT_BYTES = LIMITS.nativeMemoryBytes / 8;
 
+/** A watch's key is a number where that can hold its address too: a loop of maps makes ten keys a turn. */
+const KEY_VARIETIES = 2 ** 22;
+
 /** What the allocator spends on a block, roughly. */
 const OVERHEAD_BYTES = 64;
 
@@ -53,7 +56,7 @@ export class Watcher {
   /** By page: how many watches want its writes, and how many its reads too. */
   private writeWatches = new Int32Array();
   private readWatches = new Int32Array();
-  private readonly watches = new Map<string, Watch>();
+  private readonly watches = new Map<number | string, Watch>();
   private readonly runs: (Run | undefined)[] = Array.from({ length: RUNS });
   private openSlots: number[] = [];
   private readonly kept = new Map<number, number>();
@@ -78,7 +81,8 @@ export class Watcher {
     }
     if (change > 0) this.process.bytes.fill(0, SHADOW_ADDRESS + first, SHADOW_ADDRESS + last + 1);
 
-    const key = `${start} ${end} ${what}`;
+    const variety = 2 * (end - start) + Number(what === 'all');
+    const key = variety < KEY_VARIETIES ? start * KEY_VARIETIES + variety : `${start} ${variety}`;
     const watch = this.watches.get(key) ?? { start, end, what, count: 0, isRetired: false };
     if (change > 0) watch.isRetired = false;
     if ((watch.count += change) > 0) this.watches.set(key, watch);
