@@ -16,13 +16,7 @@ const PROFILING_SIZE = 16;
 const staged = (offset: number): number => (CONTROL.staging + offset) >> 2;
 
 function callerOf(group: GroupState, location: Location): Caller {
-  const { global, local } = group.launch.range;
-  const { id, shape, item } = group;
-  const row = Math.floor(item / shape[0]);
-  const x = id[0] * local[0] + (item % shape[0]);
-  const y = id[1] * local[1] + (row % shape[1]);
-  const z = id[2] * local[2] + Math.floor(row / shape[1]);
-  return { location, group: group.number, item: x + global[0] * (y + global[1] * z) };
+  return { location, group: group.number, item: group.linearGlobalId };
 }
 
 /** Children mostly have the sizes of the last one, and then share them. */

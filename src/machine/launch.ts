@@ -73,6 +73,7 @@ export class KernelLaunch implements Launch, GroupHost {
   private readonly groups: number;
   private storedPointers: StoredPointers | null = null;
   private readonly itemTables: ItemTables;
+  private fullTable = 0;
   private readonly running: Group[] = [];
 
   /** The arguments are already in `views`. */
@@ -142,7 +143,9 @@ export class KernelLaunch implements Launch, GroupHost {
   }
 
   itemTable(shape: Triple): number {
-    return this.itemTables.tableFor(shape);
+    return shape === this.range.local
+      ? (this.fullTable ||= this.itemTables.tableFor(shape))
+      : this.itemTables.tableFor(shape);
   }
 
   execute(group: GroupState, item: number, last: number, resume: number): void {
@@ -162,7 +165,7 @@ export class KernelLaunch implements Launch, GroupHost {
     }
     if (!group.done) return;
     const { running, shortcuts } = this;
-    const index = running.lastIndexOf(group);
+    const index = running[running.length - 1] === group ? running.length - 1 : running.indexOf(group);
     if (index < 0) return;
     running[index] = running[running.length - 1];
     running.pop();

@@ -28,11 +28,11 @@ export function spacesOf(flags: number): number {
 /** Carries out a meeting of `items`, in order of their ids, or of the whole group. */
 export function hold(group: GroupState, stop: number, key: number, items: number[] | null): void {
   const meeting = meetingAt(group, stop);
-  const spaces = spacesOf(key & FENCE_FLAG_BITS);
-  const company = companyOf(group, items?.[0] ?? 0, stop);
-  group.watcher?.met(meeting, items, company);
+  group.watcher?.met(meeting, items, companyOf(group, items?.[0] ?? 0, stop));
   if (meeting.kind === 'barrier' && !meeting.subGroup)
     return passBarrier(group, meeting, key & FENCE_FLAG_BITS);
+  const spaces = spacesOf(key & FENCE_FLAG_BITS);
+  const company = companyOf(group, items?.[0] ?? 0, stop);
   const members = items ?? [...Array(group.size).keys()];
   if (meeting.kind === 'barrier') group.launch.ordering?.subGroupBarrier(group, members, spaces);
   else if (meeting.kind === 'collective')

@@ -25,9 +25,10 @@ export interface BufferProof {
 
 type SiteSweep = Sweep & { site: AccessSite; writes: boolean };
 
-/** A proof may take this many steps, and one more for so many work-items. Past that, checking is quicker. */
+/** How many boxes and ranges a proof may make. Past that, checking is quicker. */
 const LEAST_EFFORT = 2000;
-const ITEMS_PER_STEP = 32;
+const ITEMS_PER_BOX = 256;
+const RANGES_PER_ITEM = 2;
 
 export const UNPROVED: BufferProof = { trust: 0, footprints: [] };
 
@@ -58,8 +59,8 @@ export class Proof {
     const high = [1, ...counts.map((count) => count - 1), ...counters.map(() => Infinity)];
     this.whole = { low: high.map((_, i) => Number(i === TERM.constant)), high };
     counters.forEach((goesOn, i) => goesOn && this.bound(TERM.counter + i, goesOn));
-    const effort = LEAST_EFFORT + counts.reduce((a, b) => a * b) / ITEMS_PER_STEP;
-    this.buffers = buffers.map((buffer) => this.prove(buffer, { left: effort }));
+    const items = counts.reduce((a, b) => a * b);
+    this.buffers = buffers.map((buffer) => this.prove(buffer, items));
     this.alike = alike.map(({ unless }) => unless.every((test) => this.hasOneOutcome(test)));
   }
 
@@ -163,8 +164,9 @@ export class Proof {
     return { low, high };
   }
 
-  private prove(buffer: BufferPatterns, effort: Effort): BufferProof {
+  private prove(buffer: BufferPatterns, items: number): BufferProof {
     if (!buffer.patterns) return UNPROVED;
+    const effort = { left: LEAST_EFFORT + items / ITEMS_PER_BOX };
     const { sweeps, exact } = this.sweepsOf(buffer, this.whole, effort);
     const { index, region } = buffer.object;
     const view = this.kernel.views + index * VIEW.size;
@@ -177,6 +179,7 @@ export class Proof {
       );
     };
     if (effort.left < 0 || !sweeps.every(isAllowed) || !keepApart(sweeps)) return UNPROVED;
+    effort.left = LEAST_EFFORT + items * RANGES_PER_ITEM;
     const found = exact ? footprints(sweeps, effort) : [];
     return exact && effort.left >= 0
       ? { trust: TRUST.apart | TRUST.placed, footprints: found }

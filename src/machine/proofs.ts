@@ -6,6 +6,7 @@ import type { Expr } from '../compiler/lower/ir.ts';
 import { offsetOf, Proof, sumsIn, sumsOfTest } from './proof.ts';
 
 const MOST_KEPT = 256;
+const MOST_BOUNDS_KEPT = 2 ** 22;
 /** A smaller launch is checked in less time than a proof takes, so it gets one only while there is room to keep it. */
 const FEWEST_ITEMS = 4096;
 
@@ -13,6 +14,7 @@ export class Proofs {
   /** Indices of words. */
   private readonly inputs: number[];
   private readonly kept = new Map<number, { words: Int32Array; proof: Proof }>();
+  private boundsKept = 0;
   private readonly isUseful: boolean;
 
   constructor(readonly kernel: CompiledKernel) {
@@ -45,12 +47,15 @@ export class Proofs {
     while (earlier && same < inputs.length && earlier.words[inputs[same]] === words[at + inputs[same]])
       same++;
     if (same === inputs.length) return earlier!.proof;
-    if (kept.size === MOST_KEPT) {
+    if (kept.size === MOST_KEPT || this.boundsKept > MOST_BOUNDS_KEPT) {
       if (items < FEWEST_ITEMS) return null;
       kept.clear();
+      this.boundsKept = 0;
     }
     const copy = words.slice(at, at + (kernel.views + kernel.objects.length * VIEW.size) / 4);
     const proof = new Proof(kernel, copy);
+    for (const { ranges } of proof.buffers.flatMap(({ footprints }) => footprints))
+      this.boundsKept += ranges.length;
     kept.set(hash, { words: copy, proof });
     return proof;
   }

@@ -5,6 +5,7 @@
 
 import type { AccessKind, AccessSite, Region } from '../compiler/kernel.ts';
 import { CELL, MARK, OWNER, PAGE, TAG, VIEW } from '../compiler/layout.ts';
+import { TRUST } from '../compiler/patterns.ts';
 import { type Ranges, union } from '../trace/ranges.ts';
 import type { Heap } from './heap.ts';
 import type { Touch } from './machine.ts';
@@ -15,27 +16,38 @@ const PLAIN_KINDS = KINDS.slice(0, 2);
 const EVERY_BYTE = 0x0101_0101;
 const RECENT_TOUCHES = 256;
 const RECENT_RANGES = 16;
-const PAGES_AHEAD = 8;
+const MOST_PAGES_AHEAD = 64;
 
 /** Room for the ranges that a scan finds. */
 const bounds: number[] = [];
 
-/** The first address after `start` that holds another byte, or `end`, which is a multiple of 16. */
-function endOfRun(bytes: Uint8Array, words: Int32Array, start: number, end: number): number {
-  const byte = bytes[start];
-  let at = start + 1;
-  while (at & 15 && bytes[at] === byte) at++;
-  if (at & 15) return at;
-  const four = Math.imul(byte, EVERY_BYTE);
-  for (let i = at >> 2; at < end; at += 16, i += 4) {
-    if ((words[i] ^ four) | (words[i + 1] ^ four) | (words[i + 2] ^ four) | (words[i + 3] ^ four)) break;
+/**
+ * Adds to the `count` bounds so far the granules at which a plane's marks begin or end, and yields the new count.
+ * A range that reaches the end of the page is closed there.
+ */
+function findBounds({ bytes, words }: Heap, plane: number, first: number, count: number): number {
+  let isOpen = false;
+  // Four more of the last mark, which change nothing.
+  let same = 0;
+  for (let i = 0; i < PAGE.granules; i += 4) {
+    if (words[(plane + i) >> 2] === same) continue;
+    for (let k = i; k < i + 4; k++) {
+      if (isOpen === (bytes[plane + k] !== 0 && bytes[plane + k] !== MARK.undefined)) continue;
+      if (count && bounds[count - 1] === first + k) count--;
+      else bounds[count++] = first + k;
+      isOpen = !isOpen;
+    }
+    same = Math.imul(bytes[plane + i + 3], EVERY_BYTE);
   }
-  while (at < end && bytes[at] === byte) at++;
-  return at;
+  if (isOpen) bounds[count++] = first + PAGE.granules;
+  return count;
 }
 
 export class Shadow implements User {
   readonly table: number;
+  readonly cells: Region['cells'];
+  /** Its pages have only their first plane. */
+  private readonly onlyReads: boolean;
   /** The addresses of the views that lead here. */
   readonly views: number[] = [];
   private readonly touches: Touch[] = [];
@@ -52,10 +64,12 @@ export class Shadow implements User {
     private readonly heap: Heap,
     readonly extent: Extent,
     readonly region: Region,
-    readonly cells: Region['cells'],
+    trust: number,
     readonly launch: object,
   ) {
-    this.pageSize = PAGE.sizes[cells];
+    this.cells = trust & TRUST.apart ? 'none' : region.cells;
+    this.onlyReads = (trust & TRUST.defined) !== 0 && !region.written && !region.atomics;
+    this.pageSize = this.onlyReads ? PAGE.granules : PAGE.sizes[this.cells];
     const size = (this.tableSize = 4 * ((extent.size >> (region.shift + PAGE.shift)) + 1));
     const spare = extent.spareTables.findLastIndex((table) => table.size === size);
     if (spare >= 0) {
@@ -80,7 +94,9 @@ export class Shadow implements User {
   /** A sweep through the buffer gets several pages at once, since each miss is a call out of emitted code. */
   private installFrom(number: number): number {
     const sweeps = number >= 2 && this.pageAt(number - 1) && this.pageAt(number - 2);
-    const end = sweeps ? Math.min(number + PAGES_AHEAD, this.tableSize / 4) : 0;
+    const end = sweeps
+      ? Math.min(number + Math.min(this.installed.length, MOST_PAGES_AHEAD), this.tableSize / 4)
+      : 0;
     const page = this.install(number);
     for (let next = number + 1; next < end && !this.pageAt(next); next++) this.install(next);
     return page;
@@ -108,6 +124,7 @@ export class Shadow implements User {
     // Owners mean nothing without their marks. Harvesting those twice does no harm.
     if (kept && this.cells === 'owners') return page;
     heap.bytes.fill(0, page, page + (kept ? PAGE.cells : this.pageSize));
+    if (this.onlyReads) return page;
     const first = number << PAGE.shift;
     if (!extent.settled(this).covers(this.byteOf(first), this.byteOf(first + PAGE.granules))) {
       // Most such pages are only written, so which granules are defined is found out when one is read.
@@ -123,6 +140,7 @@ export class Shadow implements User {
 
   /** Whether the storage's definedness, rather than a write of this launch, has the last word on a granule. */
   isDoubtful(granule: number): boolean {
+    if (this.onlyReads) return false;
     const at = this.markAt(granule, 'write');
     return this.heap.bytes[at] >= MARK.undefined;
   }
@@ -165,34 +183,33 @@ export class Shadow implements User {
   }
 
   private scan(kind: AccessKind, group: number): void {
-    const { words, bytes } = this.heap;
-    const { defined } = this.extent;
+    const { heap, installed, extent } = this;
+    const plane = PAGE.planes[kind];
     let count = 0;
-    const observer = kind.endsWith('write') ? this.extent.storage.observer : null;
-    const planeOffset = PAGE.planes[kind];
-    let firstMark = 0;
-    for (const number of this.installed) {
-      const plane = this.pageAt(number) + planeOffset;
-      for (let i = 0; i < PAGE.granules;) {
-        const from = i;
-        const mark = bytes[plane + i];
-        i = endOfRun(bytes, words, plane + i, plane + PAGE.granules) - plane;
-        if (mark === 0 || mark === MARK.undefined) continue;
-        const start = this.byteOf((number << PAGE.shift) + from);
-        const end = this.byteOf((number << PAGE.shift) + i);
-        if (kind === 'write' && this.undefinedWrite && mark !== MARK.writtenUndefined)
-          defined.set(start, end, true);
-        if (count && bounds[count - 1] === start) count--;
-        else bounds[count++] = start;
-        bounds[count++] = end;
-        firstMark ||= mark;
-        observer?.(start, end, this.siteOf(kind, mark).location);
-      }
+    for (let i = 0; i < installed.length; i++)
+      count = findBounds(heap, this.pageAt(installed[i]) + plane, installed[i] << PAGE.shift, count);
+    if (!count) return;
+    const firstMark = heap.bytes[this.markAt(bounds[0], kind)];
+    const byMark = kind.endsWith('write') && (extent.storage.observer || this.undefinedWrite);
+    for (let i = 0; byMark && i < count; i += 2) this.tellWrites(kind, bounds[i], bounds[i + 1]);
+    for (let i = 0; i < count; i++) bounds[i] = this.byteOf(bounds[i]);
+    for (let i = 0; kind === 'write' && !byMark && !extent.defined.complete && i < count; i += 2)
+      extent.defined.set(bounds[i], bounds[i + 1], true);
+    this.book(kind, group, this.keep(count), firstMark);
+  }
+
+  /** Takes the written granules one line at a time. */
+  private tellWrites(kind: AccessKind, first: number, end: number): void {
+    const { defined, storage } = this.extent;
+    const markOf = (granule: number): number =>
+      this.heap.bytes[this.pageAt(granule >> PAGE.shift) + PAGE.planes[kind] + (granule % PAGE.granules)];
+    for (let from = first, to = first; from < end; from = to) {
+      const mark = markOf(from);
+      while (to < end && markOf(to) === mark) to++;
+      if (kind === 'write' && mark !== MARK.writtenUndefined)
+        defined.set(this.byteOf(from), this.byteOf(to), true);
+      storage.observer?.(this.byteOf(from), this.byteOf(to), this.siteOf(kind, mark).location);
     }
-    if (kind === 'write' && !this.undefinedWrite) {
-      for (let i = 0; i < count; i += 2) defined.set(bounds[i], bounds[i + 1], true);
-    }
-    if (count) this.book(kind, group, this.keep(count), firstMark);
   }
 
   /**

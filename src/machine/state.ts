@@ -61,6 +61,7 @@ export interface LaunchState {
   /** The last read that found undefined bytes. */
   lastUndefined: (FaultDetail & { kind: 'undefined' })['origin'];
   readonly pointers: StoredPointers;
+  itemTable(shape: Triple): number;
   bindBlock(block: FunctionDefinition, args: KernelArgument[]): Invocation;
 }
 
@@ -96,13 +97,13 @@ export function workItemId(launch: LaunchState, group: number, item: number): Wo
 
 export class GroupState {
   readonly heap: Heap;
-  readonly id: Triple;
-  readonly shape: Triple;
+
   readonly size: number;
   /** Where its GROUP lies, and its first RECORD. */
   readonly block: number;
   readonly records: number;
-  protected readonly blockSize: number;
+  /** The address of the table of its work-items, in running order. */
+  readonly table: number;
 
   readonly firstTime: number;
   /** The latest time that any of its work-items has. */
@@ -130,28 +131,30 @@ export class GroupState {
     readonly launch: LaunchState,
     readonly number: number,
   ) {
-    const { heap, views, kernel, range } = launch;
+    const { heap, views, groupCounts } = launch;
+    const { global, local, offset } = launch.range;
     this.heap = heap;
-    this.id = groupIdOf(launch, number);
-    this.shape = shapeOf(launch, this.id);
-    this.size = this.shape[0] * this.shape[1] * this.shape[2];
-    const needed = views.localEnd + (this.size - 1) * kernel.recordStride + kernel.recordBytes;
-    this.blockSize = needed > 2 ** 24 ? needed : 1 << (32 - Math.clz32(needed - 1));
-    this.block = heap.take(this.blockSize);
+    this.block = views.takeGroupBlock(launch.groupVolume);
+    const at = this.block >> 2;
+    this.size = 1;
+    for (let d = 0, rest = number; d < 3; rest = Math.floor(rest / groupCounts[d++])) {
+      const id = rest % groupCounts[d];
+      const side = Math.min(local[d], global[d] - id * local[d]);
+      heap.words[at + GROUP.id / 4 + d] = id;
+      heap.words[at + GROUP.localSize / 4 + d] = side;
+      heap.words[at + GROUP.firstGlobalId / 4 + d] = offset[d] + id * local[d];
+      this.size *= side;
+    }
+    this.table = launch.itemTable(
+      this.size === launch.groupVolume ? local : shapeOf(launch, groupIdOf(launch, number)),
+    );
     this.records = this.block + views.localEnd;
     this.firstTime = number * launch.timeSpan + 1;
     this.time = this.firstTime + FIRST_TICK - 1;
     this.fences = [this.time, this.time];
     this.imageFence = this.time;
 
-    const { words } = heap;
-    const at = this.block >> 2;
-    for (let d = 0; d < 3; d++) {
-      words[at + GROUP.id / 4 + d] = this.id[d];
-      words[at + GROUP.localSize / 4 + d] = this.shape[d];
-      words[at + GROUP.firstGlobalId / 4 + d] = range.offset[d] + this.id[d] * range.local[d];
-    }
-    words[at + GROUP.records / 4] = this.records;
+    heap.words[at + GROUP.records / 4] = this.records;
     this.putTime(GROUP.firstStamp, this.firstTime);
     this.putTime(GROUP.stampSpan, launch.timeSpan);
     this.publishTime();
@@ -216,6 +219,18 @@ export class GroupState {
   /** The work-item that is running, or ran last. */
   get item(): number {
     return this.itemAt(this.heap.words[CONTROL.item >> 2]);
+  }
+
+  /** Of that work-item, without the launch's offset. */
+  get linearGlobalId(): number {
+    const { words, data } = this.heap;
+    const { global, local } = this.launch.range;
+    let id = 0;
+    for (let d = 2; d >= 0; d--) {
+      const within = data.getUint16(words[CONTROL.item >> 2] + ITEM.localId + 2 * d, true);
+      id = id * global[d] + words[((this.block + GROUP.id) >> 2) + d] * local[d] + within;
+    }
+    return id;
   }
 
   /** `site` tells it from other faults of its kind in this kernel. `describe` is called only the first time. */

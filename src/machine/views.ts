@@ -11,6 +11,9 @@ import type { Extent, GlobalMemory } from './memory.ts';
 import type { Placed } from './placed.ts';
 import { Shadow } from './shadow.ts';
 
+/** A larger GROUP goes back to the heap at once, for other kernels to use. */
+const LARGEST_SPARE = 2 ** 16;
+
 export class View {
   size = 0;
   /** As VIEW.data and VIEW.shadow. */
@@ -54,6 +57,9 @@ export class Views {
   readonly locals: View[];
   /** Stands for the launch among the users of an allocation. */
   private launch: object = this;
+  /** The GROUP that ended last, since the next to start needs the same. */
+  private spareBlock = 0;
+  private blockSize = 0;
   private readonly foreign = new Map<Extent | number, View>();
 
   constructor(
@@ -142,13 +148,7 @@ export class Views {
       if (this.shadows[i].extent === extent && this.shadows[i].region === region)
         view.shadow = this.shadows[i];
     if (!view.shadow) {
-      view.shadow = new Shadow(
-        this.heap,
-        extent,
-        region,
-        trust & TRUST.apart ? 'none' : region.cells,
-        this.launch,
-      );
+      view.shadow = new Shadow(this.heap, extent, region, trust, this.launch);
       this.shadows.push(view.shadow);
     }
     view.shadow.views.push(view.handle);
@@ -178,6 +178,22 @@ export class Views {
       end += (granules + 1) * CELL.size;
     }
     this.localEnd = end;
+  }
+
+  /** Room for a GROUP of so many work-items, with its local memory and records. All of one launch are equally large. */
+  takeGroupBlock(items: number): number {
+    const { heap, tables, spareBlock } = this;
+    const needed = this.localEnd + (items - 1) * tables.recordStride + tables.recordBytes;
+    const size = needed > 2 ** 24 ? needed : 1 << (32 - Math.clz32(needed - 1));
+    this.spareBlock = 0;
+    if (spareBlock && size === this.blockSize) return spareBlock;
+    if (spareBlock) heap.give(spareBlock, this.blockSize);
+    return heap.take((this.blockSize = size));
+  }
+
+  giveGroupBlock(block: number): void {
+    if (this.spareBlock || this.blockSize > LARGEST_SPARE) this.heap.give(block, this.blockSize);
+    else this.spareBlock = block;
   }
 
   /** The view, among those that `accepts`, of the object that an address lies in or just past. */

@@ -17,11 +17,11 @@ import { Checks, OWN_OWNER, OWN_STAMP } from './checks.ts';
 import { Code } from './code.ts';
 import { FunctionEmitter } from './function.ts';
 import { Trust } from './trust.ts';
-import { encodeModule, type FunctionBody, OP } from './wasm.ts';
+import { encodeModule, type FunctionBody, OP, type Signature } from './wasm.ts';
 
-const machineCall = (count: number) => ({
+const machineCall = (count: number): Signature => ({
   parameters: Array<ValueType>(count).fill('i32'),
-  results: ['i32' as const],
+  results: ['i32'],
 });
 
 /** Past this many for one variant, a launch gets the module that checks everything. */
