@@ -1,17 +1,16 @@
 // Host memory that stands for a memory object: mappings, CL_MEM_USE_HOST_PTR arrays and SVM. The host may use
 // it only at certain times, and these follow from its own program order, so they are judged as it runs.
 
-import { groups } from 'd3-array';
 import type { Allocation, DeviceMemory } from '../machine/machine.ts';
 import type { Command } from '../runtime/command.ts';
 import type { HostAccessKind, HostMemory } from '../runtime/host.ts';
 import type { Mapping, MemoryObject } from '../runtime/listener.ts';
 import { place, type Location } from '../trace/location.ts';
 import { addTo } from '../trace/multimap.ts';
+import { RangeIndex } from '../trace/range-index.ts';
 import { intersect, normalize, shift, subtract, union, type Ranges } from '../trace/ranges.ts';
 import { ByteMarks } from './byte-marks.ts';
 import type { Draft } from './finding-list.ts';
-import { RangeIndex } from './range-index.ts';
 import { describeBytes } from './wording.ts';
 
 /** An array stays under watch for a while after its buffer is gone, since a pending command may have outlived it. */
@@ -258,15 +257,15 @@ export class HostViews {
       kind === 'free'
         ? this.backingsAt.near(ranges).map((backing) => ({ backing, range: backing.range }))
         : this.gapsAt.near(ranges);
-    return groups(parts, ({ backing }) => backing)
-      .map(([backing, own]): [Backing, Ranges] => [
-        backing,
-        intersect(
-          ranges,
-          own.flatMap(({ range }) => range),
-        ),
-      ])
-      .filter(([, shared]) => shared.length > 0);
+    if (parts.length === 0) return [];
+    const byBacking = new Map<Backing, number[]>();
+    for (const { backing, range } of parts) for (const bound of range) addTo(byBacking, backing, bound);
+    const shared: [Backing, Ranges][] = [];
+    for (const [backing, own] of byBacking) {
+      const both = intersect(ranges, own);
+      if (both.length > 0) shared.push([backing, both]);
+    }
+    return shared;
   }
 
   private checkArray(backing: Backing, touch: HostTouch, ranges: Ranges): void {

@@ -3,11 +3,12 @@
 import { UNDEFINED_BYTE } from '../../compiler/layout.ts';
 import type { Mapping as MapResult } from '../../spec/api/parameters.ts';
 import { CL } from '../../spec/constants.ts';
-import { byteCount, intersect, subtract, type Ranges } from '../../trace/ranges.ts';
+import { byteCount } from '../../trace/ranges.ts';
 import { ClError } from '../cl-error.ts';
 import type { Transfer } from '../command.ts';
 import type { Mapping } from '../listener.ts';
-import type { ClMemory, OpenMapping } from '../objects/memory.ts';
+import type { ClMemory } from '../objects/memory.ts';
+import type { OpenMapping } from '../objects/open-mappings.ts';
 import { checkBits, invalidValue } from './checks.ts';
 import type { Enqueue } from './enqueue.ts';
 import { describeBytes, moveBytes, type DeviceRegion, type Region } from './regions.ts';
@@ -40,36 +41,21 @@ function mapMode(flags: number): MapMode {
   };
 }
 
-/** MAP-6: only read mappings may overlap. */
 function checkOverlap({ memory, ranges }: DeviceRegion, writes: boolean): void {
-  const end = ranges.at(-1)!;
-  for (const { memory: through, mapping, deviceRanges: other } of memory.mappings) {
-    // A loop that never unmaps has thousands open, so the cheap tests come first.
-    if (!(writes || mapping.writes) || other[0] >= end || other[other.length - 1] <= ranges[0]) continue;
-    if (intersect(other, ranges).length === 0) continue;
-    const purpose = mapping.writes ? 'writing' : 'reading';
-    throw new ClError(
-      'CL_INVALID_OPERATION',
-      `some of these bytes are still mapped for ${purpose} through ${through}, and a write mapping may overlap no other`,
-      'MAP-6',
-    );
-  }
-}
-
-/** In the host's own array, a read mapping changes nothing that an open one already shows. */
-function notYetShown({ mappings }: ClMemory, addresses: Ranges): Ranges {
-  let left = addresses;
-  for (const { hostRanges } of mappings) {
-    left = subtract(left, hostRanges);
-    if (left.length === 0) break;
-  }
-  return left;
+  const other = memory.mappings.inTheWayOf(ranges, writes);
+  if (!other) return;
+  const purpose = other.mapping.writes ? 'writing' : 'reading';
+  throw new ClError(
+    'CL_INVALID_OPERATION',
+    `some of these bytes are still mapped for ${purpose} through ${other.memory}, and a write mapping may overlap no other`,
+    'MAP-6',
+  );
 }
 
 /** Wide enough for an index into the whole object, while few mappings are open. A script's arrays need none. */
 function guardFor(memory: ClMemory, size: number): number {
   const { least, most } = GUARD_BYTES;
-  const wanted = Math.min(memory.size - size, most / (1 + memory.mappings.size));
+  const wanted = Math.min(memory.size - size, most / (1 + memory.mappings.all.size));
   return least * (1 + Math.ceil(wanted / least));
 }
 
@@ -111,7 +97,7 @@ export function enqueueMap(
   };
 
   const accesses = invalidates ? [] : [access(region, false)];
-  const stored = inPlace && !writes ? notYetShown(memory, host.ranges) : host.ranges;
+  const stored = inPlace && !writes ? memory.mappings.notYetShown(ranges, host.ranges) : host.ranges;
   if (stored.length > 0) accesses.push(access({ memory: null, ranges: stored }, true));
   const perform = (): void => {
     if (!invalidates) return moveBytes(runtime, region, host);
@@ -138,7 +124,7 @@ export function enqueueMap(
 
   mapping = { allocation: memory.allocation, offset, size, address, guardBytes, writes, map };
   const writeBack = (): void => moveBytes(runtime, host, region);
-  memory.mappings.add({ memory, mapping, deviceRanges: ranges, hostRanges: host.ranges, writeBack, settle });
+  memory.mappings.add({ memory, mapping, range: ranges, hostRanges: host.ranges, writeBack, settle });
   runtime.listener.mapped(mapping);
   return { address, size, event: enqueue.event(map, type), image_row_pitch: 0, image_slice_pitch: 0 };
 }
@@ -146,7 +132,7 @@ export function enqueueMap(
 export function enqueueUnmap(enqueue: Enqueue, type: number, memory: ClMemory, address: number): number {
   const open = findMapping(memory, address);
   const { mapping, writeBack, settle } = open;
-  const region = { memory, ranges: open.deviceRanges };
+  const region = { memory, ranges: open.range };
   const work: Transfer = mapping.writes
     ? {
         kind: 'transfer',
@@ -171,11 +157,9 @@ export function enqueueUnmap(enqueue: Enqueue, type: number, memory: ClMemory, a
 }
 
 function findMapping(memory: ClMemory, address: number): OpenMapping {
-  let isMapped = false;
-  for (const open of memory.mappings) {
-    if (open.memory === memory && open.mapping.address === address) return open;
-    isMapped ||= open.memory === memory;
-  }
+  const found = memory.mappings.at(memory, address);
+  if (found) return found;
+  const isMapped = [...memory.mappings.all].some((open) => open.memory === memory);
   throw invalidValue(
     isMapped ? `this is not the pointer that a map of ${memory} returned` : `${memory} is not mapped`,
     'MAP-6',

@@ -92,7 +92,7 @@ const queryMemory = defineQuery<'cl_mem_info', ClMemory>('cl_mem_info', {
   CL_MEM_OFFSET: (memory) => (associated(memory) ? (memory.settings.origin ?? 0) : 0),
   // An image has one only if it was made over the array itself.
   CL_MEM_HOST_PTR: ({ hostAddress, settings }) => (settings.layout ? settings.hostAddress : hostAddress) ?? 0,
-  CL_MEM_MAP_COUNT: (memory) => [...memory.mappings].filter((open) => open.memory === memory).length,
+  CL_MEM_MAP_COUNT: (memory) => [...memory.mappings.all].filter((open) => open.memory === memory).length,
   CL_MEM_REFERENCE_COUNT: ({ references }) => references,
   CL_MEM_CONTEXT: ({ context }) => context.lend(),
   CL_MEM_ASSOCIATED_MEMOBJECT: (memory) => associated(memory)?.lend() ?? 0,

@@ -50,10 +50,10 @@ function viewsOf(memory: ClMemory): { host: Region; device: Region }[] {
       },
     ];
   }
-  return [...mappings]
+  return [...mappings.all]
     .filter(({ mapping }) => !isPending(mapping.map))
-    .map(({ hostRanges, deviceRanges }) => ({
+    .map(({ hostRanges, range }) => ({
       host: { memory: null, ranges: hostRanges },
-      device: { memory, ranges: deviceRanges },
+      device: { memory, ranges: range },
     }));
 }

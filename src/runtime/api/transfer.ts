@@ -48,8 +48,8 @@ function checkHostTransfer(
   writes: boolean,
 ): void {
   checkHostAccess(memory, writes);
-  const { hostAddress, size, mappings } = memory;
-  if (hostAddress === undefined || mappings.size === 0) return;
+  const { hostAddress, size } = memory;
+  if (hostAddress === undefined || memory.mappings.all.size === 0) return;
   if (intersect(host.ranges, [hostAddress, hostAddress + size]).length === 0) return;
   runtime.report({
     kind: 'mapped-access',

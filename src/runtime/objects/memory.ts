@@ -2,11 +2,12 @@
 
 import type { Allocation, ImageLayout, KernelAccess, Sampler } from '../../machine/machine.ts';
 import { CL } from '../../spec/constants.ts';
-import type { Ranges } from '../../trace/ranges.ts';
-import type { Mapping, MemoryObject } from '../listener.ts';
+
+import type { MemoryObject } from '../listener.ts';
 import type { Runtime } from '../runtime.ts';
 import type { ClContext } from './context.ts';
 import { TracedClObject } from './object.ts';
+import { OpenMappings } from './open-mappings.ts';
 
 export interface MemorySettings {
   kind: MemoryObject['kind'];
@@ -24,18 +25,6 @@ export interface MemorySettings {
   properties?: readonly number[] | null;
 }
 
-/** A mapping that has not been unmapped. */
-export interface OpenMapping {
-  memory: ClMemory;
-  mapping: Mapping;
-  /** The mapped bytes as offsets in the storage, and as the host's addresses. */
-  deviceRanges: Ranges;
-  hostRanges: Ranges;
-  writeBack(): void;
-  /** Call once when the map is over, and once when the mapping is closed and written back. */
-  settle(): void;
-}
-
 export class ClMemory extends TracedClObject {
   readonly type = 'cl_mem';
   readonly allocation: Allocation;
@@ -44,14 +33,14 @@ export class ClMemory extends TracedClObject {
   readonly parent: ClMemory | undefined;
   readonly root: ClMemory;
   readonly hostAddress: number | undefined;
-  /** Shared with its parent and sub-buffers (MAP-6). */
-  readonly mappings: Set<OpenMapping>;
+
   /** Some command has used its storage. */
   used = false;
   /** For SVM: those made over it. */
   buffers: ClMemory[] | undefined = undefined;
   /** Runs once the storage is freed. */
   onDeleted: (() => void) | undefined = undefined;
+  protected openMappings: OpenMappings | undefined = undefined;
 
   constructor(
     runtime: Runtime,
@@ -67,7 +56,7 @@ export class ClMemory extends TracedClObject {
     this.parent = parent;
     this.root = parent?.root ?? this;
     this.hostAddress = parent?.hostAddress === undefined ? settings.hostAddress : parent.hostAddress + origin;
-    this.mappings = parent?.mappings ?? new Set();
+
     this.allocation = parent
       ? memory.window(
           this,
@@ -89,13 +78,20 @@ export class ClMemory extends TracedClObject {
     return this.settings.kind === 'svm' ? 'SVM allocation' : this.settings.kind;
   }
 
+  /** Shared with its parent and sub-buffers (MAP-6). */
+  get mappings(): OpenMappings {
+    return (this.root.openMappings ??= new OpenMappings());
+  }
+
   get kernelsOnlyRead(): boolean {
     return kernelAccess(this.flags) === 'read-only';
   }
 
   protected override delete(): void {
-    for (const open of this.mappings) {
-      if (open.memory === this && this.mappings.delete(open)) open.settle();
+    for (const open of this.root.openMappings?.all ?? []) {
+      if (open.memory !== this) continue;
+      this.mappings.delete(open);
+      open.settle();
     }
     // SVM is gone for the program as soon as it is freed, which its calls report.
     if (this.settings.kind !== 'svm') this.runtime.listener.memoryDeleted(this.allocation, true);

@@ -1,5 +1,5 @@
 import IntervalTree from '@flatten-js/interval-tree';
-import type { Ranges } from '../trace/ranges.ts';
+import type { Ranges } from './ranges.ts';
 
 /** Finds things by the addresses that they take up. Each is filed from the first byte of its `range` to the last. */
 export class RangeIndex<T extends { range: Ranges }> {
