@@ -349,10 +349,27 @@ describe('a build', () => {
   test('is redone once a missing include is there, whatever kind of file it is', async () => {
     const cache = emptyCache();
     const files = { 'main.c': 'int main() {\n#include "body.txt"\n}' };
-    expect(await buildNativeHost(nativeScenario(files), { cache })).not.toHaveProperty('artifact');
+    for (const before of [files, { ...files, 'body.txt': new Uint8Array(1) }])
+      expect(await buildNativeHost(nativeScenario(before), { cache })).not.toHaveProperty('artifact');
     expect(await buildNativeHost(nativeScenario({ ...files, 'body.txt': '' }), { cache })).toHaveProperty(
       'artifact',
     );
+  });
+
+  test('takes a stray NUL in a source or header as clang does', async () => {
+    const bytes = (text: string) => new TextEncoder().encode(text);
+    const result = await runNative({
+      'main.c': bytes('#include <stdio.h>\n#include "a.h"\n\0int main() { puts(A); }'),
+      'a.h': bytes('#define A "a"\n\0'),
+    });
+    expect(stdoutOf(result)).toBe('a\n');
+  });
+
+  test('says so when nothing defines main', async () => {
+    expect(await runNative({ 'host.c': '' })).toMatchObject({
+      outcome: 'build-failed',
+      findings: [{ message: "host.c defines no 'main'" }],
+    });
   });
 
   test('reads the includes at the top of a C++ source again only when they change', async () => {

@@ -66,7 +66,7 @@ export class Compiler {
   constructor(private readonly context: BuildContext) {
     const { files, settings } = context.scenario;
     const [main] = context.sources;
-    const readable = files.filter(({ content }) => !isBinary(content));
+    const readable = files.filter(({ path, content }) => isCode(path) || !isBinary(content));
     this.texts = new Map(readable.map(({ path, content }) => [path, textOf(content)]));
     this.codePaths = [...this.texts.keys()].filter(isCode);
     this.settingsFlags = settingsFlags(settings, main, this.codePaths);

@@ -13,6 +13,8 @@ import { byNearness, folderOf } from './layout.ts';
 import { link } from './link.ts';
 import { digest, type Built } from './store.ts';
 
+const MAIN_SYMBOL = /^(main|__main_\w+|__original_main)$/;
+
 /** The name under which the source spells a symbol, as far as a search needs it. */
 function identifierOf(symbol: string): string {
   if (!symbol.startsWith('_Z')) return symbol;
@@ -65,6 +67,9 @@ class ProgramBuilder {
       const linked = await link(objects, this.context);
       const warnings = this.chosen.flatMap(({ findings }) => findings);
       if ('wasm' in linked) {
+        // libc refers to `main` weakly, so the linker does not miss it.
+        if (!objects.some(({ defines }) => defines.some((symbol) => MAIN_SYMBOL.test(symbol))))
+          return { findings: [buildError(`${this.main} defines no 'main'`, []), ...warnings] };
         const units = objects.map(({ id, marks }) => ({ id, marks }));
         const artifact = { key: digest(linked.wasm), wasm: linked.wasm, main: this.main, units };
         return { artifact, findings: warnings };
@@ -140,7 +145,7 @@ class ProgramBuilder {
 
   private undefinedError(symbol: string): Finding {
     const name = identifierOf(symbol);
-    if (/^(main|__main_\w+)$/.test(name)) return buildError(`${this.main} defines no 'main'`, []);
+
     const locations = this.chosen.flatMap(({ path, object }): Location[] => {
       const text = this.compiler.textOf(path);
       const uses = [...text.matchAll(new RegExp(`${mentionOf(symbol).source}\\b`, 'g'))];

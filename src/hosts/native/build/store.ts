@@ -5,6 +5,7 @@ import { decode, encode } from '@msgpack/msgpack';
 import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
 import { BUILD_DIGEST } from 'virtual:native-toolchain';
+import { isBinary } from '../../../scenario/content.ts';
 import type { ScenarioFile } from '../../../scenario/scenario.ts';
 import { LIMITS } from '../../../spec/limits.ts';
 import type { HostCache } from '../artifact.ts';
@@ -15,7 +16,7 @@ export interface Built<Value> {
   inputs: string[];
 }
 
-/** As an input, stands for which files the scenario has. */
+/** As an input, stands for which files the scenario has, and which of them are text. */
 export const ALL_PATHS = '/';
 
 type Entry<Value> = Built<Value> & { inputsDigest: string };
@@ -51,7 +52,10 @@ export class Store {
   }
 
   private digestAnew(path: string): string {
-    if (path === ALL_PATHS) return digest(JSON.stringify([...this.contents.keys()]));
+    if (path === ALL_PATHS)
+      return digest(
+        JSON.stringify(Array.from(this.contents, ([each, content]) => [each, isBinary(content)])),
+      );
     const content = this.contents.get(path);
     return content === undefined ? 'absent' : digest(content);
   }
