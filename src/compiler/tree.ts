@@ -169,7 +169,7 @@ export interface FunctionDefinition {
   body: Statement[];
   /** What it calls itself. Calls form no cycle. */
   callees: Set<FunctionDefinition>;
-  /** The names of its own `intrinsic` nodes, and `printf` and `enqueue_kernel` if it has such nodes. */
+  /** The names of its own `intrinsic` nodes, and `printf` and `enqueue_kernel` if it has such nodes; and `memory_scope_sub_group` if it names that. */
   intrinsics: Set<string>;
   /** The blocks that it enqueues itself. A block may enqueue itself again. */
   enqueues: Set<FunctionDefinition>;

@@ -8,8 +8,18 @@ import type { Ranges } from '../trace/ranges.ts';
 import type { OutputChunk } from '../trace/result.ts';
 
 export type HostAccessKind = 'read' | 'write' | 'free';
+/** `up` and `down` count by one and release, with the result unused. `signal` is of a condition variable. */
 export type HostSynchronization =
-  'acquire' | 'release' | 'acq-rel' | 'relaxed' | 'volatile-read' | 'volatile-write';
+  | 'acquire'
+  | 'release'
+  | 'acq-rel'
+  | 'relaxed'
+  | 'volatile-read'
+  | 'volatile-write'
+  | 'up'
+  | 'down'
+  | 'signal';
+export type SharedUsage = 'read' | 'write' | 'up' | 'down';
 
 /** The host's flat 32-bit memory, below 2 GiB. A script's arrays are given addresses; 0 is the null pointer. */
 export interface HostMemory {
@@ -56,7 +66,7 @@ export interface HostDefinedness {
 /** What the runtime needs from a running host. */
 export interface Host {
   memory: HostMemory;
-  /** A script's variables are out of sight, so any of its callbacks may share state with the main thread. */
+  /** A script's variables need no atomics, so a callback may change them between any two of its calls. */
   kind: 'script' | 'native';
   /** While true no callback starts, since one that met the main thread's mutex could not be suspended. */
   holdsLock?(): boolean;
@@ -89,6 +99,8 @@ export interface Platform {
   access(kind: HostAccessKind, address: number, size: number, site: number): void;
   /** Under `watchShared`, just before an atomic, volatile or mutex operation. Callbacks may run here. */
   synchronize(operation: HostSynchronization, address: number, site: number): void;
+  /** Before any request at which a callback may run: a script's `expression` has used one of its variables. */
+  share(variable: string, usage: SharedUsage, expression: number): void;
   /** The program has returned or called exit. Flushed work still runs, and with it callbacks, so the host stays alive. */
   exit(): void;
 }

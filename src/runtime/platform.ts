@@ -2,15 +2,18 @@
 
 import type { ApiArguments, ApiName, ApiResult } from '../spec/api/index.ts';
 import type { Location } from '../trace/location.ts';
+import { siteKey } from '../trace/query/keys.ts';
 import type { OutputChunk } from '../trace/result.ts';
 import type { Trace } from '../trace/trace.ts';
 import { createApi, type ProgramCache } from './api/index.ts';
 import { ClError } from './cl-error.ts';
-import type { HostAccessKind, HostDefinedness, HostSynchronization, Platform } from './host.ts';
+import type { HostAccessKind, HostDefinedness, HostSynchronization, Platform, SharedUsage } from './host.ts';
 import type { Runtime } from './runtime.ts';
 import type { Simulation } from './simulation.ts';
 import type { Repeatable } from './threads/calls.ts';
+import type { Resource, Usage } from './threads/footprint.ts';
 import { Handoffs } from './threads/handoffs.ts';
+import type { Part } from './threads/turns.ts';
 import { PATIENCE } from './threads/waiting.ts';
 
 const CALL_NS = 200;
@@ -24,6 +27,24 @@ export const CLOCK_CALLS: ReadonlySet<string> = new Set<ApiName>([
 ]);
 /** Of a script's ticks in one stretch of computing, this many are offered as moments for a callback. */
 const OFFERED_TICKS = 2;
+
+const MANNERS: Partial<Record<ApiName, Part['manner']>> = {
+  clFlush: 'hastens',
+  clFinish: 'hastens',
+  clReleaseCommandQueue: 'releases',
+};
+
+const USAGES: Record<HostSynchronization, Usage> = {
+  acquire: 'read',
+  'volatile-read': 'read',
+  release: 'write',
+  'acq-rel': 'write',
+  relaxed: 'write',
+  'volatile-write': 'write',
+  up: 'up',
+  down: 'down',
+  signal: 'commuting',
+};
 
 export class HostPlatform implements Platform {
   readsClock = false;
@@ -49,6 +70,7 @@ export class HostPlatform implements Platform {
     this.simulation.heartbeat(1);
     if (CLOCK_CALLS.has(name)) this.readsClock = true;
     waiting.callbacks.offer(site);
+    if (waiting.callbacks.footprint) waiting.callbacks.expect(MANNERS[name]);
     waiting.pass(CALL_NS / 2);
     const row = calls.begin(name, site);
     this.runtime.spend(CALL_NS / 2);
@@ -107,6 +129,8 @@ export class HostPlatform implements Platform {
   }
 
   access(kind: HostAccessKind, address: number, size: number, site: number): void {
+    const { footprint } = this.runtime.waiting.callbacks;
+    if (footprint) footprint.touchesMemory = true;
     this.simulation.listener.hostAccess(kind, address, size, site, this.runtime.calls.position);
   }
 
@@ -114,10 +138,14 @@ export class HostPlatform implements Platform {
     const { callbacks } = this.runtime.waiting;
     this.tick(site, 0);
     callbacks.offer(site);
-    const reads = operation === 'acquire' || operation === 'volatile-read';
-    callbacks.footprint?.add(address, reads ? 'read' : 'write');
-    if (callbacks.footprint && !reads) callbacks.footprint.unblocks = true;
+    if (operation === 'signal') callbacks.expect('hastens');
+    if (callbacks.footprint)
+      this.noteUse(address, USAGES[operation], `${siteKey(this.simulation.trace, site)} ${address}`);
     this.handoffs.synchronize(operation, address, site);
+  }
+
+  share(variable: string, usage: SharedUsage, expression: number): void {
+    this.noteUse(variable, usage, `${expression} ${variable}`);
   }
 
   exit(): void {
@@ -136,6 +164,14 @@ export class HostPlatform implements Platform {
     runtime.waiting.callbacks.narrow(trace);
     runtime.polls.finish();
     return trace;
+  }
+
+  private noteUse(resource: Resource, usage: Usage, reader: string): void {
+    const { footprint } = this.runtime.waiting.callbacks;
+    if (!footprint) return;
+    footprint.add(resource, usage);
+    if (usage === 'read') footprint.readers.set(reader, resource);
+    else footprint.unblocks = true;
   }
 
   /** Returns how many steps the host has taken since anything else happened. */

@@ -54,6 +54,8 @@ export function named(checker: Checker, at: Token): Operand {
     case 'variable':
       return variableIn(checker, checker.frame, binding, at);
     case 'enumerator': {
+      // With this scope, the size of a sub-group decides what is ordered (ATOM-5).
+      if (name === 'memory_scope_sub_group') checker.frame.function.intrinsics.add(name);
       const holds = (type: ScalarType): boolean => convertScalar(binding.value, type) === binding.value;
       return constant(binding.value, [INT, UINT, LONG].find(holds) ?? ULONG, locate(at));
     }

@@ -119,3 +119,8 @@ describe('many contenders in one state (OPEN-18)', () => {
     expect((await check(body, 8, 8)).verdict).toBe('faulty');
   });
 });
+
+test('OPEN-15: a scope of one sub-group is tried with sub-groups of every size', async () => {
+  const body = 'atomic_fetch_add_explicit(at, 1, memory_order_relaxed, memory_scope_sub_group);';
+  expect((await check(body, 8, 8)).kinds).toEqual(['work-item-race']);
+});

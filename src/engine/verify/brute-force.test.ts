@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ProgramCache } from '../../runtime/api/index.ts';
+import { callbackPrograms, writeCallbacks } from './testing/callback-programs.ts';
 import { checkScript } from './testing/check-script.ts';
 import { HOST_KERNELS, hostPrograms, writeHost } from './testing/host-programs.ts';
 import {
@@ -28,6 +29,9 @@ async function compare(arbitrary, count, agrees, kinds = ['correct', 'faulty']) 
     expect(verdicts.filter((each) => each === verdict).length).toBeGreaterThan(verdicts.length / 20);
 }
 
+const isInterruptible = ({ verdict, uncovered }) =>
+  verdict === 'no-fault-found' && uncovered.every((what) => what.includes('another thread'));
+
 test('commands, user events, polls and callbacks (OPEN-1 to OPEN-4, OPEN-11, OPEN-12)', async () => {
   const cache = new ProgramCache();
   await compare(hostPrograms, 200, async (sample) => {
@@ -36,11 +40,31 @@ test('commands, user events, polls and callbacks (OPEN-1 to OPEN-4, OPEN-11, OPE
     const found = await checkScript(script, { kernels: HOST_KERNELS }, { cache });
     const verdict = races || hangs ? 'faulty' : 'correct';
     const story = [script, ...found.errors.map(({ message }) => message), ...found.uncovered].join('\n');
+    if (isInterruptible(found)) return found.verdict;
     expect(found.verdict, story).toBe(verdict);
     if (verdict === 'correct') expect(found.outputs, story).toEqual(outputs);
     for (const { kind } of found.errors) expect(hangs || kind.endsWith('race'), story).toBe(true);
     return verdict;
   });
+}, 600_000);
+
+test("a script's variables, counters and interrupted callbacks (OPEN-11, OPEN-12)", async () => {
+  await compare(
+    callbackPrograms,
+    40,
+    async (sample) => {
+      const { script, outputs } = writeCallbacks(sample);
+      const found = await checkScript(script);
+      expect(outputs, script).toEqual(expect.arrayContaining(found.outputs));
+      if (isInterruptible(found)) return found.verdict;
+      expect([found.verdict, found.outputs.length], script).toEqual([
+        'correct',
+        Math.min(outputs.length, MAX_BEHAVIOURS),
+      ]);
+      return found.verdict;
+    },
+    ['correct', 'no-fault-found'],
+  );
 }, 600_000);
 
 test('children, under each flag and with events (OPEN-16, OPEN-19)', async () => {

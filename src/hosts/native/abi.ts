@@ -38,6 +38,8 @@ export const ACCESS_KINDS = [
   'acquire',
   'release',
   'acq-rel',
+  'up',
+  'down',
 ] as const;
 export type AccessKind = (typeof ACCESS_KINDS)[number];
 

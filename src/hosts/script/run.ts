@@ -18,6 +18,7 @@ import { GuestException, type Snapshot } from './quickjs.ts';
 import { ReadyMade } from './ready-made.ts';
 import { callbackArguments } from './results.ts';
 import type { Handlers, Sandbox } from './sandbox.ts';
+import { SharedVariables } from './shared-variables.ts';
 import { decodeArguments } from './values.ts';
 
 /** What all runs of a script share. */
@@ -41,6 +42,7 @@ export function runScript(script: CompiledScript, connect: (host: Host) => Platf
   try {
     sandbox.run(
       script.snapshot,
+      script.bundle.sharing?.length ?? 0,
       () => {
         const readFile: Host['readFile'] = (path) => readTextFile(scenario.files, path);
         run = new ScriptRun(script, connect({ kind: 'script', memory, locateSource, readFile }), memory);
@@ -68,6 +70,7 @@ export function runScript(script: CompiledScript, connect: (host: Host) => Platf
 class ScriptRun implements CallContext {
   readonly readyMade: ReadyMade;
   private readonly fuel: Fuel;
+  private readonly variables: SharedVariables;
   /** The platform's number for each of the bundle's sites. */
   private readonly platformSites: number[] = [];
   private lastSite = 0;
@@ -80,6 +83,7 @@ class ScriptRun implements CallContext {
     readonly memory: ScriptMemory,
   ) {
     this.readyMade = new ReadyMade(platform, script.kernelSources);
+    this.variables = new SharedVariables(script.sandbox.vm, script.bundle.sharing, platform);
     this.fuel = new Fuel((site) => script.bundle.sites[site].isLoop === true);
     script.sandbox.vm.onInterrupt = () => {
       this.checkMemory();
@@ -97,6 +101,7 @@ class ScriptRun implements CallContext {
     const { vm } = sandbox;
     return {
       call: (args) => this.call(SCRIPT_FUNCTIONS[args.number(0)], args.number(1), args.string(2)),
+      setEvaluations: (args) => void (this.variables.pointer = args.dataPointer(0)),
       label: (args) => {
         const [name, element] = [bundle.names[args.number(1)], args.number(2)];
         platform.label(args.number(0), element < 0 ? name : `${name}[${element}]`);
@@ -117,6 +122,7 @@ class ScriptRun implements CallContext {
       spin: (args) => this.spin(args.number(0)),
       sleep: (args) => {
         fuel.charge(CALL_STEPS);
+        this.variables.report();
         platform.sleep(Math.round(args.number(0) * 1e6), this.site(args.number(1)));
       },
       now: () => platform.now(),
@@ -157,6 +163,7 @@ class ScriptRun implements CallContext {
     this.checkMemory();
     if (this.isExiting) return;
     this.isExiting = true;
+    this.variables.report();
     this.platform.exit();
   }
 
@@ -189,8 +196,10 @@ class ScriptRun implements CallContext {
     const { vm, guest } = this.script.sandbox;
     return (...args) => {
       // A process that has exited runs no more callbacks.
-      if (!this.memory.closed)
-        vm.send(guest.runCallback, index, callbackArguments(parameters, args, this.memory));
+      if (this.memory.closed) return;
+      this.variables.asThread(() =>
+        vm.send(guest.runCallback, index, callbackArguments(parameters, args, this.memory)),
+      );
     };
   }
 
@@ -203,6 +212,7 @@ class ScriptRun implements CallContext {
     const { sandbox, bundle } = this.script;
     this.checkMemory();
     this.fuel.charge(API_CALL_STEPS);
+    this.variables.report();
     const values = decodeArguments(
       sandbox.vm.data,
       sandbox.wire,
@@ -224,6 +234,7 @@ class ScriptRun implements CallContext {
     const { fuel, platform } = this;
     this.checkMemory();
     fuel.tick(steps);
+    this.variables.report();
     if (!fuel.isSpent) {
       platform.compute(steps, this.site(site));
       return STEPS_PER_TICK;
@@ -237,6 +248,7 @@ class ScriptRun implements CallContext {
 
   private spin(site: number): void {
     this.fuel.charge(CALL_STEPS);
+    this.variables.report();
     this.platform.spin(this.site(site));
   }
 }

@@ -17,6 +17,7 @@ export type Handlers = Record<Exclude<keyof HostCalls, 'setWire'>, HostFunction>
 
 const HANDLER_NAMES = [
   'call',
+  'setEvaluations',
   'label',
   'pin',
   'nameBlock',
@@ -117,14 +118,14 @@ export class Sandbox {
   }
 
   /** The guest can be spoken to from `connect` until `returned` has run. */
-  run(compiled: Snapshot, connect: () => Handlers, returned: () => void): void {
+  run(compiled: Snapshot, expressions: number, connect: () => Handlers, returned: () => void): void {
     const { vm } = this;
     vm.restore(compiled);
     this.wire = this.firstWire;
     try {
       vm.enter(() => {
         this.handlers = connect();
-        vm.send(this.guest.main);
+        vm.send(this.guest.main, expressions);
         returned();
       });
     } finally {

@@ -3,7 +3,7 @@
 // A plain driver runs one shortly after its event. A stepped one runs it as late as it can, and offers each
 // earlier moment as a choice (OPEN-11, OPEN-12).
 
-import { orderOf } from '../../trace/order.ts';
+import { type Order, orderOf } from '../../trace/order.ts';
 import { siteKey } from '../../trace/query/keys.ts';
 import { NONE } from '../../trace/table.ts';
 import type { Trace } from '../../trace/trace.ts';
@@ -14,8 +14,11 @@ import type { Host } from '../host.ts';
 import type { Queues } from '../queues.ts';
 import { keyOf, lineOf, type Simulation } from '../simulation.ts';
 import type { Calls } from './calls.ts';
+import { findCounters } from './counters.ts';
 import { Footprint } from './footprint.ts';
-import { narrowTurns, type CallbackThread, type Turn } from './interleaving.ts';
+import { narrowTurns } from './interleaving.ts';
+import { findInterruptible } from './interruptions.ts';
+import type { CallbackThread, Part, Turn } from './turns.ts';
 
 /** From the event to its callback. `shuffle` picks among them. */
 const LATENCIES_NS = [1000, 100, 7000, 30_000, 200_000];
@@ -26,6 +29,7 @@ const OFFERED_IN_A_WAIT = 2;
 
 /** Callbacks that one run may weigh, summed over its moments. Past this, each runs only when it must. */
 const MAX_WEIGHED = 200_000;
+const TOO_MANY = 'the moments of so many callbacks (OPEN-11, OPEN-12)';
 
 interface Registration extends CallbackThread {
   state: State;
@@ -56,7 +60,7 @@ export class Callbacks {
   private weighed = 0;
   private readonly moments: number[] = [];
   /** Since anything last happened: how often each line was reached, and the turns that a waiting loop would not need. */
-  private loop = { changes: NONE, visits: new Map<number, number>(), repeated: [] as Turn[] };
+  private loop = { changes: NONE, visits: new Map<number, number>(), repeated: [] as Turn[], waited: false };
 
   constructor(
     private readonly simulation: Simulation,
@@ -84,7 +88,7 @@ export class Callbacks {
   register(command: Command | undefined, status: number, call: number, body: (status: number) => void): void {
     const { simulation } = this;
     const state = STATE_OF_STATUS[status];
-    const registration = { command, state, status, call, body, row: NONE, footprint: this.newFootprint() };
+    const registration = { command, state, status, call, body, row: NONE, footprint: new Footprint() };
     this.pending.add(registration);
     simulation.choices.metVisible = true;
     this.watch();
@@ -117,10 +121,13 @@ export class Callbacks {
 
   /** A moment at which a stepped driver may run any callback whose event could have happened. */
   offer(site: number): void {
-    if (!this.watching || !this.simulation.choices.stepped || this.calls.inCallback) return;
-    if (this.host.holdsLock?.()) return;
+    if (!this.watching || !this.simulation.choices.stepped) return;
+    if (this.calls.inCallback || this.host.holdsLock?.()) {
+      this.endPart();
+      return this.beginPart(site);
+    }
     if (this.loop.changes !== this.progress.changes) {
-      this.loop = { changes: this.progress.changes, visits: new Map(), repeated: [] };
+      this.loop = { changes: this.progress.changes, visits: new Map(), repeated: [], waited: false };
     }
     const { visits, repeated } = this.loop;
     const visit = (visits.get(site) ?? 0) + 1;
@@ -133,8 +140,16 @@ export class Callbacks {
     if (visit > OFFERED_IN_A_WAIT) repeated.push(this.turns.at(-1)!);
   }
 
+  /** Describes what the running thread does next. */
+  expect(manner: Part['manner']): void {
+    const turn = this.turns.at(-1);
+    // A loop whose moments are withheld does all that is left in one part.
+    if (turn?.repetition === 'offered' && this.weighed <= MAX_WEIGHED) turn.parts.at(-1)!.manner = manner;
+  }
+
   /** The main thread is in a loop that only waits, whose later turns are no different from its first. */
   recognizeWait(): void {
+    this.loop.waited = true;
     for (const turn of this.loop.repeated.splice(0)) turn.repetition = 'idle';
   }
 
@@ -143,19 +158,24 @@ export class Callbacks {
     if (!this.watching || !this.simulation.choices.stepped || this.calls.inCallback) return false;
     const owed = this.runnable('completes');
     if (owed.length === 0 || !this.runChosen(site, owed)) return false;
-    this.beginTurn(site, undefined, [undefined]);
+    // A script may read its variables at once, where C would first come to an atomic.
+    if (this.host.kind === 'script') this.offer(site);
+    else this.beginTurn(site, undefined, [undefined]);
     return true;
   }
 
   /** At the end of a run: keeps only the moments that the program could notice. */
   narrow(trace: Trace): void {
-    const { simulation } = this;
+    const { simulation, turns } = this;
     if (this.weighed > MAX_WEIGHED) return;
-    for (const site of narrowTurns(this.turns, () => orderOf(trace))) {
-      simulation.choices.leaveUncovered(
-        `some moments at which a callback may run, at ${lineOf(simulation, site)} (OPEN-11)`,
-      );
-    }
+    const order = (): Order => orderOf(trace);
+    const leave = (what: string, site: number): void =>
+      simulation.choices.leaveUncovered(`${what} ${lineOf(simulation, site)} (OPEN-11)`);
+    for (const { footprint, parts } of turns) for (const part of parts) footprint.include(part.footprint);
+    for (const site of narrowTurns(turns, order, findCounters(turns, simulation.choices)))
+      leave('some moments at which a callback may run, at', site);
+    for (const site of findInterruptible(turns, order, (work) => (this.weighed += work / 16) <= MAX_WEIGHED))
+      leave('what another thread may do just before', site);
   }
 
   private runnable(atLeast: 'completes' | 'may-complete'): Registration[] {
@@ -170,7 +190,7 @@ export class Callbacks {
       simulation.heartbeat(pending.size);
       return [...pending].filter(isRunnable);
     }
-    simulation.choices.leaveUncovered('the moments of so many callbacks (OPEN-11, OPEN-12)');
+    simulation.choices.leaveUncovered(TOO_MANY);
     if (atLeast === 'completes') for (const each of pending) if (isRunnable(each)) return [each];
     return [];
   }
@@ -196,20 +216,44 @@ export class Callbacks {
     options: Turn['options'],
     point?: ChoicePoint,
   ): Turn {
-    const footprint = (this.footprint = thread?.footprint ?? this.newFootprint());
+    const footprint = thread?.footprint ?? new Footprint();
     const after = this.calls.position.call;
-    const turn: Turn = { thread, footprint, options, point, site, after, repetition: 'offered' };
+    if (!this.turns.at(-1)?.thread) this.endPart();
+    const turn: Turn = {
+      thread,
+      footprint,
+      parts: [],
+      options,
+      point,
+      site,
+      after,
+      repetition: 'offered',
+      episode: this.loop,
+    };
     this.turns.push(turn);
+    this.beginPart(site, thread ? NONE : after);
     return turn;
   }
 
-  private newFootprint(): Footprint {
-    const footprint = new Footprint();
-    if (this.host.kind === 'script') {
-      footprint.add('variables', 'write');
-      footprint.unblocks = true;
-    }
-    return footprint;
+  private beginPart(site: number, after = this.calls.position.call): void {
+    if (++this.weighed > MAX_WEIGHED) return this.simulation.choices.leaveUncovered(TOO_MANY);
+    const turn = this.turns.at(-1);
+    if (!turn) return void this.beginTurn(site, undefined, [undefined]);
+
+    const footprint = (this.footprint = new Footprint());
+    turn.parts.push({
+      footprint,
+      site,
+      after,
+      until: after,
+      locked: this.host.holdsLock?.() ?? false,
+      manner: undefined,
+    });
+  }
+
+  private endPart(): void {
+    const part = this.turns.at(-1)?.parts.at(-1);
+    if (part) part.until = this.calls.position.call;
   }
 
   private run(registration: Registration): void {
@@ -226,7 +270,10 @@ export class Callbacks {
     this.pending.delete(registration);
     this.count++;
     this.running = registration;
-    this.calls.asCallback(row, () => registration.body(status));
+    this.calls.asCallback(row, () => {
+      registration.body(status);
+      this.endPart();
+    });
     this.running = undefined;
     clock.elapse(CALLBACK_NS);
     trace.callbacks.columns.end[row] = clock.now;

@@ -1,29 +1,47 @@
 // What a stretch of host code shares with other threads, apart from plain memory, whose races show in any run.
 
-/** `commuting` changes something in a way whose order cannot matter, as two releases of one object do. */
-export type Usage = 'read' | 'write' | 'commuting';
+import type { SharedUsage } from '../host.ts';
 
-/** An OpenCL object, the address of an atomic or mutex, which user events are set, or all of a script's variables. */
-export type Resource = object | number | 'user-events' | 'variables';
+/** `commuting` changes something in a way whose order cannot matter, as two releases of one object do. */
+export type Usage = SharedUsage | 'commuting';
+
+/** An OpenCL object, the address of an atomic or mutex, a script's variable, or 'user-events' for which are set. */
+export type Resource = object | number | string;
+
+const NOTHING: ReadonlySet<Resource> = new Set();
 
 export class Footprint {
   /** It asks how far some command has got, which anything may change. */
   seesPace = false;
   /** It may let a waiting thread go on, or another callback start. */
   unblocks = false;
-  private readonly usages = new Map<Resource, Usage>();
+  /** It reads or writes plain memory that another thread could reach. */
+  touchesMemory = false;
+  readonly usages = new Map<Resource, Usage>();
+  /** Each place in the host's own code that reads a resource. */
+  readonly readers = new Map<string, Resource>();
 
   add(resource: Resource, usage: Usage): void {
-    this.usages.set(resource, (this.usages.get(resource) ?? usage) === usage ? usage : 'write');
+    const earlier = this.usages.get(resource);
+    const repeats = earlier === usage && usage !== 'up' && usage !== 'down';
+    this.usages.set(resource, earlier === undefined || repeats ? usage : 'write');
+  }
+
+  include(other: Footprint): void {
+    this.seesPace ||= other.seesPace;
+    this.unblocks ||= other.unblocks;
+    this.touchesMemory ||= other.touchesMemory;
+    for (const [resource, usage] of other.usages) this.add(resource, usage);
+    for (const [reader, resource] of other.readers) this.readers.set(reader, resource);
   }
 
   /** Whether it can matter which of the two comes first. */
-  conflictsWith(other: Footprint): boolean {
+  conflictsWith(other: Footprint, ignored = NOTHING): boolean {
     if (this.seesPace || other.seesPace) return true;
-    if (other.usages.size < this.usages.size) return other.conflictsWith(this);
+    if (other.usages.size < this.usages.size) return other.conflictsWith(this, ignored);
     for (const [resource, usage] of this.usages) {
       const theirs = other.usages.get(resource);
-      if (theirs && (theirs !== usage || usage === 'write')) return true;
+      if (theirs && (theirs !== usage || usage === 'write') && !ignored.has(resource)) return true;
     }
     return false;
   }

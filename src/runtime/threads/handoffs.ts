@@ -21,7 +21,7 @@ export class Handoffs {
 
   synchronize(operation: HostSynchronization, address: number, site: number): void {
     const { calls, simulation } = this;
-    if (operation === 'relaxed') return;
+    if (operation === 'relaxed' || operation === 'signal') return;
     if (operation === 'volatile-read' || operation === 'volatile-write') {
       // RACE-2: volatile is no exemption.
       const kind = operation === 'volatile-read' ? 'read' : 'write';
@@ -33,7 +33,8 @@ export class Handoffs {
     let seen = flag.seen.get(thread);
     if (!seen) flag.seen.set(thread, (seen = new Set()));
 
-    if (operation !== 'release') this.acquire(flag, seen, site);
+    // A thread that ignores what it counted from cannot know that it came second, so it acquires nothing.
+    if (operation === 'acquire' || operation === 'acq-rel') this.acquire(flag, seen, site);
     if (operation === 'acquire') return;
     // Whoever acquires this release is ordered after those that this thread has acquired.
     for (const [other, release] of flag.releases) if (seen.has(release)) flag.releases.delete(other);

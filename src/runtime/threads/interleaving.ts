@@ -1,40 +1,18 @@
 // Decides, after a stepped run, which other moments for a callback could have made a difference (OPEN-11, OPEN-12).
 //
-// The run is cut into turns: a whole callback, or the main thread from one possible interruption to the next.
 // Where a turn conflicts with a later one of another thread, that thread is worth trying in its place.
 
 import type { Order } from '../../trace/order.ts';
 import { NONE } from '../../trace/table.ts';
-import type { ChoicePoint } from '../choices.ts';
-import type { Command } from '../command.ts';
-import type { Footprint } from './footprint.ts';
-
-export interface CallbackThread {
-  /** Absent for a destructor's or a build's callback. */
-  command: Command | undefined;
-  /** Its row in the trace, once it has run. */
-  row: number;
-  footprint: Footprint;
-}
-
-/** Undefined is the main thread. */
-export type Thread = CallbackThread | undefined;
-
-export interface Turn {
-  thread: Thread;
-  footprint: Footprint;
-  /** Who could have had the turn. */
-  options: readonly Thread[];
-  point: ChoicePoint | undefined;
-  site: number;
-  /** The main thread's last call before it. */
-  after: number;
-  /** A loop's later turns are `withheld` from the explorer, and `idle` once the loop is known only to wait. */
-  repetition: 'offered' | 'withheld' | 'idle';
-}
+import type { Resource } from './footprint.ts';
+import type { CallbackThread, Thread, Turn } from './turns.ts';
 
 /** Narrows each turn's point. Returns the sites of turns that some callback should have been offered, and was not. */
-export function narrowTurns(turns: readonly Turn[], order: () => Order): Set<number> {
+export function narrowTurns(
+  turns: readonly Turn[],
+  order: () => Order,
+  counters: Set<Resource>,
+): Set<number> {
   const missed = new Set<number>();
   const callbacks = turns.flatMap(({ thread }) => thread ?? []);
   const unowned = callbacks.some(({ command }) => !command);
@@ -45,9 +23,9 @@ export function narrowTurns(turns: readonly Turn[], order: () => Order): Set<num
     if (thread) started++;
     if (options.length < 2 && !unowned) return;
     const wanted = new Set<Thread>(options.filter((option) => option?.row === NONE));
-    let wantsUnavailable = thread !== undefined && racesWithBlockedMain(turns, position, order);
+    let wantsUnavailable = thread !== undefined && racesWithBlockedMain(turns, position, order, counters);
     for (const rival of repetition === 'idle' ? [] : callbacks.slice(started)) {
-      if (!footprint.conflictsWith(rival.footprint)) continue;
+      if (!footprint.conflictsWith(rival.footprint, counters)) continue;
       if (options.includes(rival)) wanted.add(rival);
       else if (!mustFollow(turn, rival, order())) {
         wantsUnavailable = true;
@@ -64,14 +42,19 @@ export function narrowTurns(turns: readonly Turn[], order: () => Order): Set<num
 }
 
 /** Where the main thread could go on, that is option 0, which is always tried. Where not, another callback may free it. */
-function racesWithBlockedMain(turns: readonly Turn[], position: number, order: () => Order): boolean {
+function racesWithBlockedMain(
+  turns: readonly Turn[],
+  position: number,
+  order: () => Order,
+  counters: Set<Resource>,
+): boolean {
   const { thread, footprint, options } = turns[position];
   if (options.length < 2 || options.includes(undefined)) return false;
   const orderedFrom = order().firstCallAfter(order().moments.callbackStart(thread!.row));
   for (let next = position + 1; next < turns.length; next++) {
     const later = turns[next];
     if (orderedFrom !== NONE && later.after >= orderedFrom) break;
-    if (!later.thread && footprint.conflictsWith(later.footprint)) return true;
+    if (!later.thread && footprint.conflictsWith(later.footprint, counters)) return true;
   }
   return false;
 }

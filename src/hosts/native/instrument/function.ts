@@ -10,6 +10,7 @@ import { ACCESS_KINDS, type AccessKind } from '../abi.ts';
 import type { SiteMark } from '../artifact.ts';
 import { Carrier } from './carrier.ts';
 import { readFormat } from './formats.ts';
+import { countOf } from './counts.ts';
 import { Frame, lifetimeMarker } from './frame.ts';
 import {
   isAlwaysInlined,
@@ -205,7 +206,7 @@ class Rewriter {
     if (!this.isUser && !order && type === 'ptr' && !CONTAINER_MEMBER.test(this.code.name)) return;
     const synchronizes = order !== undefined || ('volatile' in access && access.volatile);
 
-    const kind = kindCode(synchronizes ? orderedKind(op, order) : role);
+    const kind = kindCode(synchronizes ? (countOf(this.frame, access) ?? orderedKind(op, order)) : role);
     const helper = synchronizes ? 'synchronize' : plain;
     this.emit(
       `call void @sp.${helper}(ptr ${pointer}, i32 ${sizeOf(type)}, i32 ${kind}, i32 ${this.site()})`,

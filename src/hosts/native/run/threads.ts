@@ -127,6 +127,7 @@ export class Threads {
       throw process.crash('Threads are not supported: a host has its main thread and OpenCL callbacks only');
     };
     const signal = (condition: number): number => {
+      this.report('signal', condition);
       this.signals.set(condition, (this.signals.get(condition) ?? 0) + 1);
       return 0;
     };

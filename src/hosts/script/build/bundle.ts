@@ -8,8 +8,13 @@ import { formatCount } from '../../../trace/query/units.ts';
 import { LineIndex } from '../../line-index.ts';
 import { findFile } from '../../scenario-files.ts';
 import { instrument, type Site, type Tables } from './instrument.ts';
-import { parseFile } from './parse.ts';
+import { type ParsedFile, parseFile } from './parse.ts';
 import { ScriptError } from './script-error.ts';
+import { findSharedUses, type SharedUse, type SharedUses } from './shared-state.ts';
+
+const SCRIPT = /\.(ts|m?js)$/;
+/** Other scripts are spared the cost of telling what they share. */
+const SETS_CALLBACK = /clSet\w+Callback/;
 
 export interface Module {
   /** What QuickJS calls it in a stack trace. */
@@ -25,6 +30,8 @@ export interface Bundle {
   sites: Site[];
   /** The variables that objects and arrays may be named after. */
   names: string[];
+  /** By expression, what it may share with a callback. Null if that is not known. */
+  sharing: SharedUse[][] | null;
 }
 
 /** Throws ScriptError. */
@@ -37,6 +44,10 @@ export function bundleScript(files: readonly ScenarioFile[], main: string): Bund
   site({ location: { file: main, line: 1 } });
 
   const modules: Module[] = [];
+  const sharing: SharedUse[][] = [];
+  let isSharingKnown = files.some(
+    ({ path, content }) => SCRIPT.test(path) && SETS_CALLBACK.test(textOf(content)),
+  );
   let characters = 0;
   for (const { path, content } of queue) {
     if ((characters += content.length) > LIMITS.scriptCharacters) {
@@ -50,15 +61,20 @@ export function bundleScript(files: readonly ScenarioFile[], main: string): Bund
       const file = resolveImport(files, path, specifier, locate);
       return queue.includes(file) ? queue.indexOf(file) : queue.push(file) - 1;
     };
-    modules.push(
-      buildModule(path, textOf(content), modules.length, {
-        site,
-        module,
-        name: (name) => names.add(name, name),
-      }),
-    );
+    const tables: Tables = {
+      site,
+      module,
+      name: (name) => names.add(name, name),
+      sharing: (uses) => sharing.push(uses) - 1,
+    };
+    const sharedIn = ({ tree }: ParsedFile): SharedUses => {
+      const uses = isSharingKnown ? findSharedUses(tree, String(modules.length)) : null;
+      isSharingKnown = uses !== null;
+      return uses ?? new Map();
+    };
+    modules.push(buildModule(parseFile(path, textOf(content)), modules.length, tables, sharedIn));
   }
-  return { modules, sites: sites.items, names: names.items };
+  return { modules, sites: sites.items, names: names.items, sharing: isSharingKnown ? sharing : null };
 }
 
 /** The innermost frame of a QuickJS stack trace that is in the user's files. */
@@ -67,10 +83,14 @@ export function locateStack({ modules }: Bundle, stack: string): Location | unde
   return frame ? modules[Number(frame[1])]?.locate(Number(frame[2]), Number(frame[3])) : undefined;
 }
 
-function buildModule(path: string, text: string, index: number, tables: Tables): Module {
-  const file = parseFile(path, text);
+function buildModule(
+  file: ParsedFile,
+  index: number,
+  tables: Tables,
+  sharedIn: (file: ParsedFile) => SharedUses,
+): Module {
   try {
-    const edits = instrument(file, tables);
+    const edits = instrument(file, tables, sharedIn(file));
     const code = edits.apply();
     const locate: Module['locate'] = (line, column) => {
       const start = new LineIndex(code).offsetOf(line, 1);
@@ -81,7 +101,7 @@ function buildModule(path: string, text: string, index: number, tables: Tables):
     return { name: `module#${index}`, code, locate };
   } catch (error) {
     if (error instanceof RangeError)
-      throw new ScriptError('the script is nested too deeply', { file: path, line: 1 });
+      throw new ScriptError('the script is nested too deeply', { file: file.path, line: 1 });
     throw error;
   }
 }
@@ -102,7 +122,7 @@ function resolveImport(
   const candidates = [path, `${path}.ts`, `${path}.js`, path.replace(/\.js$/, '.ts')];
   const file = candidates.map((candidate) => findFile(files, candidate)).find(Boolean);
   if (!file) throw new ScriptError(`cannot import '${specifier}': there is no such file`, locate());
-  if (/\.(ts|m?js)$/.test(file.path)) return file;
+  if (SCRIPT.test(file.path)) return file;
   throw new ScriptError(
     `cannot import '${specifier}', which is no script: read it with readTextFile`,
     locate(),

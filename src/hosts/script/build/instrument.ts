@@ -6,6 +6,7 @@
 //               f().a[i]       (T = f().a, W ? H.guard(T, 7) : T)[i]   a guard reports what is done through it
 //   a copy      a[i] = b[j]    the same, with H.target and H.source for guards
 //   a loop       while (x) y    while (x) { (F -= 5) < 0 && …; y }      F: the fuel left until the next tick
+//   a callback's share  n++     H.leave(H.enter(2), n++)                see shared-state.ts
 
 import type * as Syntax from 'acorn';
 import type { AnyNode } from 'acorn';
@@ -14,6 +15,7 @@ import { STEPS_PER_TICK } from '../fuel.ts';
 import { Edits } from './edits.ts';
 import type { ParsedFile } from './parse.ts';
 import { ScriptError } from './script-error.ts';
+import type { SharedUse, SharedUses } from './shared-state.ts';
 import {
   forEachChild,
   isCall,
@@ -39,6 +41,8 @@ export interface Tables {
   site(site: Site): number;
   name(name: string): number;
   module(specifier: string, locate: () => Location): number;
+  /** What one expression may share with a callback. */
+  sharing(uses: SharedUse[]): number;
 }
 
 type Loop =
@@ -63,14 +67,14 @@ const T = '__syncpointValue';
 const READY_MADE = ['context', 'device', 'devices', 'platform'];
 const NO_ASYNC = 'async and await are not supported: events are not promises. Wait with clWaitForEvents';
 
-export function instrument(file: ParsedFile, tables: Tables): Edits {
+export function instrument(file: ParsedFile, tables: Tables, shared: SharedUses): Edits {
   const edits = new Edits(file.code);
   edits.insert(
     0,
     `(function(${H},exports,require){'use strict';` +
       `let ${T},${F}=${STEPS_PER_TICK},${W}=${H}.onWatching((on)=>{${W}=on});{`,
   );
-  new Instrumenter(file, tables, edits).visit(file.tree, file.tree);
+  new Instrumenter(file, tables, edits, shared).visit(file.tree, file.tree);
   edits.insert(file.code.length, '\n}})');
   return edits;
 }
@@ -87,14 +91,25 @@ class Instrumenter {
     private readonly file: ParsedFile,
     private readonly tables: Tables,
     private readonly edits: Edits,
+    private readonly shared: SharedUses,
   ) {}
 
   visit(node: AnyNode, parent: AnyNode): void {
     this.steps++;
+    this.share(node, parent);
     const wrappers = this.wrappers.get(node) ?? [];
     for (const [before] of wrappers) this.edits.insert(node.start, before);
     if (!this.rewrite(node, parent)) this.visitChildren(node);
     for (const [, after] of wrappers.toReversed()) this.edits.insert(node.end, after);
+  }
+
+  private share(node: AnyNode, parent: AnyNode): void {
+    const uses = this.shared.get(node);
+    if (!uses) return;
+    const index = this.tables.sharing(uses);
+    // A loop goes on reading what it iterates over, and nothing marks where it ends.
+    if (/For(Of|In)/.test(parent.type)) this.wrap(node, `(${H}.enter(${index}),`, ')');
+    else this.wrap(node, ` ${H}.leave(${H}.enter(${index}),`, ')');
   }
 
   private visitChildren(node: AnyNode): void {

@@ -42,7 +42,7 @@ export function parseFile(path: string, savedText: string): ParsedFile {
   }
 
   const tree = parsing(
-    () => parse(code, { ecmaVersion: 2025, sourceType: 'module', preserveParens: true }),
+    () => parse(code, { ecmaVersion: 2025, sourceType: 'module', preserveParens: true, ranges: true }),
     locate,
   );
   return { path, code, lines, tree, locate };

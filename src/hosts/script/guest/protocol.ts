@@ -62,6 +62,8 @@ export interface Setup {
 export interface HostCalls {
   call(index: number, site: number, strings: string): Reply;
   setWire(wire: Float64Array): void;
+  /** Two for each expression: how many evaluations are under way, and how many have ended since the engine looked. */
+  setEvaluations(evaluations: Int32Array): void;
   /** `name` indexes the compiled script's names. `element` is an array index, or -1. */
   label(handle: number, name: number, element: number): void;
   /** Tells where a block's bytes are, and returns its address. The guest keeps the bytes until it hears `unpin`. */
@@ -96,7 +98,8 @@ export interface Crash {
 export interface GuestCalls {
   /** Takes the modules' functions in order. */
   define(module: ModuleFunction): void;
-  main(): void;
+  /** Takes how many expressions tell when they run. */
+  main(expressions: number): void;
   runCallback(callback: number, json: string): void;
   allocate(size: number): void;
   /** `isFollowed` says that the block holds undefined bytes. */
@@ -129,6 +132,9 @@ export interface Hooks {
   labelEach(made: number, values: unknown, names: number[]): unknown;
   /** For `{ ...array }` and `const { 0: first } = array`, which count as reading all of it. */
   readAll(value: unknown, site: number): unknown;
+  /** Around an expression that may share something with a callback. */
+  enter(expression: number): number;
+  leave(expression: number, value: unknown): unknown;
   tick(stepsLeft: number, site: number): number;
   spin(site: number, stepsLeft: number, steps: number): void;
 }

@@ -57,11 +57,26 @@ export function installThreads(guest: Guest): void {
     stepsAfterSpin = stepsLeft;
   };
 
+  const Counts = Int32Array;
+  let evaluations = new Counts(0);
+  hooks.enter = (expression) => {
+    evaluations[2 * expression]++;
+    return expression;
+  };
+  hooks.leave = (expression, value) => {
+    evaluations[2 * expression]--;
+    evaluations[2 * expression + 1]++;
+    return value;
+  };
+
   function load(module: number): object {
     if (!loaded[module]) modules[module](hooks, (loaded[module] = {}), load);
     return loaded[module];
   }
 
   calls.define = (module) => void modules.push(module);
-  calls.main = () => guest.runThread(0, () => load(0));
+  calls.main = (expressions) => {
+    if (expressions > 0) host.setEvaluations((evaluations = new Counts(2 * expressions)));
+    guest.runThread(0, () => load(0));
+  };
 }

@@ -60,5 +60,6 @@ function recorder({ memory }: Host, { lines, accesses, calls, labels }: Recordin
     spin: ignore,
     exit: ignore,
     synchronize: ignore,
+    share: ignore,
   };
 }

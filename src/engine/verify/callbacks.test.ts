@@ -1,0 +1,90 @@
+import { describe, expect, test } from 'vitest';
+import { checkScript } from './testing/check-script.ts';
+
+const SET_UP = `const q = clCreateCommandQueue(context, device, 0);
+const later = (callback) => { clSetEventCallback(clEnqueueMarkerWithWaitList(q), CL_COMPLETE, callback); clFlush(q); };
+`;
+
+const check = (script: string) => checkScript(SET_UP + script, {}, { budget: 100_000 });
+
+describe('many callbacks (OPEN-12)', () => {
+  test.each([
+    ['spins', ''],
+    ['sleeps', 'sleep(1)'],
+  ])('that only count, while the main thread %s, are proved from one order', async (_, pause) => {
+    const found = await check(`let arrived = 0;
+      for (let i = 0; i < 20; i++) later(() => { arrived++; });
+      while (arrived < 20) ${pause};
+      console.log(arrived);`);
+    expect(found).toMatchObject({ verdict: 'correct', outputs: ['20'] });
+    expect(found.schedules).toBeLessThan(10);
+  });
+
+  test('that share no variable have no order to try', async () => {
+    const found = await check(`const gates = [];
+      for (let i = 0; i < 20; i++) {
+        const gate = clCreateUserEvent(context);
+        gates.push(gate);
+        later(() => clSetUserEventStatus(gate, CL_COMPLETE));
+      }
+      clWaitForEvents(gates);`);
+    expect([found.verdict, found.schedules < 10]).toEqual(['correct', true]);
+  });
+
+  test('a wait for a count that others may pass can miss it', async () => {
+    const found = await check(`let arrived = 0;
+      for (let i = 0; i < 3; i++) later(() => { arrived++; });
+      while (arrived !== 2);`);
+    expect(found.verdict).toBe('faulty');
+  });
+});
+
+test.each([
+  ['an alias', 'const list = [], other = list;', 'other.push(1)', 'list.length'],
+  ['a parameter', 'const list = [], add = (to) => to.push(1);', 'add(list)', 'list.length'],
+  ['a method', 'class Box { n = 0; bump() { this.n++; } } const box = new Box();', 'box.bump()', 'box.n'],
+  ['a built-in', 'const box = { n: 0 };', 'Object.assign(box, { n: 1 })', 'box.n'],
+  [
+    'a bound method',
+    'const list = [], add = list.push.bind(list);',
+    '[0].forEach(add)',
+    'Math.sign(list.length)',
+  ],
+  ['a pattern', 'let n = 0;', '[n] = [1]', 'n'],
+  ['a pattern of members', 'const box = { n: 0 };', '({ a: box.n } = { a: 1 })', 'box.n'],
+  ['a handle', 'const e = clCreateUserEvent(context);', 'e.seen = 1', 'e.seen ?? 0'],
+  ['a map', 'const map = new Map();', 'map.set(0, 0)', 'map.size'],
+  ['a generator', 'let n = 0; function* step() { n = 1; yield; } const it = step();', 'it.next()', 'n'],
+])("a callback's change through %s may come before or after a read", async (_, declare, change, read) => {
+  const found = await check(`${declare} later(() => { ${change}; }); clFinish(q); const seen = ${read};
+    clFinish(q); console.log(seen);`);
+  expect(found).toMatchObject({ verdict: 'correct', outputs: ['0', '1'] });
+});
+
+describe('a callback that could be interrupted (OPEN-11)', () => {
+  const releasing = (
+    body: string,
+  ) => `const other = clCreateCommandQueue(context, device, 0); let done = false;
+    later(() => { ${body} });
+    while (!done);
+    clReleaseCommandQueue(other);`;
+
+  test('is correct if it says so last', async () => {
+    const body = 'clEnqueueMarkerWithWaitList(other); clEnqueueMarkerWithWaitList(other); done = true;';
+    expect((await check(releasing(body))).verdict).toBe('correct');
+  });
+
+  test('is not called correct if it goes on after saying so', async () => {
+    const { verdict, uncovered } = await check(
+      releasing('done = true;\nclEnqueueMarkerWithWaitList(other);'),
+    );
+    expect([verdict, uncovered]).toEqual([
+      'no-fault-found',
+      ['what another thread may do just before host.ts:5 (OPEN-11)'],
+    ]);
+  });
+
+  test('nor if it flushes a queue that may be gone by then', async () => {
+    expect((await check(releasing('done = true; clFlush(other);'))).verdict).toBe('no-fault-found');
+  });
+});

@@ -1,0 +1,47 @@
+// Finds counters whose order of counting cannot show: callbacks only count, all one way, and the main thread waits.
+//
+// Such a counter takes the same values whichever callback counts first. If the main thread's loop has been seen to go
+// on waiting at each value but the last, it does not matter which of them it reads.
+
+import type { Choices } from '../choices.ts';
+import type { Resource } from './footprint.ts';
+import type { Turn } from './turns.ts';
+
+export function findCounters(turns: readonly Turn[], choices: Choices): Set<Resource> {
+  const candidates = new Set<Resource>();
+  for (const { thread, footprint } of turns)
+    for (const [resource, usage] of thread ? footprint.usages : [])
+      if (usage === 'up' || usage === 'down') candidates.add(resource);
+  return new Set([...candidates].filter((resource) => isAwaited(resource, turns, choices)));
+}
+
+function isAwaited(counter: Resource, turns: readonly Turn[], choices: Choices): boolean {
+  const usageIn = ({ footprint }: Turn): unknown => footprint.usages.get(counter);
+  const counts = turns.filter((turn) => turn.thread && usageIn(turn));
+  const reads = turns.filter((turn) => !turn.thread && usageIn(turn));
+  if (
+    counts.some((turn) => usageIn(turn) !== usageIn(counts[0])) ||
+    reads.some((turn) => usageIn(turn) !== 'read')
+  )
+    return false;
+  const last = turns.indexOf(counts.at(-1)!);
+  const waiting = turns.slice(turns.indexOf(reads[0]), last).filter(({ thread }) => !thread);
+  const readersIn = ({ footprint }: Turn): string[] =>
+    [...footprint.readers].flatMap(([reader, resource]) => (resource === counter ? reader : []));
+  const [reader, ...others] = new Set(waiting.flatMap(readersIn));
+  const ending = turns.slice(last).find((turn) => !turn.thread && usageIn(turn));
+  if (others.length > 0 || !ending || !readersIn(ending).includes(reader)) return false;
+
+  const name = `count ${reader} ${counts.length}`;
+  if (choices.isKnownWait(name)) return true;
+  const waitsBefore = (count: Turn): boolean => {
+    const { thread, episode } = turns[turns.indexOf(count) - 1] ?? {};
+    return !thread && episode?.waited === true && reads.some((read) => read.episode === episode);
+  };
+  const onlyReads = ({ footprint: { touchesMemory, usages } }: Turn): boolean =>
+    !touchesMemory &&
+    [...usages].every(([resource, usage]) => usage === 'read' && typeof resource !== 'object');
+  if (!counts.every(waitsBefore) || !waiting.slice(1).every(onlyReads)) return false;
+  choices.waits.add(name);
+  return true;
+}
