@@ -157,6 +157,14 @@ function wordingOf(fault: KernelFault): Wording {
         message: `work-group ${tuple(fault.item.group)} of '${fault.kernel}' ends while this async copy may still be running`,
         fix: "call wait_group_events on the copy's event before the kernel returns",
       };
+    case 'early-profile':
+      return {
+        kind: 'child-race',
+        rule: 'DEV-20',
+        message: `'${fault.kernel}' reads the times that it asks for on ${lineFrom(fault.location, fault.otherLocation)}, but they are stored only when the child completes, which it cannot wait for`,
+        fix: 'read them on the host, or in a child that has the event in its wait list',
+        others: [fault.otherLocation],
+      };
     case 'absent-source':
       return {
         kind: 'out-of-bounds',
@@ -235,7 +243,8 @@ function race(fault: Of<'race'>): Wording {
   const anonymous = cause === 'other-group' ? 'a work-item of another work-group' : 'another work-item';
   const other = earlier.copy ? 'an async copy' : (named ?? anonymous);
   const first = `${fault.copy ? `an async copy of '${fault.kernel}'` : subject(fault)} ${VERBS[fault.access]} ${elementName(element)}`;
-  const both = `${first}, and ${other} ${VERBS[earlier.kind]} it on ${lineFrom(location, earlier.location)}`;
+  const lines = [earlier.location, ...earlier.alternatives];
+  const both = `${first}, and ${other} ${VERBS[earlier.kind]} it on ${lines.map((each) => lineFrom(location, each)).join(' or ')}`;
   const memory = fault.isImage ? 'image' : element.space === 'local' ? 'local' : 'global';
   const flag = `CLK_${memory.toUpperCase()}_MEM_FENCE`;
   const updates =
@@ -243,13 +252,25 @@ function race(fault: Of<'race'>): Wording {
       ? ', let only one of them write, or use an atomic'
       : '';
   const sameLineUpdate = isSameLine(location, earlier.location) && fault.access !== earlier.kind;
+  const plain = [fault.access, earlier.kind].filter((kind) => !kind.startsWith('atomic'));
+  const atomicToo = plain.length === 1 && `make the plain ${plain[0]} atomic too`;
   const [rule, why, fix] = {
     'no-barrier': [
       'RACE-1',
       'with no barrier in between',
       sameLineUpdate
         ? `update it with an atomic, or read it into a variable and put barrier(${flag}) before the write`
-        : `put barrier(${flag}) between the two${updates}`,
+        : `put barrier(${flag}) between the two${atomicToo ? `, or ${atomicToo}` : updates}`,
+    ],
+    'other-sub-group': [
+      'SG-2',
+      `with no work-group barrier in between; in sub-groups of ${fault.subGroupSize} they belong to different ones, which a sub_group_barrier does not order`,
+      `use barrier(${flag}) where work-items of different sub-groups hand data on`,
+    ],
+    'other-space': [
+      'RACE-3',
+      `and what orders the two does not cover ${memory} memory`,
+      `add ${flag} to the fences or the sub-group barrier, or use seq_cst atomics`,
     ],
     'fence-flags': [
       'WG-3',
@@ -258,8 +279,10 @@ function race(fault: Of<'race'>): Wording {
     ],
     'other-group': [
       'RACE-1',
-      'and nothing orders the two: neither a barrier nor a relaxed atomic orders two work-groups',
-      'give each work-item its own element, use atomics (with release and acquire to publish other data), or split the kernel into two launches',
+      'and nothing orders the two: between work-groups no barrier does, and atomics and fences only with release, acquire and device scope',
+      atomicToo
+        ? `${atomicToo}, or split the kernel into two launches`
+        : 'give each work-item its own element, use atomics (with release and acquire to publish other data), or split the kernel into two launches',
     ],
     'atomic-scope': [
       'ATOM-5',
@@ -279,7 +302,7 @@ function race(fault: Of<'race'>): Wording {
     rule,
     message: `${both}, ${why}`,
     fix,
-    others: [earlier.location, barrier],
+    others: [...lines, barrier],
   };
 }
 
@@ -296,7 +319,10 @@ function divergence(fault: Of<'divergence'>): Wording {
     kind: 'barrier-divergence',
     rule: subGroup ? 'SG-2' : isBarrier ? 'WG-1' : name.startsWith('work_group') ? 'WG-4' : 'WG-5',
     message: `${subject(fault)} waits at this ${name}, but ${workItem(other)} of the same ${unit} ${instead}`,
-    fix: `let every work-item of the ${unit} reach the same call: put the condition round the work, not round the ${isBarrier ? 'barrier' : 'call'}`,
+    fix:
+      fault.instead === 'arguments'
+        ? `give the call the same arguments in every work-item of the ${unit}, and let each make it on the same iterations`
+        : `let every work-item of the ${unit} reach the same call: put the condition round the work, not round the ${isBarrier ? 'barrier' : 'call'}`,
     others: [otherLocation],
   };
 }
@@ -321,7 +347,8 @@ function undefinedUse(fault: Of<'undefined'>): Wording {
   const fixes = {
     local: 'local memory has no initial value: write it, then pass a barrier, before reading it',
     private: 'give it a value first',
-    global: 'a new buffer is not zeroed: write or fill it first',
+    global:
+      'write or fill it first: a new buffer is not zeroed, and a map or migration that discards its contents leaves it undefined',
   };
   return {
     kind: 'uninitialized-read',

@@ -129,6 +129,9 @@ export interface DeviceEnqueueSite {
   waitList: AccessSite;
 }
 
+/** What a work-item does with a `read_write` image. */
+export type PixelEvent = 'read' | 'write' | 'fence';
+
 /** What a private variable lives as long as. */
 export type Scope = 'function' | 'block';
 
@@ -154,7 +157,7 @@ export type Service = { location: Location } & (
   | /** address, where it was stored */ { kind: 'find-pointer'; space: AddressSpace }
   | /** view */ { kind: 'space-of' }
   | StepReport
-  | { kind: 'unfenced-image' }
+  | /** view, x, y, z; nothing for a fence */ { kind: 'pixel'; event: PixelEvent }
   | { kind: 'dangling'; name: string; scope: Scope; access: AccessKind }
   | /** bytes past an aligned address */ { kind: 'misaligned'; align: number }
   | /** offset in the member */ ({ kind: 'member-overrun' } & MemberArray)
@@ -207,6 +210,8 @@ export interface ParameterSlot {
   size: number;
   /** Where a word follows that is not 0 if a block's captured scalar or pointer is undefined. */
   flag: number | null;
+  /** Where, within its `size`, a captured struct or vector has a byte of undefined bits for each of its own. */
+  undefinedBits: number | null;
   object: MemoryObject | null;
 }
 

@@ -39,3 +39,13 @@ test('OPEN-10: an undefined value stays so when it is captured', async () => {
     expect.stringContaining("prints 'x', which was never given a value"),
   ]);
 });
+
+test.each([
+  ['int3 v; v.xz = 1;', 'v.z', 'v.y'],
+  ['struct { char c; long a, b; } v; v.c = v.b = 1;', '(int)v.b + v.c', '(int)v.a'],
+  ['struct { short a[9]; } v; v.a[id] = 1;', 'v.a[id]', 'v.a[id + 1]'],
+])('OPEN-10: what is captured stays undefined part by part: %s', async (setUp, defined, undefinedPart) => {
+  const errors = async (part: string) => errorsOf(await runParent(setUp, `^{ printf("%d", ${part}); }`));
+  expect(await errors(defined)).toEqual([]);
+  expect(await errors(undefinedPart)).toEqual([expect.stringContaining('uninitialized-read')]);
+});

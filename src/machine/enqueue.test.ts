@@ -6,6 +6,7 @@ function runParent(body: string, { answer = 0, ...options } = {}) {
   const calls = [];
   const services = {
     defaultQueue: () => 7,
+    captureProfilingInfo() {},
     enqueueKernel: (request, flags, range, block) => (
       calls.push({ ...request, flags, range, block }),
       answer
@@ -50,6 +51,14 @@ test('DEV-13: a refused enqueue leaves its event undefined', () => {
   const body = `clk_event_t e; ${enqueue('ndrange_1D(1), 0, NULL, &e, ^{}')};\nenqueue_marker(get_default_queue(), 1, &e, &e);`;
   expect(runParent(body, { answer: 1 }).errors).toEqual([]);
   expect(runParent(body, { answer: -161 }).errors).toEqual(['uninitialized-read 2']);
+});
+
+test("DEV-20: a parent cannot read its child's times", () => {
+  const errors = (index: number) =>
+    runParent(`if (gid) return; clk_event_t e; ${enqueue('ndrange_1D(1), 0, NULL, &e, ^{}')};
+      data[0] = 0; capture_event_profiling_info(e, CLK_PROFILING_COMMAND_EXEC_TIME, data);
+      data[9] = data[${index}];`).errors;
+  expect([errors(3), errors(4)]).toEqual([['child-race 3 2'], []]);
 });
 
 test('DEV-17: a child cannot be handed private or local memory', () => {

@@ -203,6 +203,12 @@ function captureProfilingInfo(
 ): void {
   const view = group.launch.views.at(handle);
   if (view?.extent && offset >= 0 && offset + PROFILING_SIZE <= view.size) {
+    const start = view.extent.origin + offset;
+    (group.launch.profiles ??= []).push({
+      allocation: view.extent,
+      ranges: [start, start + PROFILING_SIZE],
+      location: caller.location,
+    });
     return group.launch.options.services.captureProfilingInfo(caller, event, view.extent, offset);
   }
   group.report('out-of-bounds', -caller.location.line, caller.location, group.item, () => {

@@ -33,6 +33,8 @@ export interface Element {
 export interface RacingAccess {
   kind: AccessKind;
   location: Location;
+  /** Where an object is accessed on more lines than there are marks, it may have been one of these instead. */
+  alternatives: Location[];
   /** Null for an async copy, and where only the fact that another work-item took part was kept. */
   item: WorkItemId | null;
   copy: boolean;
@@ -44,6 +46,10 @@ export type RaceCause =
   /** A barrier lies between them, but does not fence this address space. */
   | 'fence-flags'
   | 'other-group'
+  /** They are in different sub-groups, in a kernel that has sub-group barriers. */
+  | 'other-sub-group'
+  /** Atomics, fences or a sub-group barrier order them in the other address space alone. */
+  | 'other-space'
   /** Both are atomic, and a scope leaves the other work-item out. */
   | 'atomic-scope'
   | 'async-copy';
@@ -75,6 +81,7 @@ export type FaultDetail =
       copy: boolean;
       isImage: boolean;
       cause: RaceCause;
+      subGroupSize: number;
       /** For `fence-flags`: the barrier in question. */
       barrier: Location | null;
     }
@@ -99,9 +106,11 @@ export type FaultDetail =
   | { kind: 'atomic-order'; name: string; order: number; failure: boolean }
   /** One launch wrote through one of two overlapping memory objects, and used the same bytes through the other. */
   | { kind: 'overlap'; names: string[]; otherLocation: Location }
-  /** A work-item reads the pixel that it last wrote, with no image fence between. */
+  /** A work-item reads a pixel that it has written, with no image fence between. */
   | { kind: 'unfenced-image' }
   | { kind: 'unawaited-copy' }
+  /** A launch reads where `capture_event_profiling_info` will store the times of a child of its own. */
+  | { kind: 'early-profile'; otherLocation: Location }
   /** A broadcast names a work-item that its group or sub-group of `size` lacks. */
   | { kind: 'absent-source'; name: string; source: number; size: number }
   /** An enqueued block captured a pointer to private or local memory. */

@@ -6,7 +6,7 @@ import type { FunctionDefinition } from '../compiler/tree.ts';
 import { LimitExceeded, LIMITS } from '../spec/limits.ts';
 import type { Location } from '../trace/location.ts';
 import { formatCount } from '../trace/query/units.ts';
-import { intersect } from '../trace/ranges.ts';
+
 import type { Core } from './core.ts';
 import type { FaultLog } from './fault-log.ts';
 import { Group, type GroupHost } from './group.ts';
@@ -25,8 +25,9 @@ import type {
 import { Ordering, REACH } from './ordering.ts';
 import type { Proofs } from './proofs.ts';
 import { Shortcuts } from './shortcuts.ts';
-import { GLOBAL, type GroupState, type LaunchState, LOCAL, type SharedSpace, workItemId } from './state.ts';
+import { GLOBAL, type GroupState, IMAGE, type LaunchState, LOCAL, type SharedSpace } from './state.ts';
 import { StoredPointers } from './stored-pointers.ts';
+import { checkOverlaps, checkProfiles } from './touch-checks.ts';
 import type { Views } from './views.ts';
 
 /** A compiled kernel on one machine. */
@@ -67,6 +68,7 @@ export class KernelLaunch implements Launch, GroupHost {
   histories: LaunchState['histories'] = null;
   changes: LaunchState['changes'] = null;
   orderSensitive: Location | null = null;
+  profiles: LaunchState['profiles'] = null;
   lastUndefined: LaunchState['lastUndefined'] = null;
   faultless = true;
   readonly shortcuts: Shortcuts;
@@ -111,6 +113,7 @@ export class KernelLaunch implements Launch, GroupHost {
     if (kernel.ordering) {
       const { narrowScopes, fences } = kernel.ordering;
       const spaces: SharedSpace[] = kernel.ordering.local ? [LOCAL, GLOBAL] : [GLOBAL];
+      if (views.own.some(({ image, region }) => image && region.written)) spaces.push(IMAGE);
       this.ordering = new Ordering(this.timeSpan, spaces, narrowScopes ? REACH.subGroup : REACH.all, fences);
     }
 
@@ -182,7 +185,8 @@ export class KernelLaunch implements Launch, GroupHost {
     if (this.itemTables !== instance.itemTables.forward && this.itemTables !== instance.itemTables.backward) {
       this.itemTables.close();
     }
-    if (touches.some(isOfSubBuffer)) this.checkOverlaps(touches);
+    if (touches.some(isOfSubBuffer)) checkOverlaps(this, touches);
+    if (this.profiles) checkProfiles(this, touches, this.profiles);
     const site = this.heap.words[(views.block + LAUNCH.orderSensitive) >> 2];
     return {
       touches,
@@ -190,29 +194,5 @@ export class KernelLaunch implements Launch, GroupHost {
       orderSensitive:
         this.orderSensitive ?? (site ? this.kernel.accesses[site - 1].location : this.kernel.weakExchange),
     };
-  }
-
-  /** SUB-2: a buffer and its sub-buffer, or two sub-buffers, have separate shadows, so their races are found here. */
-  private checkOverlaps(touches: Touch[]): void {
-    for (const touch of touches.filter(({ kind }) => kind.endsWith('write'))) {
-      const { allocation, location } = touch;
-      for (const other of touches) {
-        if (other.allocation === allocation || other.allocation.storage !== allocation.storage) continue;
-        if (!intersect(touch.ranges, other.ranges).length) continue;
-        const names = [allocation.owner.name, other.allocation.owner.name];
-        const context = {
-          kernel: this.kernel.entry.info.name,
-          command: this.options.command,
-          location,
-          count: 1,
-        };
-        const detail = { kind: 'overlap', names, otherLocation: other.location } as const;
-        return this.faults.add(this.kernel, location.line, {
-          ...detail,
-          ...context,
-          item: workItemId(this, 0, 0),
-        });
-      }
-    }
   }
 }

@@ -5,7 +5,7 @@ import { CONTROL } from '../compiler/layout.ts';
 import { FENCE_FLAGS } from '../spec/builtins/constants.ts';
 import { awaitCopies, startCopy } from './async-copy.ts';
 import { exchange } from './collectives.ts';
-import { GLOBAL, type GroupState, LOCAL, workItemId } from './state.ts';
+import { GLOBAL, type GroupState, IMAGE, LOCAL, workItemId } from './state.ts';
 
 /** Where each work-item waits, by linear local id. Stop 0 stands for one that does not. */
 export interface Arrivals {
@@ -16,22 +16,27 @@ export interface Arrivals {
 const meetingAt = (group: GroupState, stop: number): Stop & Meeting =>
   group.launch.kernel.stops[stop] as Stop & Meeting;
 
-/** Fence flags as a bit for each SharedSpace. An image lies in global memory. */
-export function spacesOf(flags: number): number {
+/** The image flag came with `read_write` images. For the others, the global flag is all that OpenCL 1.x has. */
+const readsOwnImages = ({ launch }: GroupState): boolean =>
+  launch.kernel.entry.info.parameters.some((each) => each.kind === 'image' && each.access === 'read_write');
+
+/** Fence flags as a bit for each SharedSpace. */
+export function spacesOf(group: GroupState, flags: number): number {
   const { CLK_LOCAL_MEM_FENCE, CLK_GLOBAL_MEM_FENCE, CLK_IMAGE_MEM_FENCE } = FENCE_FLAGS;
+  const images = flags & CLK_IMAGE_MEM_FENCE || (flags & CLK_GLOBAL_MEM_FENCE && !readsOwnImages(group));
   return (
     (flags & CLK_LOCAL_MEM_FENCE ? 1 << LOCAL : 0) |
-    (flags & (CLK_GLOBAL_MEM_FENCE | CLK_IMAGE_MEM_FENCE) ? 1 << GLOBAL : 0)
+    (flags & CLK_GLOBAL_MEM_FENCE ? 1 << GLOBAL : 0) |
+    (images ? 1 << IMAGE : 0)
   );
 }
 
 /** Carries out a meeting of `items`, in order of their ids, or of the whole group. */
 export function hold(group: GroupState, stop: number, key: number, items: number[] | null): void {
   const meeting = meetingAt(group, stop);
+  const spaces = spacesOf(group, key & FENCE_FLAG_BITS);
   group.watcher?.met(meeting, items, companyOf(group, items?.[0] ?? 0, stop));
-  if (meeting.kind === 'barrier' && !meeting.subGroup)
-    return passBarrier(group, meeting, key & FENCE_FLAG_BITS);
-  const spaces = spacesOf(key & FENCE_FLAG_BITS);
+  if (meeting.kind === 'barrier' && !meeting.subGroup) return passBarrier(group, meeting, spaces);
   const company = companyOf(group, items?.[0] ?? 0, stop);
   const members = items ?? [...Array(group.size).keys()];
   if (meeting.kind === 'barrier') group.launch.ordering?.subGroupBarrier(group, members, spaces);
@@ -41,18 +46,11 @@ export function hold(group: GroupState, stop: number, key: number, items: number
   else awaitCopies(group, members, meeting);
 }
 
-/** The image flag came with `read_write` images. For the others, the global flag is all that OpenCL 1.x has. */
-const readsOwnImages = ({ launch }: GroupState): boolean =>
-  launch.kernel.entry.info.parameters.some((each) => each.kind === 'image' && each.access === 'read_write');
-
-function passBarrier(group: GroupState, { location }: Stop, flags: number): void {
+function passBarrier(group: GroupState, { location }: Stop, spaces: number): void {
   const { ordering, options } = group.launch;
-  const spaces = spacesOf(flags);
   group.tick();
-  if (spaces & (1 << LOCAL)) group.fences[LOCAL] = group.time;
-  if (flags & FENCE_FLAGS.CLK_GLOBAL_MEM_FENCE) group.fences[GLOBAL] = group.time;
-  if (flags & FENCE_FLAGS.CLK_IMAGE_MEM_FENCE || (spaces & (1 << GLOBAL) && !readsOwnImages(group)))
-    group.imageFence = group.time;
+  for (let space = LOCAL; space <= IMAGE; space++)
+    if (spaces & (1 << space)) group.fences[space] = group.time;
   group.lastBarrier = location;
   group.lastBarrierTime = group.time;
   group.publishTime();

@@ -34,7 +34,7 @@ const NODE = { left: 0, right: 1, item: 2, time: 3, fence: 4, visit: 5, size: 6 
 
 interface Knowledge {
   /** By space. */
-  known: [number, number];
+  known: number[];
   /** By `slot`: what the work-item's atomic reads have seen, for an acquire fence to take up. */
   seen: number[];
   /** By `slot`: its last release fence, for an atomic write to pass on. */
@@ -52,7 +52,7 @@ interface Sequence {
 interface GroupOrder {
   items: Knowledge[];
   /** What every work-item knows, if it has no entry in `items`. */
-  common: [number, number];
+  common: number[];
   sequences: Map<number, Sequence>;
 }
 
@@ -74,7 +74,7 @@ export class Ordering {
   private length: number = NODE.size;
   private readonly groups = new Map<GroupState, GroupOrder>();
   private readonly sequences = new Map<number, Sequence>();
-  private readonly searches: (Search | null)[] = [null, null];
+  private readonly searches: (Search | null)[] = [null, null, null];
   private visits = 0;
   private nextSource: Heads | null = null;
   /** It has ordered two plain accesses that nothing else does. */
@@ -239,13 +239,13 @@ export class Ordering {
 
   private orderOf(group: GroupState): GroupOrder {
     let order = this.groups.get(group);
-    if (!order) this.groups.set(group, (order = { items: [], common: [0, 0], sequences: new Map() }));
+    if (!order) this.groups.set(group, (order = { items: [], common: [0, 0, 0], sequences: new Map() }));
     return order;
   }
 
   private knowledgeOf(group: GroupState, item: number): Knowledge {
     const { items, common } = this.orderOf(group);
-    return (items[item] ??= { known: [common[LOCAL], common[GLOBAL]], seen: [], fenced: [] });
+    return (items[item] ??= { known: [...common], seen: [], fenced: [] });
   }
 
   private join(left: number, right: number): number {
@@ -287,7 +287,7 @@ export function releasedToAll(heads: Heads | undefined): number {
 
 function headKey(group: GroupState, item: number, space: SharedSpace, reach: number): number {
   const subGroup = reach === REACH.subGroup ? Math.floor(item / group.launch.options.subGroupSize) : 0;
-  return 8 * (reach === REACH.all ? 0 : group.number * MOST_ITEMS + subGroup) + slot(space, reach);
+  return 12 * (reach === REACH.all ? 0 : group.number * MOST_ITEMS + subGroup) + slot(space, reach);
 }
 
 /** What the work-items do from now on is not covered by the releases that they have just made. */

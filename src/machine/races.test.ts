@@ -25,7 +25,7 @@ test('a race is told in the names of the kernel', () => {
   }).findings;
   expect(finding.message).toBe(
     "work-item 8 of 'k' reads element 7 of 'data', and work-item 7, in another work-group, writes it on line 1, " +
-      'and nothing orders the two: neither a barrier nor a relaxed atomic orders two work-groups',
+      'and nothing orders the two: between work-groups no barrier does, and atomics and fences only with release, acquire and device scope',
   );
 });
 
@@ -155,7 +155,7 @@ test('ATOM-5: atomics race unless their scopes include each other', () => {
 test('RACE-3: an edge in global memory orders local memory only if it is seq_cst', () => {
   const errors = (name: string) => errorsIn(handOver(ticket(order(name)), { partner: 7, array: 'tile' }));
   expect(errors('seq_cst')).toEqual([]);
-  expect(errors('acq_rel')).toEqual(['RACE-1 1 3']);
+  expect(errors('acq_rel')).toEqual(['RACE-3 1 3']);
 });
 
 test("happens-before is transitive through barriers: the last group may read every group's work", () => {
@@ -174,7 +174,7 @@ test('SG-2, SG-3: a sub-group has no lockstep, and its barrier orders only itsel
   const barrier = 'sub_group_barrier(CLK_LOCAL_MEM_FENCE);';
   expect(errorsIn(swap('', 1))).toEqual(['RACE-1 1 2']);
   expect(errorsIn(swap(barrier, 1))).toEqual([]);
-  expect(errorsIn(swap(barrier, 4))).toEqual(['RACE-1 1 2']);
+  expect(errorsIn(swap(barrier, 4))).toEqual(['SG-2 1 2']);
 });
 
 test('AMB-13: a collective orders no memory', () => {
@@ -197,4 +197,72 @@ test('WG-5: an async copy needs a barrier before it and a wait after it', () => 
   expect(errorsIn(outwards(LOCAL))).toEqual([]);
   expect(errorsIn(outwards(''))).toEqual(['WG-5 1 2']);
   expect(runBody(outwards(LOCAL)).data.slice(0, 6)).toEqual([0, 0, 1, 0, 2, 0]);
+});
+
+test('WG-3: a sub-group barrier or a fence orders images and buffers each by its own flag', () => {
+  const layout = {
+    channelOrder: 0x10b0,
+    channelType: 0x10d9,
+    width: 4,
+    height: 1,
+    depth: 1,
+    arraySize: 1,
+    elementSize: 4,
+    rowPitch: 16,
+    slicePitch: 16,
+  };
+  const rules = (body: string) =>
+    runKernel(
+      `kernel void k(read_write image2d_t image, global int *data, global atomic_int *flag) { int id = get_global_id(0); ${body} }`,
+      [{ data: new Int32Array(4), layout }, new Int32Array(8), new Int32Array(1)],
+      { global: 4 },
+    ).findings.map(({ kind }) => kind);
+  const memories = {
+    CLK_IMAGE_MEM_FENCE: [
+      'write_imagei(image, (int2)(0, 0), 1);',
+      'data[4] = read_imagei(image, (int2)(0, 0)).x;',
+    ],
+    CLK_GLOBAL_MEM_FENCE: ['data[0] = 1;', 'data[4] = data[0];'],
+  };
+  for (const [own, [write, read]] of Object.entries(memories)) {
+    for (const flag of Object.keys(memories)) {
+      const expected = flag === own ? [] : ['work-item-race'];
+      const fence = `atomic_work_item_fence(${flag}, memory_order_acq_rel, memory_scope_work_group);`;
+      const relaxed = 'memory_order_relaxed';
+      expect(rules(`if (id == 0) ${write} sub_group_barrier(${flag}); if (id == 1) ${read}`)).toEqual(
+        expected,
+      );
+      expect(
+        rules(`if (id == 0) { ${write} ${fence} atomic_store_explicit(flag, 1, ${relaxed}); }
+          if (id == 1 && atomic_load_explicit(flag, ${relaxed})) { ${fence} ${read} }`),
+      ).toEqual(expected);
+    }
+  }
+});
+
+test('a race says which promise is missing', () => {
+  const advice = (body: string, options = {}) =>
+    runBody(body, options).findings.map(({ rule, fix }) => `${rule}: ${fix}`);
+  expect(
+    advice('tile[lid] = 1; sub_group_barrier(CLK_LOCAL_MEM_FENCE);\ndata[gid] = lid > 3 ? tile[0] : 0;'),
+  ).toEqual(['SG-2: use barrier(CLK_LOCAL_MEM_FENCE) where work-items of different sub-groups hand data on']);
+  expect(
+    advice(
+      'data[gid] = 1; tile[lid] = 1; sub_group_barrier(CLK_LOCAL_MEM_FENCE);\nif (lid == 1) fresh[0] = data[0];',
+    ),
+  ).toEqual([
+    'RACE-3: add CLK_GLOBAL_MEM_FENCE to the fences or the sub-group barrier, or use seq_cst atomics',
+  ]);
+  expect(advice('if (gid == 0) atomic_inc(data);\nif (gid == 8) data[1] = data[0];', { groups: 2 })).toEqual([
+    'RACE-1: make the plain read atomic too, or split the kernel into two launches',
+  ]);
+});
+
+test('the other line of a race is named even where a buffer is used on hundreds of lines', () => {
+  const stores = Array.from(
+    { length: 300 },
+    (_, i) => `if (gid == data[63] + ${i === 280 ? 0 : 99}) data[0] = 1;`,
+  );
+  const [{ locations }] = runBody(`${stores.join('\n')}\nif (gid == 1) fresh[0] = data[0];`).findings;
+  expect(locations.map(({ line }) => line)).toEqual([301, 28, 281]);
 });

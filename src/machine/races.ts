@@ -8,7 +8,15 @@ import { CELL, STAMP, TAG } from '../compiler/layout.ts';
 import { LIMITS } from '../spec/limits.ts';
 import type { RaceCause } from './fault.ts';
 import { REACH } from './ordering.ts';
-import { GLOBAL, type GroupState, type History, LOCAL, type SharedSpace, workItemId } from './state.ts';
+import {
+  GLOBAL,
+  type GroupState,
+  type History,
+  IMAGE,
+  LOCAL,
+  type SharedSpace,
+  workItemId,
+} from './state.ts';
 import type { View } from './views.ts';
 
 export interface Access {
@@ -34,7 +42,7 @@ const MOST_SEARCHED_REPEATS = 1000;
 
 const MOST_LINES = 2 ** 15;
 
-const spaceOf = ({ space }: View): SharedSpace => (space === 'local' ? LOCAL : GLOBAL);
+const spaceOf = ({ space, image }: View): SharedSpace => (space === 'local' ? LOCAL : image ? IMAGE : GLOBAL);
 const tagOf = (low: number): number => (low & STAMP.tagMask) >> STAMP.tagShift;
 const whoOf = (low: number): number => low >>> STAMP.itemShift;
 const lowWord = ({ who, site }: Access): number =>
@@ -167,7 +175,7 @@ function isInGroup(group: GroupState, high: number): boolean {
 }
 
 function isFenced({ group, view }: Access, high: number): boolean {
-  const fence = view.image ? group.imageFence : group.fences[spaceOf(view)];
+  const fence = group.fences[spaceOf(view)];
   return isInGroup(group, high) && (high & STAMP.timeMask) < fence;
 }
 
@@ -200,7 +208,8 @@ export function requireOrder(access: Access, high: number, low: number, kind: Ac
   // Where the stamp's own access is in order, the race is with one of the others that it stands for.
   const withOthers = isInProgramOrder(access, time, low & ~STAMP.shared);
   const mark = (withOthers ? low >> STAMP.otherMarkShift : low) & STAMP.markMask;
-  const { line, location } = view.region.accesses.find((each) => each.mark === mark && each.kind === kind)!;
+  const leftMark = (each: AccessSite): boolean => each.mark === mark && each.kind === kind;
+  const { line, location } = view.region.accesses.find(leftMark)!;
   const pair = Math.min(line, site.line) * MOST_LINES + Math.max(line, site.line);
   if (launch.ordering && high > 0 && !(low & STAMP.shared) && !(copied && owner === group.number)) {
     if ((launch.faults.find(launch.kernel, 'race', pair)?.count ?? 0) >= MOST_SEARCHED_REPEATS) return false;
@@ -213,24 +222,36 @@ export function requireOrder(access: Access, high: number, low: number, kind: Ac
   }
   group.report('race', pair, site.location, item, () => {
     const other = copied || withOthers ? null : workItemId(launch, owner, whoOf(low) - 1);
-    const cause = causeOf(access, high, kind, copied);
+    const cause = causeOf(access, high, low, kind);
+    const lines = new Map(view.region.accesses.filter(leftMark).map((each) => [each.line, each.location]));
     return {
       kind: 'race',
       element: view.element(access.offset, site.size),
-      earlier: { kind, location, item: other, copy: copied },
+      earlier: { kind, location, alternatives: [...lines.values()].slice(1), item: other, copy: copied },
       access: site.kind,
       copy: who >= FIRST_COPY,
       isImage: view.image !== null,
       cause,
+      subGroupSize: launch.options.subGroupSize,
+
       barrier: cause === 'fence-flags' ? group.lastBarrier : null,
     };
   });
   return false;
 }
 
-function causeOf({ group, site, who }: Access, high: number, kind: AccessKind, copied: boolean): RaceCause {
-  if (kind.startsWith('atomic') && site.tag !== TAG.plain) return 'atomic-scope';
+function causeOf(access: Access, high: number, low: number, kind: AccessKind): RaceCause {
+  const { group, site, view, who } = access;
+  const { ordering, kernel } = group.launch;
+  const time = high & STAMP.timeMask;
+  const atomics = [kind, site.kind].filter((each) => each.startsWith('atomic')).length;
+  if (atomics === 2) return 'atomic-scope';
   if (!isInGroup(group, high)) return 'other-group';
-  if ((high & STAMP.timeMask) < group.lastBarrierTime) return 'fence-flags';
-  return copied || who >= FIRST_COPY ? 'async-copy' : 'no-barrier';
+  if (time < group.lastBarrierTime) return 'fence-flags';
+  if (Math.max(who, whoOf(low)) >= FIRST_COPY) return 'async-copy';
+  const other = view.space === 'local' ? GLOBAL : LOCAL;
+  if (ordering?.reaches(ordering.knownTo(group, who - 1, other), time, whoOf(low) - 1, other))
+    return 'other-space';
+  const bySubGroups = kernel.stops.some((stop) => stop.kind === 'barrier' && stop.subGroup);
+  return bySubGroups && distance(access, high, low) > REACH.subGroup ? 'other-sub-group' : 'no-barrier';
 }

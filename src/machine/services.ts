@@ -9,6 +9,7 @@ import { taintOfTerm } from './bit-terms.ts';
 import { readScalar } from './collectives.ts';
 import { enqueueKernel, enqueueMarker, eventCall, kernelQuery } from './enqueue.ts';
 import { spacesOf } from './meetings.ts';
+import { notePixel } from './pixels.ts';
 import { format, type PrintfArgument } from './printf.ts';
 import type { GroupState } from './state.ts';
 import { reportUndefined } from './taints.ts';
@@ -58,8 +59,8 @@ export function serve(
       group.report(kind, location.line, location, group.item, () => ({ kind, name, scope, access }));
       return 0;
     }
-    case 'unfenced-image':
-      group.report('unfenced-image', location.line, location, group.item, () => ({ kind: 'unfenced-image' }));
+    case 'pixel':
+      notePixel(group, service, a, [b, c, d]);
       return 0;
     case 'image-fault': {
       const { kind, problem, access } = service;
@@ -88,7 +89,7 @@ export function serve(
       reportSpin(group, service.spin, group.item);
       return 0;
     case 'fence':
-      launch.ordering!.fence(group, spacesOf(a), b, c);
+      launch.ordering!.fence(group, spacesOf(group, a), b, c);
       return 0;
     case 'atomic-order': {
       const { name, failure } = service;

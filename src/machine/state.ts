@@ -13,12 +13,14 @@ import type { GroupWatcher, Invocation, KernelArgument, LaunchOptions, NDRange, 
 import type { Ordering } from './ordering.ts';
 import type { StoredPointers } from './stored-pointers.ts';
 import type { Masks } from './taints.ts';
+import type { Use } from './touch-checks.ts';
 import type { Views } from './views.ts';
 
-/** The two address spaces that work-items share, as indices. Each has its own happens-before (RACE-3). */
+/** The memories that work-items share, as indices. Each has its own fence flag and happens-before (WG-3, RACE-3). */
 export const LOCAL = 0;
 export const GLOBAL = 1;
-export type SharedSpace = typeof LOCAL | typeof GLOBAL;
+export const IMAGE = 2;
+export type SharedSpace = typeof LOCAL | typeof GLOBAL | typeof IMAGE;
 
 /** The accesses to one granule, once they no longer fit in its cell. */
 export interface History {
@@ -58,6 +60,8 @@ export interface LaunchState {
   orderSensitive: Location | null;
   /** No fault has been reported. */
   faultless: boolean;
+  /** Where `capture_event_profiling_info` is to store. */
+  profiles: Use[] | null;
   /** The last read that found undefined bytes. */
   lastUndefined: (FaultDetail & { kind: 'undefined' })['origin'];
   readonly pointers: StoredPointers;
@@ -109,9 +113,7 @@ export class GroupState {
   /** The latest time that any of its work-items has. */
   time: number;
   /** By SharedSpace: a barrier has ordered the times before this. */
-  readonly fences: [number, number];
-  /** The same for images, which lie in global memory and have a flag of their own (WG-3). */
-  imageFence: number;
+  readonly fences: [number, number, number];
   lastBarrier: Location | null = null;
   lastBarrierTime = 0;
 
@@ -120,6 +122,8 @@ export class GroupState {
   /** For local granules that are flagged `partlyUndefined`: the undefined bits of each byte. */
   undefinedBits: Uint8Array | null = null;
   masks: Masks | null = null;
+  /** By work-item. */
+  unfencedPixels: Map<number, Set<number>> | null = null;
   /** Async copies that nobody has waited for, by who their stamps say they are. */
   copies: Map<number, { event: number; location: Location }> | null = null;
   copyCount = 0;
@@ -151,8 +155,7 @@ export class GroupState {
     this.records = this.block + views.localEnd;
     this.firstTime = number * launch.timeSpan + 1;
     this.time = this.firstTime + FIRST_TICK - 1;
-    this.fences = [this.time, this.time];
-    this.imageFence = this.time;
+    this.fences = [this.time, this.time, this.time];
 
     heap.words[at + GROUP.records / 4] = this.records;
     this.putTime(GROUP.firstStamp, this.firstTime);
@@ -171,7 +174,7 @@ export class GroupState {
     this.putTime(GROUP.stamp, this.time);
     this.heap.words[(this.block + GROUP.owner) >> 2] = this.ownerWord(0);
     this.putTime(GROUP.localFence, this.fences[LOCAL]);
-    this.putTime(GROUP.globalFence, Math.min(this.fences[GLOBAL], this.imageFence));
+    this.putTime(GROUP.globalFence, Math.min(this.fences[GLOBAL], this.fences[IMAGE]));
     if (this.launch.ordering) for (let item = 0; item < this.size; item++) this.publishTimeOf(item);
   }
 

@@ -102,7 +102,11 @@ export class FunctionEmitter {
       case 'reset':
         return this.reset(statement);
       case 'copy':
-        return this.copy(args[0], args[1], statement.size);
+        return this.copy(
+          args[0],
+          add(args[1], statement.undefinedBits ? code.tables.privateBytes : 0),
+          statement.size,
+        );
       case 'locate':
         return this.kernel!.checks.locate(statement);
       case 'reach':
@@ -122,11 +126,13 @@ export class FunctionEmitter {
     for (const result of results.toReversed()) this.code.pop(result);
   }
 
-  private reset({ args: [target, source], size, undefines }: Statement & { kind: 'reset' }): void {
+  private reset({ args: [target, source, bits], size, undefines }: Statement & { kind: 'reset' }): void {
     const address = this.kernel ? add(INPUT.record, field(target, VIEW.data)) : target;
     if (source) this.copy(address, source, size);
     else this.fill(address, size, undefines ? UNDEFINED_BYTE : 0);
-    if (this.kernel) this.fill(add(address, this.code.tables.privateBytes), size, undefines ? 0xff : 0);
+    const flags = add(address, this.code.tables.privateBytes);
+    if (bits) this.copy(flags, bits, size);
+    else if (this.kernel) this.fill(flags, size, undefines ? 0xff : 0);
   }
 
   private copy(to: Expr, from: Expr, size: number): void {

@@ -6,6 +6,7 @@ import { CONTROL, TAG } from '../layout.ts';
 import { integerOfSize, type PointerType, type ScalarType } from '../types.ts';
 import { bitsOf, fromBits } from './arithmetic.ts';
 import type { Context } from './context.ts';
+import { noteImageFence } from './image-writes.ts';
 import type { Call } from './intrinsics.ts';
 import type { Expr } from './ir.ts';
 import { locate, read, readAt, referenceTo, write } from './memory.ts';
@@ -208,7 +209,7 @@ function combine(operation: string, old: Expr, operand: Expr, wrote: Expr): Expr
 }
 
 export function fence(context: Context, flags: Expr, order: Expr, scope: Expr, location: Location): void {
-  context.imageWrites.fenced(flags);
+  noteImageFence(context, flags, location);
   if (context.shared.variant.stepAtomics && [null, SEQ_CST].includes(known(order)))
     context.stop({ kind: 'park', atomic: null, location });
   context.callIf(ONE, { kind: 'fence', location }, [flags, order, scope]);

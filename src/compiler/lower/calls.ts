@@ -6,6 +6,7 @@ import { isNumeric } from '../types.ts';
 import { Context, type Frame, type Shared } from './context.ts';
 import { evaluate } from './expressions.ts';
 import { alignArguments } from './guards.ts';
+import { notePixel } from './image-writes.ts';
 import { isArithmetic } from './intrinsics.ts';
 import { newBlock, register, type Routine } from './ir.ts';
 import { or, ZERO } from './operations.ts';
@@ -19,8 +20,10 @@ export class Lowering extends Context {
   }
 
   invoke(callee: FunctionDefinition, args: Value[], location: Location): Value {
-    if (callee.origin === 'library') alignArguments(this, callee, args, location);
-    this.imageWrites.called(callee, args, location);
+    if (callee.origin === 'library' && !this.frame.library) {
+      alignArguments(this, callee, args, location);
+      notePixel(this, callee, args, location);
+    }
     if (!isRoutine(callee, this.shared)) return this.inline(callee, args, location);
     const routine = routineFor(callee, this.shared);
     const results = routine.results.map((type) => register(type));

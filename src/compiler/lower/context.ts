@@ -17,7 +17,6 @@ import type { Expression, FunctionDefinition, Label, Variable } from '../tree.ts
 import { alignUp, sizeOf, stridesOf, type Type } from '../types.ts';
 import { Builder } from './builder.ts';
 
-import { ImageWrites } from './image-writes.ts';
 import { type Block, type Expr, INPUT, type Register, type Routine } from './ir.ts';
 import { Lifetimes } from './lifetimes.ts';
 import { MemberBounds } from './member-bounds.ts';
@@ -82,7 +81,7 @@ export abstract class Context extends Builder {
   readonly claimedAlignments = new Set<number>();
   readonly lifetimes = new Lifetimes(this);
   readonly memberBounds = new MemberBounds(this);
-  readonly imageWrites = new ImageWrites(this);
+
   private size = 0;
   private nextAddress: number = ADDRESSES.variables;
   private readonly lasting = new Map<Variable, Value>();

@@ -39,9 +39,9 @@ function settle(context: Context, expression: Expression): Value {
 /** A pointer is staged as its offset and its view. */
 function stage(context: Context, offset: number, { type, location }: Expression, value: Value): void {
   const start = CONTROL.staging + offset;
-  if (start + sizeOf(type) + 16 > CONTROL.end) {
+  if (start + 2 * sizeOf(type) + 16 > CONTROL.end) {
     throw new LimitExceeded(
-      `a printf or block takes more than ${CONTROL.end - CONTROL.staging} bytes of values`,
+      `a printf or block takes more than ${(CONTROL.end - CONTROL.staging) / 2} bytes of values`,
     );
   }
   if (type.kind === 'struct') {
@@ -57,6 +57,23 @@ function stage(context: Context, offset: number, { type, location }: Expression,
   const lanes = isPointerLike(type) ? value.toReversed() : value;
   lanes.forEach((lane, i) =>
     context.store(storeName(scalar), ZERO, start + i * scalar.size, canonical(lane.value)),
+  );
+}
+
+/** Of a vector, only whether each lane has any. */
+function stageUndefinedBits(
+  context: Context,
+  offset: number,
+  { type, location }: Expression,
+  value: Value,
+): void {
+  const start = CONTROL.staging + offset;
+  if (type.kind === 'struct') {
+    const args = [int(start), realAddress(context, value, location)];
+    return context.emit({ kind: 'copy', size: type.size, undefinedBits: true, args, results: [] });
+  }
+  value.forEach(({ taint }, i) =>
+    context.store('i32.store8', ZERO, start + i * scalarOf(type).size, apply('ne', taint, 0)),
   );
 }
 
@@ -104,8 +121,10 @@ export function enqueueKernel(context: Context, call: Of<'enqueue-kernel'>, used
   const values = operands.map((operand) => settle(context, operand));
   context.use([queue, flags, ...values.slice(block.captures.length).flat()], 'argument', location);
   const { slots } = parameterSlots(block.function);
-  slots.forEach(({ offset, flag }, i) => {
+  slots.forEach(({ offset, flag, undefinedBits }, i) => {
     stage(context, STAGED.arguments + offset, operands[i], values[i]);
+    if (undefinedBits !== null)
+      stageUndefinedBits(context, STAGED.arguments + undefinedBits, operands[i], values[i]);
     if (flag !== null)
       context.store('i32.store', ZERO, CONTROL.staging + STAGED.arguments + flag, anyTaint(values[i]));
   });

@@ -102,7 +102,7 @@ export function alignArguments(
   args: Value[],
   location: Location,
 ): void {
-  if (name === 'prefetch' || context.frame.library) return;
+  if (name === 'prefetch') return;
   const halves = Number(/^v(?:load|store)a_half(\d+)/.exec(name)?.[1]);
   parameters.forEach(({ type }, i) => {
     if (type.kind !== 'pointer') return;

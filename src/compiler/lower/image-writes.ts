@@ -1,36 +1,49 @@
-// A work-item sees its own write to an image only after an image fence. Each remembers its latest such write.
+// A work-item sees its own write to an image only after an image fence, so the machine is told of all three.
 
 import { FENCE_FLAGS } from '../../spec/builtins/constants.ts';
 import type { Location } from '../../trace/location.ts';
+import type { PixelEvent } from '../kernel.ts';
 import type { FunctionDefinition } from '../tree.ts';
 import type { Builder } from './builder.ts';
-import { assignment, type Expr, register } from './ir.ts';
-import { and, apply, select, ZERO } from './operations.ts';
+import { flood } from './flow.ts';
+import type { Block, Expr, Statement } from './ir.ts';
+import { and, ONE } from './operations.ts';
 import type { Value } from './values.ts';
 
-export class ImageWrites {
-  /** The image's view, or 0 once fenced; then the coordinates. */
-  private readonly latest = Array.from({ length: 4 }, () => register('i32'));
+export function notePixel(
+  code: Builder,
+  { name, parameters }: FunctionDefinition,
+  args: Value[],
+  location: Location,
+): void {
+  const image = parameters.at(0)?.type;
+  if (image?.kind !== 'image' || image.access !== 'read_write') return;
+  const event = name.startsWith('write_image') ? 'write' : 'read';
+  if (event === 'read' && !(name.startsWith('read_image') && args.length === 2)) return;
+  const pixel = [args[0][0], ...args[1].slice(0, 3)].map((lane) => lane.value);
+  code.callIf(ONE, { kind: 'pixel', event, location }, pixel);
+}
 
-  constructor(private readonly code: Builder) {
-    code.entry.statements.push(...this.latest.map((each) => assignment(each, ZERO)));
-  }
+export function noteImageFence(code: Builder, flags: Expr, location: Location): void {
+  code.callIf(and(flags, FENCE_FLAGS.CLK_IMAGE_MEM_FENCE), { kind: 'pixel', event: 'fence', location }, []);
+}
 
-  called({ origin, name, parameters }: FunctionDefinition, args: Value[], location: Location): void {
-    const image = parameters.at(0)?.type;
-    if (origin !== 'library' || image?.kind !== 'image' || image.access !== 'read_write') return;
-    const writes = name.startsWith('write_image');
-    if (!writes && !(name.startsWith('read_image') && args.length === 2)) return;
-    const pixel = [args[0][0], ...args[1].slice(0, 3)].map((lane) => lane.value);
-    if (writes) return pixel.forEach((part, i) => this.code.set(this.latest[i], part));
-    const same = pixel
-      .map((part, i) => apply('eq', part, this.latest[i]))
-      .reduce((all, one) => and(all, one));
-    this.code.callIf(same, { kind: 'unfenced-image', location }, []);
-  }
+const eventOf = (statement: Statement): PixelEvent | null =>
+  statement.kind === 'service' && statement.service.kind === 'pixel' ? statement.service.event : null;
 
-  fenced(flags: Expr): void {
-    const [view] = this.latest;
-    this.code.set(view, select(and(flags, FENCE_FLAGS.CLK_IMAGE_MEM_FENCE), ZERO, view));
-  }
+/** A kernel that never reads a pixel after writing one need tell the machine nothing. */
+export function dropPixelsUnlessReadBack(blocks: Block[]): void {
+  const events = new Map(blocks.map((block) => [block, block.statements.map(eventOf)]));
+  const writing = blocks.filter((block) => events.get(block)!.includes('write'));
+  const later = flood(
+    writing.flatMap(({ exit }) => exit.targets),
+    ({ exit }) => exit.targets,
+  );
+  const readsBack = [...events].some(
+    ([block, list]) =>
+      list.lastIndexOf('read') >
+      (later.has(block) ? -1 : list.includes('write') ? list.indexOf('write') : Infinity),
+  );
+  if (!readsBack)
+    for (const block of blocks) block.statements = block.statements.filter((each) => !eventOf(each));
 }

@@ -43,9 +43,10 @@ export type Statement = { args: Expr[]; results: Register[] } &
     | { kind: 'set'; declares?: Variable; reads?: AccessSite; restores?: boolean; taintOf?: Expr }
     /** Takes an address, a value and perhaps its taint. `changes` is the atomic that it belongs to. */
     | { kind: 'store'; name: string; offset: number; changes?: AccessSite; saves?: boolean }
-    /** Takes the view of a private object, and makes it zeros, undefined, or a copy of what lies at a real address. */
+    /** Takes the view of a private object, and makes it zeros, undefined, or a copy of what lies at a real address, with the undefined bits that lie at another. */
     | { kind: 'reset'; size: number; undefines?: Variable }
-    | { kind: 'copy'; size: number }
+    /** Takes two real addresses. `undefinedBits` copies those of private memory in place of its bytes. */
+    | { kind: 'copy'; size: number; undefinedBits?: true }
     /**
      * Checks an access and yields its real address and its taint. Takes a view and an offset; then for a write its
      * taint and those of a vector's lanes, and for an atomic its scope and its operand.

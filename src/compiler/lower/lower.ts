@@ -10,6 +10,7 @@ import { Lowering } from './calls.ts';
 import type { Shared } from './context.ts';
 import { findPatterns } from './find-patterns.ts';
 import { reversePostorder } from './flow.ts';
+import { dropPixelsUnlessReadBack } from './image-writes.ts';
 import { type Block, INPUT, register, type Routine } from './ir.ts';
 import { instrumentLoops, meets } from './loops.ts';
 import { reset } from './memory.ts';
@@ -22,7 +23,7 @@ import { rememberRepeatedCalls } from './repeated-calls.ts';
 import { makeResumable } from './resume.ts';
 import { simplify } from './simplify.ts';
 import { planStepping } from './stepping.ts';
-import { defined, loadName, pointerAt, scalarOf, type Value } from './values.ts';
+import { defined, type Lane, loadName, pointerAt, scalarOf, type Value } from './values.ts';
 
 export interface LoweredKernel {
   tables: KernelTables;
@@ -69,6 +70,7 @@ export function lowerKernel(program: LinkedProgram, entry: EntryPoint, variant: 
   context.lifetimes.reportKnown(blocks);
   if (promotePrivateObjects(blocks)) blocks = simplify(context.entry, tables.undefinedVariables);
   context.lifetimes.guard(blocks);
+  dropPixelsUnlessReadBack(blocks);
   findRegions(blocks, tables, variant);
   const reportSteps = variant.stepAtomics ? planStepping(blocks, tables) : null;
   // Where atomics order work-items, or children start, memory may rightly change under a running launch.
@@ -87,15 +89,20 @@ export function lowerKernel(program: LinkedProgram, entry: EntryPoint, variant: 
   return { tables, entry: start, natural, routines, meets: blocks.some(meets) };
 }
 
-function withFlag(context: Lowering, { flag, variable }: ParameterSlot, value: Value): Value {
-  if (flag === null) return value;
-  const taint = register('i32', 'taint');
-  taintAsUnset(context, taint, variable);
-  const last = {
-    value: value.at(-1)!.value,
-    taint: select(field(INPUT.launch, LAUNCH.size + flag), taint, ZERO),
+/** What a block has captured may be undefined. A struct brings its undefined bits itself. */
+function withFlag(context: Lowering, { flag, undefinedBits, variable }: ParameterSlot, value: Value): Value {
+  const flagged = (lane: Lane, offset: number): Lane => {
+    const taint = register('i32', 'taint');
+    taintAsUnset(context, taint, variable);
+    return {
+      value: lane.value,
+      taint: select(field(INPUT.launch, LAUNCH.size + offset, 'i32.load8_u'), taint, ZERO),
+    };
   };
-  return value.with(-1, last);
+  const { type } = variable;
+  if (undefinedBits !== null && type.kind === 'vector')
+    return value.map((lane, i) => flagged(lane, undefinedBits + i * type.element.size));
+  return flag === null ? value : value.with(-1, flagged(value.at(-1)!, flag));
 }
 
 function argument(context: Lowering, slot: ParameterSlot, format: readonly number[] | null): Value {
@@ -113,7 +120,13 @@ function argument(context: Lowering, slot: ParameterSlot, format: readonly numbe
   }
   if (type.kind === 'struct') {
     const copy = context.allocatePrivate(name, type);
-    reset(context, copy, type.size, { from: add(INPUT.launch, offset) });
+    const bits =
+      slot.undefinedBits === null ? undefined : add(INPUT.launch, LAUNCH.size + slot.undefinedBits);
+    reset(context, copy, type.size, {
+      from: add(INPUT.launch, offset),
+      bits,
+      undefines: bits && slot.variable,
+    });
     return copy;
   }
   if (format) return [defined(int(format[0]))];

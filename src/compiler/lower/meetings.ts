@@ -7,6 +7,7 @@ import { type PointerType, sizeOf, UINT } from '../types.ts';
 import { canonical } from './arithmetic.ts';
 import { fence } from './atomics.ts';
 import type { Context } from './context.ts';
+import { noteImageFence } from './image-writes.ts';
 import type { Call } from './intrinsics.ts';
 import { type Expr, INPUT } from './ir.ts';
 import { add, and, apply, field, int, known, load, long, mix, op, or, ZERO } from './operations.ts';
@@ -36,7 +37,7 @@ function answer(context: Context, name: string): Value {
 export function barrier(context: Context, call: Call): Value {
   context.use(call.args.flat(), 'argument', call.location);
   const [flags, scope] = call.args.map(([lane]) => context.share(lane.value));
-  context.imageWrites.fenced(flags);
+  noteImageFence(context, flags, call.location);
   // WG-2: a barrier is also a release fence going in and an acquire fence coming out.
   const wide = scope && known(scope) !== ENUMERATORS.memory_scope_work_group;
   const fenceAs = (order: number): void => fence(context, flags, int(order), scope, call.location);

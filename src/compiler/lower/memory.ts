@@ -196,13 +196,19 @@ export function realAddress(context: Context, [{ value: view }]: Value, location
   return add(INPUT.record, field(view, VIEW.data));
 }
 
-/** Sets a whole private object to zeros, unless it is to be `from` a real address, or `undefines` a variable. */
+/**
+ * Sets a whole private object to zeros, unless it is to be `from` a real address, or `undefines` a variable. With both,
+ * its undefined `bits` lie at another real address.
+ */
 export function reset(
   context: Context,
   [view, offset]: Value,
   size: number,
-  to: { from?: Expr; undefines?: Variable } = {},
+  to: { from?: Expr; bits?: Expr; undefines?: Variable } = {},
 ): void {
-  const args = [context.checked ? view.value : offset.value, ...(to.from ? [to.from] : [])];
+  const args = [
+    context.checked ? view.value : offset.value,
+    ...[to.from, to.bits].filter((each) => each !== undefined),
+  ];
   context.emit({ kind: 'reset', size, undefines: to.undefines, args, results: [] });
 }

@@ -11,12 +11,15 @@ export function parameterSlots({ parameters, origin }: FunctionDefinition): {
 } {
   let end = 0;
   const slots = parameters.map((variable) => {
-    const size = isPointerLike(variable.type) ? 8 : sizeOf(variable.type);
+    const { type } = variable;
     const offset = end;
-    const flagged = origin === 'block' && variable.type.kind !== 'struct' && variable.type.kind !== 'vector';
-    const flag = flagged ? alignUp(offset + size, 4) : null;
+    const own = isPointerLike(type) ? 8 : sizeOf(type);
+    const hasParts = origin === 'block' && (type.kind === 'struct' || type.kind === 'vector');
+    const undefinedBits = hasParts ? offset + alignUp(own, 8) : null;
+    const size = hasParts ? 2 * alignUp(own, 8) : own;
+    const flag = origin === 'block' && !hasParts ? alignUp(offset + size, 4) : null;
     end = alignUp(flag === null ? offset + size : flag + 4, 8);
-    return { variable, offset, size, flag, object: null };
+    return { variable, offset, size, flag, undefinedBits, object: null };
   });
   return { slots, size: end };
 }

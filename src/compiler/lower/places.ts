@@ -2,7 +2,7 @@
 
 import { unreachable } from '../../spec/unreachable.ts';
 import type { Location } from '../../trace/location.ts';
-import { TAINT, UNDEFINED_BYTE } from '../layout.ts';
+import { TAINT } from '../layout.ts';
 import type { Expression, Initializer, Place, Variable } from '../tree.ts';
 import { sizeOf, type Type } from '../types.ts';
 import { fromBits } from './arithmetic.ts';
@@ -17,6 +17,7 @@ import {
   type Lane,
   registersFor,
   scalarOf,
+  undefinedPattern,
   type Value,
   valueTypeOf,
 } from './values.ts';
@@ -161,8 +162,6 @@ export function initialize(
   }
 }
 
-const UNDEFINED_BITS = BigInt(UNDEFINED_BYTE) * 0x0101_0101_0101_0101n;
-
 /** `variable` is what a fault will name. */
 export function undefine(context: Context, binding: Binding, variable: Variable): void {
   if (binding.kind === 'memory')
@@ -170,8 +169,8 @@ export function undefine(context: Context, binding: Binding, variable: Variable)
   const scalar = scalarOf(variable.type);
   for (const { value, taint } of binding.lanes) {
     const isView = value.role === 'view';
-    const bits = constant(scalar.size === 8 ? 'i64' : 'i32', UNDEFINED_BITS);
-    context.set(value, isView ? ZERO : fromBits(bits, scalar));
+
+    context.set(value, isView ? ZERO : fromBits(undefinedPattern(scalar.size), scalar));
     if (isView || !context.checked) context.set(taint, ZERO);
     else taintAsUnset(context, taint, variable);
   }

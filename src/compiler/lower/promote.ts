@@ -2,7 +2,7 @@
 // and variables whose address only goes to a function that has been inlined.
 
 import type { MemoryObject } from '../kernel.ts';
-import { TAINT, UNDEFINED_BYTE } from '../layout.ts';
+import { TAINT } from '../layout.ts';
 import { integerOfSize } from '../types.ts';
 import { fromBits } from './arithmetic.ts';
 import {
@@ -14,7 +14,8 @@ import {
   type Statement,
   type ValueType,
 } from './ir.ts';
-import { constant, field, int, known, op, ZERO } from './operations.ts';
+import { constant, field, int, known, not, op, select, ZERO } from './operations.ts';
+import { undefinedPattern } from './values.ts';
 
 /** Beyond this, registers cost more to save at a barrier than memory costs to check. */
 const MOST_SLOTS = 128;
@@ -176,16 +177,16 @@ function resetSlot(
   { size, value, taint }: Slot,
 ): Statement[] {
   const { type } = value;
+  const unset = { ...assignment(taint, int(1 << TAINT.firstVariable)), declares: undefines };
   if (args[1]) {
-    const name = `${type}.load${size < 4 ? `${size * 8}_u` : ''}`;
-    return [assignment(value, field(args[1], offset, name)), assignment(taint, ZERO)];
+    const width = size < 4 ? `${size * 8}_u` : '';
+    const copy = assignment(value, field(args[1], offset, `${type}.load${width}`));
+    if (!args[2]) return [copy, assignment(taint, ZERO)];
+    const bits = field(args[2], offset, `${size === 8 ? 'i64' : 'i32'}.load${width}`);
+    return [copy, unset, assignment(taint, select(not(bits), ZERO, taint))];
   }
   if (!undefines) return [assignment(value, constant(type, 0)), assignment(taint, ZERO)];
-  const pattern = constant(size === 8 ? 'i64' : 'i32', BigInt(UNDEFINED_BYTE) * 0x0101_0101_0101_0101n);
-  return [
-    assignment(value, retype(pattern, type)),
-    { ...assignment(taint, int(1 << TAINT.firstVariable)), declares: undefines },
-  ];
+  return [assignment(value, retype(undefinedPattern(size), type)), unset];
 }
 
 /** `blocks` are in reverse postorder. False if there was nothing to move. */

@@ -1,9 +1,9 @@
 // A value of OpenCL C as scalar lanes, each with a taint that tells whether it is defined.
 
-import { VIEW } from '../layout.ts';
+import { UNDEFINED_BYTE, VIEW } from '../layout.ts';
 import { INT, type ScalarType, type Type, UINT } from '../types.ts';
 import { type Expr, type Register, register, type ValueType } from './ir.ts';
-import { add, apply, field, op, or, ZERO } from './operations.ts';
+import { add, apply, constant, field, op, or, ZERO } from './operations.ts';
 
 export interface Lane<T extends Expr = Expr> {
   value: T;
@@ -14,6 +14,10 @@ export interface Lane<T extends Expr = Expr> {
 export type Value = Lane[];
 
 export const defined = (value: Expr): Lane => ({ value, taint: ZERO });
+
+/** What an undefined lane of so many bytes holds, as an integer. */
+export const undefinedPattern = (size: number): Expr =>
+  constant(size === 8 ? 'i64' : 'i32', BigInt(UNDEFINED_BYTE) * 0x0101_0101_0101_0101n);
 
 export function anyTaint(lanes: readonly Lane[]): Expr {
   return lanes.reduce<Expr>((all, lane) => or(all, lane.taint), ZERO);

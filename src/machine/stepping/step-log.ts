@@ -188,7 +188,7 @@ export class StepLog {
     if (!member.parked) return;
     const fence = {
       turn: this.turns.length,
-      spaces: spacesOf(flags),
+      spaces: spacesOf(group, flags),
       wide: reachOf(scope, GLOBAL) === REACH.all,
     };
     if (order === ENUMERATORS.memory_order_seq_cst) this.olderValues.fenced(member, fence);

@@ -77,6 +77,7 @@ test('a work-item needs an image fence to read back its own write', () => {
     `${write}; ${read}`,
     `${write}; barrier(CLK_LOCAL_MEM_FENCE); ${read}`,
     loop(`${read}; ${write}`),
+    `${write}; write_imagef(image, (int2)0, 1.0f); ${read}`,
   ])
     expect(findings(body), body).toEqual([expect.stringContaining('no image fence between')]);
   for (const body of [
