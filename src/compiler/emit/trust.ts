@@ -2,7 +2,7 @@
 
 import type { Region } from '../kernel.ts';
 import type { Block, Expr, Register, Statement } from '../lower/ir.ts';
-import { substitute, ZERO } from '../lower/operations.ts';
+import { substituteIn, ZERO } from '../lower/operations.ts';
 import { definitionsIn, mayBeTainted, taintedRegisters } from '../lower/simplify.ts';
 import { TRUST } from '../patterns.ts';
 
@@ -46,7 +46,7 @@ export class Trust {
 
   /** The block without those taints. */
   strip({ statements, exit }: Block): Block {
-    const rewrite = (expr: Expr): Expr => substitute(expr, (used) => (this.isClean(used) ? ZERO : undefined));
+    const zero = (used: Register): Expr | undefined => (this.isClean(used) ? ZERO : undefined);
     const isDropped = (statement: Statement): boolean =>
       statement.kind === 'set'
         ? this.isClean(statement.results[0])
@@ -54,8 +54,8 @@ export class Trust {
     return {
       statements: statements
         .filter((statement) => !isDropped(statement))
-        .map((statement) => ({ ...statement, args: statement.args.map(rewrite) })),
-      exit: { ...exit, args: exit.args.map(rewrite) },
+        .map((statement) => ({ ...statement, args: substituteIn(statement.args, zero) })),
+      exit: { ...exit, args: substituteIn(exit.args, zero) },
     };
   }
 }

@@ -1,7 +1,7 @@
 // Questions about a function's graph of blocks: order, loops, and which registers are live.
 
 import { addTo } from '../../trace/multimap.ts';
-import { type Block, type Expr, forEachRegister, type Register } from './ir.ts';
+import { type Block, type Expr, forEachRegisterIn, newMark, type Register } from './ir.ts';
 
 const successors = (block: Block): readonly Block[] => block.exit.targets;
 
@@ -59,15 +59,15 @@ export function* loopsIn(blocks: readonly Block[]): Generator<Loop> {
 /** The blocks whose set holds each register. */
 export function blocksByRegister(...sets: Map<Block, Set<Register>>[]): Map<Register, Block[]> {
   const blocks = new Map<Register, Block[]>();
-  for (const [block, registers] of sets.flatMap((each) => [...each])) {
-    for (const register of registers) addTo(blocks, register, block);
-  }
+  for (const each of sets)
+    each.forEach((registers, block) => registers.forEach((register) => addTo(blocks, register, block)));
   return blocks;
 }
 
 export interface Liveness {
   /** The registers that each block may read before setting them, itself or later on. */
   liveIn: Map<Block, Set<Register>>;
+  /** Only those that some block reads before setting them. */
   written: Map<Block, Set<Register>>;
 }
 
@@ -77,31 +77,41 @@ export function liveness(
   exitArgs = (block: Block): readonly Expr[] => block.exit.args,
 ): Liveness {
   const predecessors = predecessorsIn(blocks, next);
-  const liveIn = new Map<Block, Set<Register>>();
-  const written = new Map<Block, Set<Register>>();
-  const work: [Block, Register][] = [];
-  for (const block of blocks) {
-    const [live, set] = [new Set<Register>(), new Set<Register>()];
-    const read = (register: Register): void => {
-      if (!set.has(register) && !live.has(register)) work.push([block, register]);
-      if (!set.has(register)) live.add(register);
-    };
-    for (const { args, results } of block.statements) {
-      for (const arg of args) forEachRegister(arg, read);
-      for (const result of results) set.add(result);
+  const liveIn = new Map(blocks.map((block) => [block, readFirst(block, exitArgs(block))]));
+  const readers = blocksByRegister(liveIn);
+  const written = new Map(blocks.map((block) => [block, setAmong(block, readers)]));
+  readers.forEach((work, register) => {
+    while (work.length) {
+      const before = predecessors.get(work.pop()!)!;
+      for (let i = 0; i < before.length; i++) {
+        const live = liveIn.get(before[i])!;
+        if (live.has(register) || written.get(before[i])!.has(register)) continue;
+        live.add(register);
+        work.push(before[i]);
+      }
     }
-    for (const arg of exitArgs(block)) forEachRegister(arg, read);
-    liveIn.set(block, live);
-    written.set(block, set);
-  }
-  for (let item = work.pop(); item; item = work.pop()) {
-    const [block, register] = item;
-    for (const from of predecessors.get(block)!) {
-      const live = liveIn.get(from)!;
-      if (live.has(register) || written.get(from)!.has(register)) continue;
-      live.add(register);
-      work.push([from, register]);
-    }
-  }
+  });
   return { liveIn, written };
+}
+
+function readFirst({ statements }: Block, exitArgs: readonly Expr[]): Set<Register> {
+  const live = new Set<Register>();
+  const isSet = newMark();
+  const read = (register: Register): unknown => register.mark === isSet || live.add(register);
+  for (let i = 0; i < statements.length; i++) {
+    const { args, results } = statements[i];
+    forEachRegisterIn(args, read);
+    for (let k = 0; k < results.length; k++) results[k].mark = isSet;
+  }
+  forEachRegisterIn(exitArgs, read);
+  return live;
+}
+
+function setAmong({ statements }: Block, among: Map<Register, unknown>): Set<Register> {
+  const set = new Set<Register>();
+  for (let i = 0; i < statements.length; i++) {
+    const { results } = statements[i];
+    for (let k = 0; k < results.length; k++) if (among.has(results[k])) set.add(results[k]);
+  }
+  return set;
 }

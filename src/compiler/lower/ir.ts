@@ -21,6 +21,8 @@ interface Node {
 export interface Register extends Node {
   kind: 'register';
   role: 'value' | 'taint' | 'view' | 'input';
+  /** Stands for a set of registers, while one block is walked: most live too briefly to be worth a real one. */
+  mark: number;
 }
 
 export interface Constant extends Node {
@@ -85,8 +87,13 @@ export interface Routine {
 }
 
 export function register(type: ValueType, role: Register['role'] = 'value'): Register {
-  return { kind: 'register', type, role, lifetime: LIFETIME.moment, size: 1 };
+  return { kind: 'register', type, role, lifetime: LIFETIME.moment, size: 1, mark: 0 };
 }
+
+let marks = 0;
+
+/** One that no register has yet. */
+export const newMark = (): number => ++marks;
 
 const input = (type: ValueType, lifetime: number): Register => ({ ...register(type, 'input'), lifetime });
 
@@ -118,6 +125,10 @@ export function forEachRegister(expr: Expr, visit: (register: Register) => void)
   if (expr.kind === 'register') {
     if (expr.role !== 'input') visit(expr);
   } else if ('args' in expr && expr.lifetime === LIFETIME.moment) {
-    for (const arg of expr.args) forEachRegister(arg, visit);
+    forEachRegisterIn(expr.args, visit);
   }
+}
+
+export function forEachRegisterIn(exprs: readonly Expr[], visit: (register: Register) => void): void {
+  for (let i = 0; i < exprs.length; i++) forEachRegister(exprs[i], visit);
 }

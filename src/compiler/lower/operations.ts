@@ -149,10 +149,20 @@ export function field(base: Expr, offset: number, name = 'i32.load'): Expr {
 export function substitute(expr: Expr, replacement: (register: Register) => Expr | undefined): Expr {
   if (expr.kind === 'register') return replacement(expr) ?? expr;
   if (!('args' in expr) || expr.lifetime < LIFETIME.moment) return expr;
-  const args = expr.args.map((arg) => substitute(arg, replacement));
-  if (args.every((arg, i) => arg === expr.args[i])) return expr;
+  const args = substituteIn(expr.args, replacement);
+  if (args === expr.args) return expr;
   if (expr.kind === 'operation') return op(expr.name, ...args);
   return expr.fixed ? field(args[0], expr.offset, expr.name) : load(expr.name, args[0], expr.offset);
+}
+
+/** Yields the same array if nothing changes. */
+export function substituteIn(exprs: Expr[], replacement: (register: Register) => Expr | undefined): Expr[] {
+  let changed = exprs;
+  for (let i = 0; i < exprs.length; i++) {
+    const expr = substitute(exprs[i], replacement);
+    if (expr !== exprs[i]) (changed = changed === exprs ? exprs.slice() : changed)[i] = expr;
+  }
+  return changed;
 }
 
 /** Where a hash starts. A small number could be cancelled by a small value, and give the 0 that means no hash yet. */

@@ -1,5 +1,6 @@
 // Removes what lowering made in case it was needed: above all, taints that are always 0 and branches that are known.
 
+import { addTo } from '../../trace/multimap.ts';
 import type { AccessSite } from '../kernel.ts';
 import { TAINT } from '../layout.ts';
 import type { Variable } from '../tree.ts';
@@ -7,13 +8,14 @@ import { liveness, predecessorsIn, reversePostorder } from './flow.ts';
 import {
   type Block,
   type Expr,
-  forEachRegister,
+  forEachRegisterIn,
+  newMark,
   jumpTo,
   LIFETIME,
   type Register,
   type Statement,
 } from './ir.ts';
-import { int, known, op, substitute, ZERO } from './operations.ts';
+import { int, known, op, substitute, substituteIn, ZERO } from './operations.ts';
 
 /** Copying larger expressions into their uses could double the code at each step. */
 const LARGEST_COPIED = 24;
@@ -23,15 +25,10 @@ export type Definitions = Map<Register, Statement[]>;
 
 export function definitionsIn(blocks: Iterable<Block>): Definitions {
   const definitions: Definitions = new Map();
-  for (const block of blocks) {
-    for (const statement of block.statements) {
-      for (const result of statement.results) {
-        const list = definitions.get(result);
-        if (list) list.push(statement);
-        else definitions.set(result, [statement]);
-      }
-    }
-  }
+  const define = (statement: Statement): void => {
+    for (let i = 0; i < statement.results.length; i++) addTo(definitions, statement.results[i], statement);
+  };
+  for (const block of blocks) block.statements.forEach(define);
   return definitions;
 }
 
@@ -92,25 +89,23 @@ function prune(entry: Block): Block[] {
 
 function removeDeadStatements(blocks: Block[]): void {
   const { liveIn } = liveness(blocks);
-  for (const block of blocks) {
-    const later = block.exit.targets.map((target) => liveIn.get(target)!);
-    const needed = new Map<Register, boolean>();
-    const need = (register: Register): void => void needed.set(register, true);
-    const isNeeded = (register: Register): boolean =>
-      needed.get(register) ?? later.some((live) => live.has(register));
-    for (const arg of block.exit.args) forEachRegister(arg, need);
+  blocks.forEach((block) => {
+    const needed = newMark();
+    const need = (register: Register): void => void (register.mark = needed);
+    block.exit.targets.forEach((target) => liveIn.get(target)!.forEach(need));
+    forEachRegisterIn(block.exit.args, need);
     const kept: Statement[] = [];
-    for (const statement of block.statements.reverse()) {
-      const { kind, args, results } = statement;
-      const isPure = kind === 'set' || kind === 'call' || results[0]?.role === 'taint';
-      if (isPure && !results.some(isNeeded)) continue;
-      if (kind === 'service' && known(args[0]) === 0) continue;
-      for (const result of results) needed.set(result, false);
-      for (const arg of args) forEachRegister(arg, need);
-      kept.push(statement);
+    for (let i = block.statements.length - 1; i >= 0; i--) {
+      const { kind, args, results } = block.statements[i];
+      let isNeeded = kind !== 'set' && kind !== 'call' && results[0]?.role !== 'taint';
+      for (let k = 0; k < results.length; k++) isNeeded ||= results[k].mark === needed;
+      if (!isNeeded || (kind === 'service' && known(args[0]) === 0)) continue;
+      for (let k = 0; k < results.length; k++) results[k].mark = 0;
+      forEachRegisterIn(args, need);
+      kept.push(block.statements[i]);
     }
     block.statements = kept.reverse();
-  }
+  });
 }
 
 function numberUndefinedVariables(blocks: Block[], variables: Variable[]): void {
@@ -130,12 +125,11 @@ function leastSet(
   holds: (statement: Statement, set: Set<Register>) => boolean,
 ): Set<Register> {
   const set = new Set<Register>();
-  let open = [...definitions].filter(([register]) => among(register));
+  let open = [...definitions.keys()].filter(among);
+  const holdsNow = (statement: Statement): boolean => holds(statement, set);
   for (let before = -1; before !== set.size;) {
     before = set.size;
-    open = open.filter(
-      ([register, list]) => !(list.some((statement) => holds(statement, set)) && set.add(register)),
-    );
+    open = open.filter((register) => !(definitions.get(register)!.some(holdsNow) && set.add(register)));
   }
   return set;
 }
@@ -143,9 +137,10 @@ function leastSet(
 export function mayBeTainted(expr: Expr, tainted: Set<Register>): boolean {
   if (expr.kind === 'register') return expr.role !== 'taint' || tainted.has(expr);
   if (expr.kind !== 'operation') return known(expr) !== 0;
-  const operands = expr.name === 'select' ? expr.args.slice(0, 2) : expr.args;
-  const test = (operand: Expr): boolean => mayBeTainted(operand, tainted);
-  return expr.name === 'i32.and' ? operands.every(test) : operands.some(test);
+  // Of a selection's three operands, the last is its condition.
+  const { name, args } = expr;
+  const first = mayBeTainted(args[0], tainted);
+  return args.length === 1 || first !== (name === 'i32.and') ? first : mayBeTainted(args[1], tainted);
 }
 
 /** Those that may hold something other than 0. */
@@ -170,16 +165,17 @@ function propagate(blocks: Block[]): void {
   const values = new Map<Register, Expr>();
   const replacement = (register: Register): Expr | undefined =>
     register.role === 'taint' && !tainted.has(register) ? ZERO : values.get(register);
-  const rewrite = (expr: Expr): Expr => substitute(expr, replacement);
-  for (const block of blocks) {
-    for (const statement of block.statements) {
-      statement.args = statement.args.map(rewrite);
-      if (statement.kind !== 'set') continue;
-      const [[target], [value]] = [statement.results, statement.args];
-      const lasts = value.lifetime <= LIFETIME.group && value.size <= LARGEST_COPIED;
-      if (lasts && definitions.get(target)?.length === 1) values.set(target, value);
-    }
-    block.exit.args = block.exit.args.map(rewrite);
+  const rewrite = (statement: Statement): void => {
+    statement.args = substituteIn(statement.args, replacement);
+    if (statement.kind !== 'set') return;
+    const target = statement.results[0];
+    const value = statement.args[0];
+    const lasts = value.lifetime <= LIFETIME.group && value.size <= LARGEST_COPIED;
+    if (lasts && definitions.get(target)?.length === 1) values.set(target, value);
+  };
+  for (const { statements, exit } of blocks) {
+    statements.forEach(rewrite);
+    exit.args = substituteIn(exit.args, replacement);
   }
 }
 
