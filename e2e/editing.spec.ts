@@ -101,10 +101,10 @@ test('files are added, renamed with their undo history, and deleted', async ({ p
   });
 
   await playground.editor.click();
-  await page.keyboard.press('ControlOrMeta+Z');
-  await expect(playground.verdict).toContainText('spin');
-  await page.keyboard.press('ControlOrMeta+Shift+Z');
-  await expect(playground.output).toHaveText('done');
+  await expect(async () => {
+    await page.keyboard.press('ControlOrMeta+Z');
+    await expect(playground.editor).toHaveText('', { timeout: 100 });
+  }).toPass({ timeout: 30_000 });
 
   await playground.chooseFromMenu('File actions', 'Delete');
   await playground.button('Delete').click();

@@ -41,28 +41,50 @@ unwatched('the policy holds in the page and in every worker', async ({ page, con
     response.writeHead(200, { 'Access-Control-Allow-Origin': '*', 'Content-Type': type }).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const requested: string[] = [];
-  context.on('request', (request) => requested.push(request.url()));
   const address = `http://127.0.0.1:${server.address().port}`;
+  // A worker starts from a blob that imports its module, which tells the workers apart.
+  await page.addInitScript(() => {
+    const create = URL.createObjectURL;
+    window.blobs = {};
+    URL.createObjectURL = (blob) => {
+      const url = create(blob);
+      window.blobs[url] = blob;
+      return url;
+    };
+  });
+  const expectConfined = (module: string) =>
+    expect(async () => {
+      const workers = page.workers();
+      const urls = workers.map((worker) => worker.url());
+      const sources = await page.evaluate(
+        (all) => Promise.all(all.map((url) => window.blobs[url].text())),
+        urls,
+      );
+      const worker = workers[sources.findIndex((source) => source.includes(module))];
+      expect(await worker.evaluate(waysOut, address)).toEqual([]);
+    }).toPass({ timeout: 30_000 });
   try {
     const playground = new Playground(page);
+    const goTo = async (files) => page.evaluate((link) => (location.href = link), await linkTo(files));
+    const complete = async (text: string) => {
+      await playground.appendText(text);
+      await page.keyboard.press('Control+Space');
+      await expect(page.locator('.suggest-widget')).toBeVisible();
+    };
     await playground.open();
-    await playground.appendText('\ncl');
-    await page.keyboard.press('Control+Space');
-    await expect(page.locator('.suggest-widget')).toBeVisible();
+    expect(await page.evaluate(waysOut, address)).toEqual([]);
+    await expectConfined('run-worker');
+    await complete('\ncl');
+    await expectConfined('ts.worker');
     // Monaco's own worker supplies the words of a plain text.
-    await page.evaluate((link) => (location.href = link), await linkTo({ 'a.txt': 'syncpoint\ns' }));
+    await goTo({ 'a.txt': 'syncpoint\ns' });
     await expect(playground.editor).toContainText('syncpoint');
-    await playground.appendText('y');
-    await page.keyboard.press('Control+Space');
-    await expect(page.locator('.suggest-widget')).toContainText('syncpoint');
+    await complete('y');
+    await expectConfined('editor.worker');
     // The compiler's worker starts, although this test has no need of clang.
     await page.route('**/*.bin', () => {});
-    await page.evaluate((link) => (location.href = link), await linkTo({ 'host.c': 'int main() {}' }));
-    for (const name of ['run-worker', 'compile-worker', 'ts.worker', 'editor.worker'])
-      await expect.poll(() => requested.join()).toContain(name);
-
-    for (const scope of [page, ...page.workers()]) expect(await scope.evaluate(waysOut, address)).toEqual([]);
+    await goTo({ 'host.c': 'int main() {}' });
+    await expectConfined('compile-worker');
     expect(heard).toEqual([]);
 
     // Without a policy, the same code gets through.

@@ -95,11 +95,11 @@ test('the kernel view shows a divergent barrier, a race, and the children of a p
   await expect(group).toHaveValue('3');
   await expect(part(page, /^2\. barrier, line 4/)).toHaveAccessibleName(/all 16 arrived/);
 
-  await playground.button('kernel.cl').click();
-  await playground.replaceText(`kernel void fill(global int *out) {
-  if (get_group_id(0) == 3 && get_local_id(0) % 9 == 0) out[0] = 1;
-}`);
-  await expect(part(page, /^Race on out/)).toHaveAccessibleName(/item 9 writes on line 2, and item 0 writes/);
+  await page.locator('.file-tab', { hasText: 'kernel.cl' }).click();
+  await playground.replaceText(
+    'kernel void fill(global int *out) { if (get_group_id(0) == 3 && get_local_id(0) % 9 == 0) out[0] = 1; }',
+  );
+  await expect(part(page, /^Race on out/)).toHaveAccessibleName(/item 9 writes on line 1, and item 0 writes/);
 
   await playground.open('./#example=device-queue-2017/full-size');
   await playground.button('Kernel').click();

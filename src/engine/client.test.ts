@@ -20,7 +20,7 @@ test('stopping keeps the last snapshot, and the next run takes the warm spare', 
   const end = engine.run(SCRIPT);
   await Puppet.all[0].say({ kind: 'progress', progress: {} });
   await Puppet.all[0].say({ kind: 'snapshot', snapshot: 'so far' });
-  await pass(1000);
+  await pass(2000);
   const [first, spare] = Puppet.all;
   await spare.say({ kind: 'done' });
   engine.stop();

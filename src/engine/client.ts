@@ -69,6 +69,8 @@ const compilerUrl = new URL(compileWorkerUrl, import.meta.url).href;
 const GRACE_MS = 25;
 /** The spare starts this long after a run, so as not to compete with the drawing of its result. */
 const SPARE_DELAY_MS = 500;
+/** Or this long into a run, which by then may well be stopped or superseded. */
+const LONG_RUN_SPARE_DELAY_MS = 1500;
 
 /** Starts a worker at once. */
 export function createEngine(): Engine {
@@ -165,7 +167,7 @@ class WorkerEngine implements Engine {
   private hear(run: Run, notice: Notice): void {
     if (run !== this.current) return;
     if (notice.kind === 'progress') {
-      this.keepSpare();
+      this.keepSpare(LONG_RUN_SPARE_DELAY_MS);
       run.listener.onProgress?.(notice.progress);
     } else if (notice.kind === 'snapshot') {
       run.snapshot = notice.snapshot;
@@ -184,12 +186,12 @@ class WorkerEngine implements Engine {
     this.keepSpare();
   }
 
-  private keepSpare(): void {
+  private keepSpare(delayMs = SPARE_DELAY_MS): void {
     if (this.spare?.isAlive) return;
     this.spareTimer ??= setTimeout(() => {
       this.spareTimer = undefined;
       this.spare = new Remote(runWorkerUrl);
       void this.spare.ask({ scenario: WARM_UP });
-    }, SPARE_DELAY_MS);
+    }, delayMs);
   }
 }
