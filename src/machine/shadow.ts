@@ -56,7 +56,7 @@ export class Shadow implements User {
   private readonly tableSize: number;
   private readonly pageSize: number;
   /** The numbers of the pages that are in the table. */
-  private installed: number[] = [];
+  private readonly installed: number[] = [];
   /** Pages that were harvested, and are kept for their cells. */
   private harvested: Map<number, number> | null = null;
 
@@ -71,9 +71,13 @@ export class Shadow implements User {
     this.onlyReads = (trust & TRUST.defined) !== 0 && !region.written && !region.atomics;
     this.pageSize = this.onlyReads ? PAGE.granules : PAGE.sizes[this.cells];
     const size = (this.tableSize = 4 * ((extent.size >> (region.shift + PAGE.shift)) + 1));
-    const spare = extent.spareTables.findLastIndex((table) => table.size === size);
+    const { spareTables } = extent;
+    let spare = spareTables.length - 1;
+    while (spare >= 0 && spareTables[spare].size !== size) spare--;
     if (spare >= 0) {
-      this.table = extent.spareTables.splice(spare, 1)[0].address;
+      this.table = spareTables[spare].address;
+      spareTables[spare] = spareTables[spareTables.length - 1];
+      spareTables.pop();
     } else {
       this.table = heap.allocate(size);
       heap.bytes.fill(0, this.table, this.table + size);
@@ -173,13 +177,12 @@ export class Shadow implements User {
     for (const kind of this.region.atomics ? KINDS : PLAIN_KINDS) {
       if (this.region.accesses.some((site) => site.kind === kind)) this.scan(kind, group);
     }
-    for (const number of installed) {
+    for (let number = installed.pop(); number !== undefined; number = installed.pop()) {
       const entry = (this.table >> 2) + number;
       if (keepsCells) (this.harvested ??= new Map()).set(number, heap.words[entry]);
       else heap.give(heap.words[entry], this.pageSize);
       heap.words[entry] = 0;
     }
-    this.installed = [];
   }
 
   private scan(kind: AccessKind, group: number): void {
@@ -217,6 +220,7 @@ export class Shadow implements User {
    * work-items, and the same ones at each launch, so equal sets are shared.
    */
   private keep(count: number): Ranges {
+    if (count === 2) return [bounds[0], bounds[1]];
     const { recentRanges } = this.extent;
     for (const ranges of recentRanges) {
       if (ranges.length !== count) continue;
