@@ -38,7 +38,7 @@ export function createMachine(options: MachineOptions): Machine {
       if (disposed) return;
       disposed = true;
       core.reset();
-      if (core.heap.bytes.length <= LARGEST_KEPT) spare = core;
+      if (core.heap.peak <= LARGEST_KEPT) spare = core;
     },
   };
 }

@@ -6,6 +6,7 @@ import { addTo } from '../trace/multimap.ts';
 import { RangeAllocator } from './range-allocator.ts';
 
 const WASM_PAGE = 65_536;
+const MOST_SPARE_BYTES = 256 * 2 ** 20;
 
 export class Heap {
   readonly memory = new WebAssembly.Memory({ initial: 16, maximum: LIMITS.machineBytes / WASM_PAGE });
@@ -13,6 +14,8 @@ export class Heap {
   bytes = new Uint8Array(this.memory.buffer);
   words = new Int32Array(this.memory.buffer);
   data = new DataView(this.memory.buffer);
+  /** The most that has ever been in use. */
+  peak = 0;
   private ranges = new RangeAllocator(CONTROL.end);
   private readonly spare = new Map<number, number[]>();
 
@@ -26,6 +29,7 @@ export class Heap {
   allocate(size: number): number {
     const address = this.ranges.allocate(size);
     if (this.ranges.top > this.bytes.length) this.grow(this.ranges.top);
+    this.peak = Math.max(this.peak, this.ranges.top);
     return address;
   }
 
@@ -49,7 +53,8 @@ export class Heap {
         `the buffers, private memory and checks of this run need more than ${limit} MB`,
       );
     }
-    const wanted = Math.min(LIMITS.machineBytes, Math.max(needed, 2 * this.bytes.length));
+    // Pages cost nothing until they are touched, but each growth of a large memory sets off a full garbage collection.
+    const wanted = Math.min(LIMITS.machineBytes, needed + Math.min(3 * needed, MOST_SPARE_BYTES));
     this.memory.grow(Math.ceil((wanted - this.bytes.length) / WASM_PAGE));
     this.bytes = new Uint8Array(this.memory.buffer);
     this.words = new Int32Array(this.memory.buffer);

@@ -18,6 +18,8 @@ export interface PlacedLaunch {
 export class Placed implements User {
   /** How many groups have had their writes defined. */
   private settled = 0;
+  /** What was touched before the allocation was freed. */
+  private final: readonly Footprint[] | null = null;
 
   /** `buffer` is its index among the kernel's patterns. */
   constructor(
@@ -31,7 +33,7 @@ export class Placed implements User {
 
   settle(): void {
     const { extent, launch } = this;
-    if (!this.written || extent.defined.complete || this.settled === launch.started) return;
+    if (!this.written || this.final || extent.defined.complete || this.settled === launch.started) return;
     for (const { site, ranges } of launch.footprintsOf(this.buffer, this.settled)) {
       for (let i = 0; site.kind === 'write' && i < ranges.length; i += 2)
         extent.defined.set(extent.origin + ranges[i], extent.origin + ranges[i + 1], true);
@@ -40,6 +42,7 @@ export class Placed implements User {
   }
 
   revoke(): void {
+    this.final = this.launch.footprintsOf(this.buffer, 0);
     this.launch.distrust(this.buffer);
   }
 
@@ -48,7 +51,7 @@ export class Placed implements User {
     this.settled = 0;
     this.settle();
     extent.release(this);
-    const footprints = this.launch.footprintsOf(this.buffer, 0);
+    const footprints = this.final ?? this.launch.footprintsOf(this.buffer, 0);
     for (let i = 0; i < footprints.length; i++) {
       const { kind, location } = footprints[i].site;
       const ranges = extent.origin ? shift(footprints[i].ranges, extent.origin) : footprints[i].ranges;

@@ -29,6 +29,8 @@ type SiteSweep = Sweep & { site: AccessSite; writes: boolean };
 const LEAST_EFFORT = 2000;
 const ITEMS_PER_BOX = 256;
 const RANGES_PER_ITEM = 2;
+const MOST_BOXES = 2 ** 15;
+const MOST_RANGES = 2 ** 21;
 
 export const UNPROVED: BufferProof = { trust: 0, footprints: [] };
 
@@ -166,7 +168,7 @@ export class Proof {
 
   private prove(buffer: BufferPatterns, items: number): BufferProof {
     if (!buffer.patterns) return UNPROVED;
-    const effort = { left: LEAST_EFFORT + items / ITEMS_PER_BOX };
+    const effort = { left: LEAST_EFFORT + Math.min(items / ITEMS_PER_BOX, MOST_BOXES) };
     const { sweeps, exact } = this.sweepsOf(buffer, this.whole, effort);
     const { index, region } = buffer.object;
     const view = this.kernel.views + index * VIEW.size;
@@ -179,7 +181,7 @@ export class Proof {
       );
     };
     if (effort.left < 0 || !sweeps.every(isAllowed) || !keepApart(sweeps)) return UNPROVED;
-    effort.left = LEAST_EFFORT + items * RANGES_PER_ITEM;
+    effort.left = LEAST_EFFORT + Math.min(items * RANGES_PER_ITEM, MOST_RANGES);
     const found = exact ? footprints(sweeps, effort) : [];
     return exact && effort.left >= 0
       ? { trust: TRUST.apart | TRUST.placed, footprints: found }

@@ -10,12 +10,14 @@ import { type Options, runKernel } from './testing/run-kernel.ts';
 
 const RUNS = Number(process.env.ORACLE_RUNS ?? 150);
 
+const WHOLE_GROUP = 100_000;
+
 afterEach(() => void vi.restoreAllMocks());
 
 const oneOf = (text: string) => fc.constantFrom(...text.split(' ; '));
 const mostly = (usual, rare) => fc.oneof({ arbitrary: usual, weight: 6 }, { arbitrary: rare, weight: 1 });
 
-/** `w` is the launch's width, `k` and `j` count loops, and `n` is an argument near the width. */
+/** `w` and `h` are the launch's width and height, `k` and `j` count loops, and `n` is an argument near the width. */
 const index = mostly(
   oneOf('i ; i ; i ; y * n + x ; x * h + y ; 2 * i ; 2 * i + 1 ; i + k * w * h ; 3 * i + k ; w * h - 1 - i'),
   oneOf(
@@ -75,10 +77,17 @@ function outcomeOf(program, buffers, n: number, options) {
     const start = hole && hole[0] * items;
     return { data, access, hole: hole && [start, Math.min(hole[1], data.byteLength - start)] };
   });
-  const { faults, touches, holes, operations } = runKernel(program, [...memory, n], options);
+  const meanwhile: unknown[] = [];
+  // A group that has started counts as whole, so this looks on only where each ends in its first slice.
+  const between = (device, allocations, started: number) => {
+    if (options.slice !== WHOLE_GROUP) return;
+    if (started % 2) meanwhile.push(device.undefinedRanges(allocations[1], 0, allocations[1].size));
+    if (started === options.freedAfter) device.free(allocations[started % 3]);
+  };
+  const { faults, touches, holes, operations } = runKernel(program, [...memory, n], { ...options, between });
   return {
     faults,
-    holes,
+    holes: options.freedAfter ? [] : [holes, meanwhile],
     operations,
     touches: touches
       .map(({ allocation, kind, ranges }) => `${allocation.owner.name} ${kind} ${ranges}`)
@@ -87,7 +96,7 @@ function outcomeOf(program, buffers, n: number, options) {
   };
 }
 
-/** Yields, for each run, whether it had a fault and what its code trusted. */
+/** Yields the kinds of run that it saw: whether they had a fault, and what their code trusted. */
 function compare(bodies, launches, numRuns: number) {
   const seen = new Set<string>();
   const buffers = fc.tuple(buffer, buffer, buffer);
@@ -121,7 +130,7 @@ const orders = {
   itemOrder: fc.constantFrom('forward', 'forward', 'backward', 3),
   groupOrder: fc.constantFrom('forward', 'backward'),
   resident: fc.constantFrom(1, 3),
-  slice: fc.constantFrom(100_000, 100_000, 5, 30),
+  slice: fc.constantFrom(WHOLE_GROUP, WHOLE_GROUP, 5, 30),
 };
 
 test('what a launch proves of its buffers changes no result, finding, touch or duration', () => {
@@ -136,6 +145,7 @@ test('what a launch proves of its buffers changes no result, finding, touch or d
       local: fc.constantFrom([4, 1], [8, 1], [4, 2], [1, 1], [3, 2], [8, 2]),
       groups: fc.constantFrom([1, 1], [3, 1], [2, 2], [3, 3]),
       offset: mostly(fc.constant([0, 0]), fc.constant([1, 0])),
+      freedAfter: mostly(fc.constant(undefined), fc.constantFrom(1, 2, 3)),
       mostGroups: mostly(fc.constant(undefined), fc.constantFrom(1, 2, 5)),
     })
     .map((options) => ({ ...options, global: options.local.map((size, d) => size * options.groups[d]) }));
@@ -163,3 +173,20 @@ test('a group stands for the others in local memory only if they can have no fau
   const launches = fc.record({ ...orders, local: fc.constant([8, 1]), global: fc.constant([4160, 1]) });
   expect(compare(bodies, launches, RUNS / 3)).toContain('local');
 }, 600_000);
+
+test.each([
+  ['if (x < n) b[x] = a[x] + b[x];', true],
+  ['for (int k = i; k < 4 * w * h; k += w * h) b[k] = a[k];', true],
+  ['if (x >= n) return; b[x * h + y] = a[y * n + x];', true],
+  ['for (int d = -1; d <= 1; d++) sum += a[clamp(i + d, 0, w * h - 1)]; b[i] = sum;', true],
+  ['if (l == 0) b[g] = a[x];', true],
+  ['b[x] = a[x + 4 * w - 1];', false],
+  ['b[x] = b[x + 1] + a[0];', false],
+])('the accesses of %s are placed beforehand: %s', (body, isPlaced) => {
+  const starts = vi.spyOn(Shortcuts.prototype, 'noteStart');
+  const buffers = [0, 1, 2].map(() => new Int32Array(256));
+  const { faults } = runKernel(sourceOf(body), [...buffers, 61], { global: 64, local: 16 });
+  const [{ code }] = starts.mock.contexts as Shortcuts[];
+  expect(code.trust.every((flags) => flags === TRUST.whole)).toBe(isPlaced);
+  expect(faults.length > 0).toBe(!isPlaced);
+});

@@ -15,6 +15,7 @@ type Registers = Map<Register, Cases>;
 
 const MOST_BLOCKS = 1000;
 const MOST_CLAUSES = 32;
+const MOST_TESTS = 32;
 const MOST_PATTERNS = 256;
 
 const unknown = (): Clause[] => [[{ test: { relation: 'unknown' }, holds: true }]];
@@ -151,7 +152,8 @@ class Walk {
       if (!this.clauses.has(turn)) this.clauses.set(turn, this.clausesAt(turn));
       return this.clauses.get(turn)!;
     });
-    return clauses.length <= MOST_CLAUSES ? clauses : unknown();
+    const isSimple = clauses.length <= MOST_CLAUSES && clauses.every(({ length }) => length <= MOST_TESTS);
+    return isSimple ? clauses : unknown();
   }
 
   private clausesAt({ choice, outcome }: Turn): Clause[] {

@@ -74,7 +74,8 @@ export function lowerKernel(program: LinkedProgram, entry: EntryPoint, variant: 
   findRegions(blocks, tables, variant);
   const reportSteps = variant.stepAtomics ? planStepping(blocks, tables) : null;
   // Where atomics order work-items, or children start, memory may rightly change under a running launch.
-  const isClosed = !tables.ordering && !program.functions.get(entry.function)!.enqueues;
+  const isClosed =
+    !tables.ordering && tables.handoff !== 'takes' && !program.functions.get(entry.function)!.enqueues;
   if (isClosed) tables.patterns = findPatterns(blocks, tables);
   instrumentLoops(blocks, tables);
   reportSteps?.();

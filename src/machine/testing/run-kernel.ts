@@ -6,6 +6,8 @@ import { build } from '../../compiler/testing/build.ts';
 import { createMachine } from '../create.ts';
 import type { KernelFault } from '../fault.ts';
 import type {
+  Allocation,
+  DeviceMemory,
   DeviceServices,
   ImageLayout,
   KernelAccess,
@@ -49,6 +51,8 @@ export interface Options {
   slice?: number;
   /** The launch is abandoned after this many groups. */
   mostGroups?: number;
+  /** Called after each round of slices, with the buffers that were given data. */
+  between?: (memory: DeviceMemory, allocations: Allocation[], started: number) => void;
   subGroupSize?: number;
   /** Steps atomics: picks one of so many parked work-items. */
   choose?: (count: number) => number;
@@ -144,6 +148,7 @@ export function runKernel(source: string | LinkedProgram, args: Argument[] = [],
     }
     const states = running.map((group) => group.run(slice));
     for (const group of running) operations += group.operations;
+    options.between?.(memory, [...buffers.values()], next);
     hung = states.every((state) => state === 'spinning');
     const settled = states.every((state) => state === 'parked' || state === 'spinning');
     running = running.filter((_, i) => states[i] !== 'done');
