@@ -4,22 +4,20 @@ import { Maximize, Workflow } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { isRace, type Finding } from '../../trace/finding.ts';
 import { eventGraph, type EventGraph, type GraphNode } from '../../trace/query/event-graph.ts';
-import { counted } from '../../trace/query/units.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { IconButton } from '../controls/icon-button.tsx';
 import { useSize } from '../controls/use-size.ts';
-import { RuleBadge } from '../guide/rule-badge.tsx';
 import { useStep } from '../playback/playhead.ts';
 import { reveal, useStore } from '../store.ts';
-import { badge, type Pen } from '../timeline/draw/marks.ts';
-import { Swatch } from '../timeline/legend.tsx';
+import type { Pen } from '../timeline/draw/marks.ts';
 import type { Shading } from '../timeline/model/shading.ts';
 import { pickSubject, useSelected, useShading } from '../timeline/selection.ts';
 import { Shortcuts } from '../timeline/shortcuts.tsx';
 import { useScale } from '../timeline/use-canvas.ts';
 import { FigureView, measure, type Hotspot } from '../views/figure-view.tsx';
 import { ViewTools } from '../views/view-tools.tsx';
-import { drawEdge, drawGraph, rounded, type NodeState } from './draw-graph.ts';
+import { drawGraph, type NodeState } from './draw-graph.ts';
+import { GraphLegend } from './graph-legend.tsx';
 import { placeGraph, type PlacedGraph } from './layout.ts';
 import { edgeLines, nodeLocation, progressOf } from './wording.ts';
 
@@ -45,7 +43,7 @@ export default function GraphView({ trace }: { trace: Trace }): ReactNode {
   return (
     <>
       <Drawing trace={trace} graph={graph} faults={faults} />
-      <Key graph={graph} hasFaults={faults.some(Boolean)} />
+      <GraphLegend graph={graph} hasFaults={faults.some(Boolean)} />
       <Shortcuts trace={trace} />
     </>
   );
@@ -69,7 +67,6 @@ function Drawing({ trace, graph, faults }: DrawingProps): ReactNode {
   const { width, height } = useSize(body, 'offset');
   // The graph is fitted to its pane, so only a presentation enlarges it.
   const unit = useScale(0);
-
   const selected = useSelected(trace);
   const shading = useShading(trace, selected);
   const step = useStep(trace);
@@ -80,7 +77,6 @@ function Drawing({ trace, graph, faults }: DrawingProps): ReactNode {
       (graph.nodes.length > TURNED_UP_TO ? (['TB'] as const) : (['TB', 'LR'] as const)).map((direction) =>
         placeGraph(trace, graph, direction, measure),
       ),
-
     [trace, graph],
   );
   const fitOf = (layout: PlacedGraph): number =>
@@ -162,73 +158,4 @@ function shadeOf(node: GraphNode, shading: Shading | null): string | undefined {
   const { table, rows } = node;
   const shade = shading(rows[0], table);
   return rows.every((row) => shading(row, table) === shade) ? shade : 'mixed';
-}
-
-const SWATCHES = {
-  promise: (pen: Pen) =>
-    drawEdge(
-      pen,
-      [
-        [0, 7],
-        [18, 7],
-      ],
-      {},
-      pen.palette.host,
-    ),
-  race: (pen: Pen) =>
-    drawEdge(
-      pen,
-      [
-        [0, 7],
-        [18, 7],
-      ],
-      { race: true },
-      pen.palette.fault,
-    ),
-  fault: (pen: Pen) => badge(pen, 9, 7, true),
-  repeats({ surface, palette }: Pen): void {
-    for (const at of [4, 1])
-      surface.path(rounded({ x: at, y: at, width: 13, height: 9 }, 2), {
-        fill: palette.surface,
-        stroke: palette.host,
-      });
-  },
-};
-
-function Key({
-  graph: { nodes, edges, omitted },
-  hasFaults,
-}: {
-  graph: EventGraph;
-  hasFaults: boolean;
-}): ReactNode {
-  const rules = [...new Set(edges.map(({ rule }) => rule).filter(Boolean))];
-  return (
-    <ul className="legend" aria-label="Legend">
-      <li>
-        <Swatch draw={SWATCHES.promise} /> before, on every driver
-      </li>
-      {edges.some(({ race }) => race) && (
-        <li>
-          <Swatch draw={SWATCHES.race} /> needed, but not promised
-        </li>
-      )}
-      {nodes.some((node) => node.kind !== 'access' && node.rows.length > 1) && (
-        <li>
-          <Swatch draw={SWATCHES.repeats} /> repeats of one line; an edge joins some of them
-        </li>
-      )}
-      {hasFaults && (
-        <li>
-          <Swatch draw={SWATCHES.fault} /> error
-        </li>
-      )}
-      {omitted > 0 && <li className="badge note">{counted(omitted, 'later node')} left out</li>}
-      <li className="legend-end">
-        {rules.map((rule) => (
-          <RuleBadge key={rule} id={rule} />
-        ))}
-      </li>
-    </ul>
-  );
 }

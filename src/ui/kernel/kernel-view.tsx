@@ -158,7 +158,6 @@ function Children({ trace, launch, width, scale }: PartProps): ReactNode {
 
 function Groups({ trace, launch, width, scale }: PartProps): ReactNode {
   const { groups } = trace;
-
   const rows = useMemo(() => rowsHolding(groups.command, launch), [groups, launch]);
   const hasFault = useStore(({ findings }) => findings.some(isAmongItems));
   const chosen = useStore(({ view }) => view.group);

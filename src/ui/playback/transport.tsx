@@ -1,9 +1,9 @@
 // Play, pause, step and scrub, with the caption of the step.
 
 import { Pause, Play, SkipBack, SkipForward, StepBack, StepForward } from 'lucide-react';
-import { useMemo, type ComponentProps, type ReactNode } from 'react';
+import { useEffect, useMemo, type ComponentProps, type ReactNode } from 'react';
 import { captionOf } from '../../trace/playback/caption.ts';
-import { stepAtEnd } from '../../trace/playback/steps.ts';
+import { stepAtEnd, stepsOf } from '../../trace/playback/steps.ts';
 import { formatCount, formatTime } from '../../trace/query/units.ts';
 import type { Trace } from '../../trace/trace.ts';
 import { IconButton } from '../controls/icon-button.tsx';
@@ -13,8 +13,10 @@ import { changeSpeed, pause, PLAYBACK_KEYS, step, togglePlay, usePlayer } from '
 import { lastIndex, seek, usePlayhead } from './playhead.ts';
 import './playback.css';
 
-/** The slider's length until the steps have been listed, which an ordinary run is spared. */
+/** The slider's length until the steps have been listed, which a run that is only passing by is spared. */
 const UNCOUNTED = 100_000;
+/** A run that has stayed on show this long has its steps listed ahead of the first scrub, unless that would be felt. */
+const AHEAD = { afterMs: 1000, mostCommands: 100_000 };
 
 /** `children` go at the end of the row of controls. */
 export function Transport({ children }: { children?: ReactNode }): ReactNode {
@@ -34,6 +36,11 @@ function TransportOf({ trace, children }: { trace: Trace; children: ReactNode })
     [trace, output, outcome, playhead],
   );
   useKeys(PLAYBACK_KEYS, ({ run }) => run());
+  useEffect(() => {
+    if (!outcome || trace.commands.length > AHEAD.mostCommands) return undefined;
+    const timer = setTimeout(() => stepsOf(trace), AHEAD.afterMs);
+    return () => clearTimeout(timer);
+  }, [trace, outcome]);
 
   return (
     <section className="transport" aria-label="Playback">
