@@ -14,7 +14,7 @@ import { sharedSandbox, type Sandbox } from './sandbox.ts';
 export async function buildScriptHost(scenario: Scenario, main: string): Promise<HostBuild> {
   const sandbox = await sharedSandbox();
   try {
-    const bundle = bundleScript(scenario.files, main);
+    const bundle = await bundleScript(scenario.files, main);
     const script: CompiledScript = {
       scenario,
       bundle,

@@ -2,7 +2,7 @@
 
 import type { Platform } from '../../runtime/host.ts';
 import type { Bundle } from './build/bundle.ts';
-import { OBJECTS } from './build/shared-state.ts';
+import { OBJECTS } from './build/shared-use.ts';
 
 import type { QuickJS } from './quickjs.ts';
 

@@ -10,7 +10,7 @@ import { findFile } from '../../scenario-files.ts';
 import { instrument, type Site, type Tables } from './instrument.ts';
 import { type ParsedFile, parseFile } from './parse.ts';
 import { ScriptError } from './script-error.ts';
-import { findSharedUses, type SharedUse, type SharedUses } from './shared-state.ts';
+import type { SharedUse, SharedUses } from './shared-use.ts';
 
 const SCRIPT = /\.(ts|m?js)$/;
 /** Other scripts are spared the cost of telling what they share. */
@@ -35,7 +35,7 @@ export interface Bundle {
 }
 
 /** Throws ScriptError. */
-export function bundleScript(files: readonly ScenarioFile[], main: string): Bundle {
+export async function bundleScript(files: readonly ScenarioFile[], main: string): Promise<Bundle> {
   const queue = [findFile(files, main)!];
   const sites = new Numbered<Site>();
   const names = new Numbered<string>();
@@ -48,6 +48,7 @@ export function bundleScript(files: readonly ScenarioFile[], main: string): Bund
   let isSharingKnown = files.some(
     ({ path, content }) => SCRIPT.test(path) && SETS_CALLBACK.test(textOf(content)),
   );
+  const finder = isSharingKnown ? await import('./shared-state.ts') : undefined;
   let characters = 0;
   for (const { path, content } of queue) {
     if ((characters += content.length) > LIMITS.scriptCharacters) {
@@ -68,7 +69,7 @@ export function bundleScript(files: readonly ScenarioFile[], main: string): Bund
       sharing: (uses) => sharing.push(uses) - 1,
     };
     const sharedIn = ({ tree }: ParsedFile): SharedUses => {
-      const uses = isSharingKnown ? findSharedUses(tree, String(modules.length)) : null;
+      const uses = isSharingKnown ? finder!.findSharedUses(tree, String(modules.length)) : null;
       isSharingKnown = uses !== null;
       return uses ?? new Map();
     };

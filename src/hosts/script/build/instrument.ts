@@ -15,7 +15,7 @@ import { STEPS_PER_TICK } from '../fuel.ts';
 import { Edits } from './edits.ts';
 import type { ParsedFile } from './parse.ts';
 import { ScriptError } from './script-error.ts';
-import type { SharedUse, SharedUses } from './shared-state.ts';
+import type { SharedUse, SharedUses } from './shared-use.ts';
 import {
   forEachChild,
   isCall,

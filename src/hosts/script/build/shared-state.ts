@@ -6,14 +6,8 @@
 import type { AnyNode, CallExpression, MemberExpression, NewExpression, Program } from 'acorn';
 import { analyze, type Reference, type Variable } from 'eslint-scope';
 import type { SharedUsage } from '../../../runtime/host.ts';
+import { OBJECTS, type SharedUses } from './shared-use.ts';
 import { forEachChild, nameOf } from './syntax.ts';
-
-export const OBJECTS = 'objects';
-
-export interface SharedUse {
-  what: string;
-  usage: SharedUsage;
-}
 
 /** Ways to change an object that do not look like a change where it happens. */
 const OBSCURE = /^(eval|Function|globalThis|Reflect|Proxy|Symbol|bind|assign|prototype|__proto__|matchAll)$/;
@@ -27,9 +21,6 @@ const MAKES_HANDLE = /^(kernel$|cl(Create(?!KernelsIn|SubDevices)|Enqueue|Clone)
 
 /** A `scalar` is a number, text, handle or function: whoever is given it reads nothing of OBJECTS. */
 type Holds = 'scalar' | 'function' | 'typed' | 'container' | 'unknown';
-
-/** By outermost expression. */
-export type SharedUses = Map<AnyNode, SharedUse[]>;
 
 /** Null if the script does something that this cannot follow. */
 export function findSharedUses(tree: Program, file: string): SharedUses | null {
