@@ -44,7 +44,8 @@ type Report = (key: string, describe: () => Violation) => void;
 function checkWaits(trace: Trace, report: Report): void {
   const { waits, calls, commands, flushes } = trace;
   for (let row = 0; row < waits.length; row++) {
-    const [call, command] = [waits.call[row], waits.command[row]];
+    const call = waits.call[row];
+    const command = waits.command[row];
     const returned = calls.end[call];
     if (commands.completed[command] <= returned) continue;
     const flushed = commands.queue[command] === NONE || flushes.time[commands.flush[command]] <= returned;
@@ -72,7 +73,8 @@ function checkWaits(trace: Trace, report: Report): void {
 function checkPrerequisites(trace: Trace, report: Report): void {
   const { dependencies, commands } = trace;
   for (let row = 0; row < dependencies.length; row++) {
-    const [command, prerequisite] = [dependencies.command[row], dependencies.prerequisite[row]];
+    const command = dependencies.command[row];
+    const prerequisite = dependencies.prerequisite[row];
     const ready = commands.completed[prerequisite];
     if (Math.min(commands.started[command], commands.copied[command], commands.completed[command]) >= ready)
       continue;
@@ -115,9 +117,10 @@ function checkLives(trace: Trace, settled: boolean, report: Report): void {
   for (let row = 0; row < trace.commands.length; row++) {
     if (queue[row] === NONE) continue;
     let latest = 0;
-    for (const times of life) {
-      if (times[row] < latest) about(row, 'STATE-1', 'went through its states out of order');
-      else if (times[row] !== NEVER) latest = times[row];
+    for (let state = 0; state < life.length; state++) {
+      const time = life[state][row];
+      if (time < latest) about(row, 'STATE-1', 'went through its states out of order');
+      else if (time !== NEVER) latest = time;
     }
     if (parent[row] === NONE) {
       const ownCall = promised[row] === trace.commands.call[row];

@@ -8,6 +8,7 @@ import { NONE } from '../trace/table.ts';
 import type { Trace } from '../trace/trace.ts';
 import type { Draft } from './finding-list.ts';
 import type { Judgement } from './judgement.ts';
+
 import { callLocation, callName, commandAt, otherCommand, queueOf } from './wording.ts';
 
 interface HostWait {
@@ -32,7 +33,7 @@ export function checkFlushes(judgement: Judgement): boolean {
   );
   const hasLinks =
     trace.callbacks.length > 0 || trace.queues.filter((queue) => !queue.capacityBytes).length > 1;
-  if (!hasLinks) return sawUnflushed;
+  if (!hasLinks || flushesBeforeWaiting(trace)) return sawUnflushed;
 
   const { order } = readings.strict;
   const blocks = new Set(waits.call.filter((_, row) => !waits.polled[row]));
@@ -75,6 +76,19 @@ export function beforeCallbacks({ commands, callbacks, dependencies }: Trace): U
   for (let row = dependencies.length - 1; row >= 0; row--)
     marks[dependencies.prerequisite[row]] |= marks[dependencies.command[row]];
   return marks;
+}
+
+/** Whether a lone thread flushes each command before it next waits or polls, whatever for. */
+function flushesBeforeWaiting(trace: Trace): boolean {
+  const { commands, waits, callbacks } = trace;
+  if (callbacks.length > 0) return false;
+  for (let row = 0, wait = 0; row < commands.length; row++) {
+    if (!isHostCommand(trace, row)) continue;
+    while (wait < waits.length && waits.call[wait] < commands.call[row]) wait++;
+    if (wait < waits.length && (commands.promised[row] === NONE || commands.promised[row] > waits.call[wait]))
+      return false;
+  }
+  return true;
 }
 
 /** For each command, a command of another queue that lists it. */

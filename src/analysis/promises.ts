@@ -4,6 +4,7 @@ import { completionOf, endOf, startOf, type Moment, type Reading } from '../trac
 import { Order, orderOf } from '../trace/order.ts';
 import { NONE } from '../trace/table.ts';
 import { COMMAND_KINDS, type Trace } from '../trace/trace.ts';
+import { inQueueOrder, PlainOrder } from './plain-order.ts';
 import type { Use } from './uses.ts';
 
 const WRITE = COMMAND_KINDS.indexOf('write');
@@ -11,12 +12,15 @@ const WRITE = COMMAND_KINDS.indexOf('write');
 /** One reading of the rules. */
 export class Promises {
   private built: Order | undefined;
+  private readonly plain: PlainOrder;
 
   constructor(
     private readonly trace: Trace,
     private readonly roots: Int32Array,
     private readonly reading?: Reading,
-  ) {}
+  ) {
+    this.plain = new PlainOrder(trace);
+  }
 
   get order(): Order {
     return (this.built ??= this.reading ? new Order(this.trace, this.reading) : orderOf(this.trace));
@@ -29,7 +33,7 @@ export class Promises {
   /** Whether `a` happens before `b`. Uses by one command, or by one thread, are the concern of neither race. */
   before(a: Use, b: Use): boolean {
     if (a.by === 'command' && b.by === 'command') {
-      if (a.command === b.command || this.inQueueOrder(a.command, b.command)) return true;
+      if (a.command === b.command || inQueueOrder(this.trace, a.command, b.command)) return true;
       // A search from one child to another would pass through all their siblings.
       const [first, second] = [this.roots[a.command], this.roots[b.command]];
       const isChild = first !== a.command || second !== b.command;
@@ -45,7 +49,7 @@ export class Promises {
 
   /** Whether one command, with all its children, is complete before the other starts. */
   completesBefore(a: number, b: number): boolean {
-    return this.inQueueOrder(a, b) || this.order.precedes(completionOf(a), startOf(b));
+    return inQueueOrder(this.trace, a, b) || this.order.precedes(completionOf(a), startOf(b));
   }
 
   /** NONE for the main thread before its first call. */
@@ -63,20 +67,7 @@ export class Promises {
 
   /** Whether the main thread ever waits until the command is complete. */
   isAwaited(command: number): boolean {
-    const { waits, calls, commands } = this.trace;
-    // Most programs end by waiting for the last command of a queue, and then need no order to be built.
-    const last = waits.length - 1;
-    const isPlainWait = last >= 0 && !waits.polled[last] && calls.callback[waits.call[last]] === NONE;
-    const follows =
-      isPlainWait && commands.queue[command] !== NONE && this.inQueueOrder(command, waits.command[last]);
-    return (
-      (follows && !this.reading?.stagedWrites) || this.order.firstCallAfter(completionOf(command)) !== NONE
-    );
-  }
-
-  private inQueueOrder(a: number, b: number): boolean {
-    const { queue } = this.trace.commands;
-    return a < b && queue[a] === queue[b] && !this.trace.queues[queue[a]].outOfOrder;
+    return this.plain.isAwaited(command) || this.order.firstCallAfter(completionOf(command)) !== NONE;
   }
 }
 

@@ -1,5 +1,5 @@
 // Keeps the uses of a run until it is over. A command's are rows of numbers, which cost the collector nothing, and
-// most never become objects: what the commands of one in-order queue have to themselves needs no judging.
+// most never become objects: what one chain of commands has to itself needs no judging.
 
 import type { Allocation, LaunchReport } from '../machine/machine.ts';
 import type { Access } from '../runtime/command.ts';
@@ -8,6 +8,7 @@ import type { Location } from '../trace/location.ts';
 import { normalize, type Ranges } from '../trace/ranges.ts';
 import { NONE, TableBuilder } from '../trace/table.ts';
 import type { Trace } from '../trace/trace.ts';
+import { PlainOrder } from './plain-order.ts';
 import { KERNEL_OBJECTS, type HostUse, type Use } from './uses.ts';
 
 /** Scattered host accesses are sorted into a set when this many have gathered, and again at each doubling. */
@@ -108,7 +109,7 @@ export class UseLog {
 
   /**
    * By the allocation that holds the bytes, and in order of running; the host's memory is under null.
-   * What only one in-order queue uses is left out, unless it `isWanted`.
+   * What only commands use, each plainly after the last, is left out, unless it `isWanted`.
    */
   byStorage(trace: Trace, isWanted: (storage: Allocation | null) => boolean): Map<Allocation | null, Use[]> {
     this.close();
@@ -116,15 +117,16 @@ export class UseLog {
     const storageOf = this.allocations.values.map((allocation) => storages.of(allocation?.storage ?? null));
     const { command, allocation } = this.rows.columns;
     const { length } = this.rows;
-    const { queue } = trace.commands;
     const lists = storages.values.map((storage): Use[] | undefined => (isWanted(storage) ? [] : undefined));
-    const onlyQueue = new Int32Array(lists.length).fill(NONE);
+    const order = new PlainOrder(trace);
+    const latest = new Int32Array(lists.length).fill(NONE);
     for (let row = 0; row < length; row++) {
       const storage = storageOf[allocation[row]];
-      const own = command[row] === NONE ? NONE : queue[command[row]];
-      if (own !== NONE && onlyQueue[storage] === NONE && !trace.queues[own].outOfOrder)
-        onlyQueue[storage] = own;
-      else if (own === NONE || own !== onlyQueue[storage]) lists[storage] ??= [];
+      if (lists[storage]) continue;
+      const earlier = latest[storage];
+      const own = (latest[storage] = command[row]);
+      if (own === NONE || (earlier !== NONE && earlier !== own && !order.precedes(earlier, own)))
+        lists[storage] = [];
     }
     if (lists.some(Boolean))
       for (let row = 0; row < length; row++) lists[storageOf[allocation[row]]]?.push(this.useAt(row));
