@@ -18,10 +18,7 @@ const STANDARDS = ['-cl-std=CL1.2', '-cl-std=CL2.0'];
 /** Differences that are meant, by the message of whichever side refuses. docs/opencl-c.md gives the reasons. */
 const INTENDED: [reason: string, message: RegExp][] = [
   ['clang finds these only when it links', /defined nowhere|does not allow recursion/],
-  [
-    'harmless, though clang refuses it',
-    /used type '(sampler|event)_t'|return value of type 'sampler_t'|address of vector element/,
-  ],
+  ['harmless, though clang refuses it', /used type '(sampler|event)_t'|address of vector element/],
   ["clang 14 gives a parameter with no type 'int', which C99 forbids", /^\d+: '[a-z]\w*' is not a type$/],
   [
     'clang ignores a wrong designator in an excess initializer',

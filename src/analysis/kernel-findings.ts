@@ -82,7 +82,8 @@ function wordingOf(fault: KernelFault): Wording {
         fix: 'use vloadn or vstoren on a pointer to the smaller type, or pad the data',
       };
     case 'image-fault':
-      return fault.problem === 'outside' ? outsideImage(fault) : unsuitedToImage(fault);
+      if (fault.problem === 'outside') return outsideImage(fault);
+      return fault.problem === 'mismatch' ? unsuitedToImage(fault) : unsuitedSampler(fault, fault.problem);
     case 'forbidden-access': {
       const flag = fault.access === 'read' ? 'CL_MEM_WRITE_ONLY' : 'CL_MEM_READ_ONLY';
       return {
@@ -233,6 +234,28 @@ function unsuitedToImage(fault: Of<'image-fault'>): Wording {
     kind: 'api-error',
     message: `${subject(fault)} ${VERBS[access]} ${objectName(element)} with a function that is undefined for its channel type, ${type}`,
     fix: `use ${access}_image${suffix}, or create the image with another channel type`,
+  };
+}
+
+const UNSUITED_SAMPLERS = {
+  linear: ['a linear filter, which needs read_imagef and float coordinates', 'use CLK_FILTER_NEAREST'],
+  normalized: [
+    'integer coordinates and a sampler for normalized ones',
+    'use CLK_NORMALIZED_COORDS_FALSE, or float coordinates from 0 to 1',
+  ],
+  repeat: [
+    'a repeating sampler, which needs normalized coordinates',
+    'use CLK_NORMALIZED_COORDS_TRUE and float coordinates from 0 to 1, or wrap the coordinates yourself',
+  ],
+};
+
+function unsuitedSampler(fault: Of<'image-fault'>, problem: keyof typeof UNSUITED_SAMPLERS): Wording {
+  const [cause, fix] = UNSUITED_SAMPLERS[problem];
+  return {
+    kind: 'api-error',
+    rule: 'IMG-1',
+    message: `${subject(fault)} reads an undefined value from ${objectName(fault.element)}: it uses ${cause}`,
+    fix,
   };
 }
 

@@ -122,7 +122,8 @@ export type Meeting = { name: string; subGroup: boolean } & (
 export const FENCE_FLAG_BITS = 7;
 
 /** A coordinate outside the image, or a function that is not for its channel type. */
-export type ImageProblem = 'outside' | 'mismatch';
+/** The last three name the mode of a sampler that the read is undefined with. */
+export type ImageProblem = 'outside' | 'mismatch' | 'linear' | 'normalized' | 'repeat';
 
 export interface DeviceEnqueueSite {
   resultUsed: boolean;

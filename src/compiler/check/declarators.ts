@@ -203,7 +203,7 @@ export function functionType(
   if (result.space)
     report.fail(at, `a returned value has no address space, so it cannot be '${result.space}'`);
   if (isHalf(returns)) report.fail(at, NO_HALF_ARITHMETIC);
-  if (['array', 'function', 'block', 'image', 'atomic'].includes(returns.kind)) {
+  if (returns === SAMPLER || ['array', 'function', 'block', 'image', 'atomic'].includes(returns.kind)) {
     report.fail(at, `a function cannot return ${quoted(returns)}`);
   }
   if (!parameters.every((found) => found !== null)) throw ABANDONED;

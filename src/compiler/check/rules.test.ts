@@ -177,6 +177,11 @@ describe('in a kernel', () =>
 describe('at program scope', () =>
   rules([
     [
+      'sampler_t f(sampler_t s) { return s; }',
+      'void f(sampler_t s) {}',
+      "a function cannot return 'sampler_t'",
+    ],
+    [
       'kernel int k() { return 0; }',
       'int f() { return 0; }',
       'a kernel must return void; write its result to a buffer',
@@ -295,6 +300,21 @@ describe('at program scope', () =>
 describe('in a kernel of OpenCL C 2.0', () =>
   rules(
     [
+      [
+        '__attribute__((opencl_unroll_hint(i))) while (i);',
+        '__attribute__((opencl_unroll_hint(2))) while (i);',
+        'an unroll factor must be a constant',
+      ],
+      [
+        '__attribute__((opencl_unroll_hint(0))) while (i);',
+        '__attribute__((opencl_unroll_hint(1))) while (i);',
+        'an unroll factor must be 1 or more',
+      ],
+      [
+        '__attribute__((opencl_unroll_hint)) if (i) i++;',
+        '__attribute__((opencl_unroll_hint)) for (;i;) i++;',
+        "'opencl_unroll_hint' must stand right before a loop",
+      ],
       [
         'int *p = c;',
         'int *p = g;',

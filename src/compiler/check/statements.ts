@@ -134,8 +134,10 @@ class Body {
 
   private loop(syntax: Syntax<'loop'>): Statement[] {
     const { checker } = this;
-    const { at, start, step: stepSyntax } = syntax;
+    const { at, start, step: stepSyntax, unroll } = syntax;
     const location = locate(at);
+    if (unroll && integerConstant(checker, unroll, 'an unroll factor') < 1n)
+      checker.report.fail(unroll.at, 'an unroll factor must be 1 or more');
     const before = start ? this.list([start]) : [];
     const condition = syntax.condition && this.condition(syntax.condition);
     const step = stepSyntax && checker.recover(() => valueOf(checker, stepSyntax));

@@ -111,6 +111,9 @@ const BY_NAME: Record<string, (context: Context, call: Call) => Value> = {
   __image_data: (_, { args }) => args[0],
   __image_outside: imageFault,
   __image_mismatch: imageFault,
+  __image_linear: imageFault,
+  __image_normalized: imageFault,
+  __image_repeat: imageFault,
   __sampler_bits: (_, { args }) => args[0],
 };
 

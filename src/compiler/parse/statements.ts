@@ -13,6 +13,7 @@ import {
 import { conditional, expression } from './expressions.ts';
 import type { Parser } from './parser.ts';
 import type {
+  Attribute,
   BlockLiteralSyntax,
   CompoundSyntax,
   ExpressionSyntax,
@@ -44,7 +45,7 @@ function atDeclaration(parser: Parser): boolean {
 function blockItem(parser: Parser): StatementSyntax {
   if (parser.at('_Static_assert')) return assertion(parser);
   const leading = attributes(parser);
-  if (!atDeclaration(parser)) return statement(parser);
+  if (!atDeclaration(parser)) return statement(parser, leading);
   const common = specifiers(parser, false);
   common.attributes.push(...leading);
   const first = firstDeclarator(parser);
@@ -64,9 +65,16 @@ function inParentheses(parser: Parser, keyword: string): ExpressionSyntax {
   return inner;
 }
 
-function statement(parser: Parser): StatementSyntax {
-  // Attributes on a statement are hints, such as opencl_unroll_hint.
-  attributes(parser);
+function statement(parser: Parser, leading: Attribute[] = []): StatementSyntax {
+  const hint = attributes(parser, leading).find(({ name }) => name === 'opencl_unroll_hint');
+  const found = bareStatement(parser);
+  if (!hint) return found;
+  if (found.kind !== 'loop')
+    return parser.report.fail(hint.at, "'opencl_unroll_hint' must stand right before a loop");
+  return { ...found, unroll: hint.args[0] };
+}
+
+function bareStatement(parser: Parser): StatementSyntax {
   const at = parser.token;
   switch (at.text) {
     case '{':

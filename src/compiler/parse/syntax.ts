@@ -173,6 +173,8 @@ export type StatementSyntax =
           start: StatementSyntax | null;
           condition: ExpressionSyntax | null;
           step: ExpressionSyntax | null;
+          /** The factor of an `opencl_unroll_hint`. */
+          unroll?: ExpressionSyntax;
           body: StatementSyntax;
         }
       | { kind: 'switch'; value: ExpressionSyntax; body: StatementSyntax }

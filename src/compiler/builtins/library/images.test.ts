@@ -105,6 +105,24 @@ test('a function for another channel type is an error', () => {
   ]);
 });
 
+test.each([
+  ['f', 'int', 'ADDRESS_CLAMP | FILTER_NEAREST', []],
+  ['f', 'float', 'NORMALIZED_COORDS_TRUE | ADDRESS_REPEAT | FILTER_LINEAR', []],
+  ['i', 'float', 'NORMALIZED_COORDS_TRUE | ADDRESS_MIRRORED_REPEAT | FILTER_NEAREST', []],
+  ['f', 'int', 'ADDRESS_CLAMP | FILTER_LINEAR', ['a linear filter']],
+  ['i', 'float', 'ADDRESS_CLAMP | FILTER_LINEAR', ['a linear filter']],
+  ['f', 'int', 'NORMALIZED_COORDS_TRUE | ADDRESS_REPEAT | FILTER_NEAREST', ['integer coordinates']],
+  ['f', 'int', 'ADDRESS_REPEAT | FILTER_NEAREST', ['a repeating sampler']],
+  ['f', 'float', 'ADDRESS_MIRRORED_REPEAT | FILTER_NEAREST', ['a repeating sampler']],
+])('IMG-1: read_image%s at a %s with %s', (suffix, coordinate, sampler, causes) => {
+  const source = `const sampler_t s = ${sampler.replace(/\w+/g, 'CLK_$&')};
+    kernel void test(image1d_t image) { read_image${suffix}(image, s, (${coordinate})0); }`;
+  const type = suffix === 'f' ? CL.CL_FLOAT : CL.CL_SIGNED_INT32;
+  expect(runKernel(source, [image(ramp(2), { width: 2, type })]).findings).toMatchObject(
+    causes.map((cause) => ({ rule: 'IMG-1', message: expect.stringContaining(`it uses ${cause}`) })),
+  );
+});
+
 test('in every format, a kernel stores what the host fills, and reading it back changes nothing', () => {
   for (const format of SUPPORTED_FORMATS) {
     const { image_channel_order: order, image_channel_data_type: type } = format;

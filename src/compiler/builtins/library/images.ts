@@ -25,12 +25,17 @@ const ADDRESSING = '(sampler & 14)';
 const OUTSIDE = eachLane(3, (i) => `(uint)at.s${i} >= size.s${i}`, ' | ');
 const ELEMENT = 'data + (at.x * bytes + at.y * pitch.x + at.z * pitch.y)';
 
+const FAULT = helper('void(global uchar *data, int writes)');
+
 export const IMAGE_HELPERS: Record<string, Helper> = {
   __image_info: onAnyImage('int(IMAGE image, int field)'),
   __image_data: onAnyImage('global uchar *(IMAGE image)'),
   __sampler_bits: helper('int(sampler_t sampler)'),
   __image_outside: helper('void(global uchar *data, int writes, int3 at)'),
-  __image_mismatch: helper('void(global uchar *data, int writes)'),
+  __image_mismatch: FAULT,
+  __image_linear: FAULT,
+  __image_normalized: FAULT,
+  __image_repeat: FAULT,
   // From a coordinate as given to one in elements.
   __unnormalize: helper(
     'float(float s, int size, int sampler)',
@@ -106,8 +111,19 @@ function typeCheck({ name }: Overload): string {
     if (!${suits}) __image_mismatch(__image_data(image), ${Number(name.startsWith('write'))});`;
 }
 
+/** IMG-1. */
+function samplerCheck(floating: boolean, filters: boolean): string {
+  const normalized = '(bits & CLK_NORMALIZED_COORDS_TRUE)';
+  const fault = (problem: string, when: string): string =>
+    `if (${when}) __image_${problem}(__image_data(image), 0);`;
+  return [
+    filters ? '' : `${fault('linear', 'bits & CLK_FILTER_LINEAR')} bits &= ~CLK_FILTER_LINEAR;`,
+    floating ? '' : fault('normalized', normalized),
+    fault('repeat', `!${normalized} && (bits & 14) >= CLK_ADDRESS_REPEAT`),
+  ].join('');
+}
+
 function read(overload: Overload): string {
-  const sampler = overload.parameters.length === 3 ? '__sampler_bits(sampler)' : '0';
   const floating = overload.element === 'float';
   const unnormalize = (s: string, axis: number): string =>
     `__unnormalize(${s}, ${info(FIELDS[2 + axis])}, bits)`;
@@ -115,10 +131,11 @@ function read(overload: Overload): string {
   const colour = floating
     ? `__filter(${shape}, ${ITS_FORMAT}, bits, (float3)(${at}))`
     : `__fetch(${shape}, ${ITS_FORMAT}, bits, (int3)(${at}))`;
-  // Only floats are filtered.
-  const mask = overload.name === 'read_imagef' && floating ? '' : ' & ~CLK_FILTER_LINEAR';
+  const filters = overload.name === 'read_imagef' && floating;
+  const bits =
+    overload.parameters.length === 3 ? `__sampler_bits(sampler); ${samplerCheck(floating, filters)}` : '0;';
   return `${typeCheck(overload)}
-    int bits = ${sampler}${mask};
+    int bits = ${bits}
     return as_${overload.result}(${colour});`;
 }
 
