@@ -71,12 +71,37 @@ test('OPEN-10: copying or dropping an undefined value is no use of it', () => {
     'int4 v; v.xy = 1; v *= 2; data[gid] = v.y;',
     'struct { char c; int a, b; } s, t; s.a = 1; t = s; data[gid] = t.a + 1;',
     'int x; if (gid & 1) x = 1; if (gid & 1) data[gid] = x + 1;',
+    'int sums[2] = { 0 }; for (int i = 0; i < 2; i++) sums[i] += i ? fresh[gid] : 1; data[gid] = sums[0];',
+    'if (lid < 5) tile[lid] = 1; barrier(1); int left = lid ? tile[lid - 1] : 0; barrier(1); tile[lid] += left; if (lid < 5) data[gid] = tile[lid];',
+    'int a[2]; if (gid & 1) data[gid] = a[gid & 1]; else for (int i = 0; i < 2; i++) a[i]++;',
     'fresh[gid] = 1; data[gid] = fresh[gid] + 1;',
     'int x; if (lid == 2) x = 1; data[gid] = work_group_broadcast(x, 2) + 1;',
     'data[gid] = select(fresh[gid], 1, gid + 1) + 1;',
   ];
   for (const body of clean) expect(errorsIn(body), body).toEqual([]);
 });
+
+test.each([
+  ['float sums[4];', 'for (int i = 0; i < 4; i++) sums[i] += i;', 'data[gid] = sums[gid & 3];'],
+  [
+    'int x;',
+    'tile[lid] = x + 1; barrier(1);',
+    'int y = tile[7 - lid]; barrier(1); tile[lid] = 2 * y; if (tile[lid]) data[gid] = 1;',
+  ],
+  [
+    'barrier(1);',
+    'tile[lid]++; barrier(1);',
+    'event_t e = async_work_group_copy(data, tile, 8, 0); wait_group_events(1, &e);',
+  ],
+])(
+  'OPEN-10: a result that rested in local or private memory is reported where it was stored: %s %s',
+  (...lines) => {
+    const { findings } = runBody(lines.join('\n'));
+    expect(findings.map(({ kind, locations }) => `${kind} ${locations[0].line}`)).toEqual([
+      'uninitialized-read 2',
+    ]);
+  },
+);
 
 test('a copy stays undefined, in every address space and lane by lane', () => {
   expect(errorsIn('data[gid] = fresh[gid];\nif (data[gid]) tile[lid] = 1;')).toEqual(['OPEN-10 2']);

@@ -2,7 +2,6 @@
 
 import type { AccessSite } from '../compiler/kernel.ts';
 import { CONTROL, MARK, TAG, TAINT } from '../compiler/layout.ts';
-
 import type { FaultDetail } from './fault.ts';
 import { REACH, reachOf } from './ordering.ts';
 import { checkOwner } from './owners.ts';
@@ -35,16 +34,17 @@ export function locate(
 ): number {
   const { item } = group;
   const view = group.launch.views.at(handle);
-  const computed = site.kind === 'write' && (operand & TAINT.computed) !== 0;
-  if (computed) reportUndefined(group, item, operand, 'result', site.location);
+  const isScratch = view?.space === 'private' || view?.space === 'local';
+  const isResult = site.kind === 'write' && (operand & TAINT.computed) !== 0 && !isScratch;
+  if (isResult) reportUndefined(group, item, operand, 'result', site.location);
   if (!admit(group, item, site, view, offset)) return refuse(group, site);
   const reach =
     site.tag === TAG.plain ? REACH.all : reachOf(operand, view.space === 'local' ? LOCAL : GLOBAL);
   const access = { group, site, view, offset, who: item + 1, time: group.timeOf(item), reach };
-  const isUndefined = site.kind === 'write' && operand !== 0 && !computed;
-  if (isUndefined) bitsFromTaints(group, site, operand);
+  const isUndefined = site.kind === 'write' && operand !== 0 && !isResult;
+  if (isUndefined) bitsFromTaints(group, site, realAddress(group, item, view, offset), operand);
   const address = perform(access, isUndefined);
-  if (site.kind === 'read' && group.heap.words[CONTROL.readTaint >> 2]) taintLanes(group, site);
+  if (site.kind === 'read' && group.heap.words[CONTROL.readTaint >> 2]) taintLanes(group, site, address);
   return address;
 }
 
@@ -104,7 +104,10 @@ export function perform(access: Access, isUndefined: boolean): number {
   const fills = found && fillsBits(site);
   if (found) {
     const element = view.element(offset, site.size);
-    launch.lastUndefined = { location: site.location, element, name: element.name };
+    launch.lastUndefined = {
+      origin: { location: site.location, element, name: element.name },
+      storedAt: null,
+    };
     if (site.usesOld && !fills) reportUndefined(group, access.who - 1, TAINT.memory, 'atomic', site.location);
   }
   const definesAtomically = found && site.kind === 'atomic-write';

@@ -1,11 +1,13 @@
 // Async copies (WG-5). The bytes move at once, but as the accesses of a unit of their own, which only a wait joins.
 
 import type { Stop } from '../compiler/kernel.ts';
-import { CONTROL, RECORD } from '../compiler/layout.ts';
+import { CONTROL, RECORD, TAINT } from '../compiler/layout.ts';
 import { admit, perform, readWord } from './access.ts';
 import { REACH } from './ordering.ts';
 import { COPY_IDS, FIRST_COPY } from './races.ts';
 import type { GroupState } from './state.ts';
+import { reportUndefined } from './taints.ts';
+import { recallComputed } from './undefined-bits.ts';
 
 const EVENT_SIZE = 4;
 
@@ -33,6 +35,8 @@ export function startCopy(group: GroupState, items: number[], stop: Stop & { kin
     if (!admit(group, items[0], read, from, source) || !admit(group, items[0], write, to, target)) break;
     const start = perform({ group, site: read, view: from, offset: source, who, time, reach }, false);
     const isUndefined = heap.words[CONTROL.readTaint >> 2] !== 0;
+    if (isUndefined && recallComputed(group, start, 0))
+      reportUndefined(group, items[0], TAINT.memory | TAINT.computed, 'result', location);
     const address = perform({ group, site: write, view: to, offset: target, who, time, reach }, isUndefined);
     heap.bytes.copyWithin(address, start, start + read.size);
     group.penalty++;

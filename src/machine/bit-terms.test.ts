@@ -29,6 +29,8 @@ test.each([
   ['rotate(x & 0xff, 8) & #', '0xff', '0x100'],
   ['convert_uchar2((int2)(x << #)).y', '8', '4'],
   ['as_uint(as_float(x & 0xff)) >> #', '8', '7'],
+  ['(gid < #) | (x < 3)', '99', '4'],
+  ['(uint)(x & ~0xff) % #', '256', '512'],
   ['(int)(float)(x & #) >> 16', '0', '0xff'],
 ])('OPEN-10: only the undefined bits that are left count in %s', (expression, hides, shows) => {
   const errors = (mask: string) =>

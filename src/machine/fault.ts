@@ -54,6 +54,13 @@ export type RaceCause =
   | 'atomic-scope'
   | 'async-copy';
 
+/** Where an undefined value was read from memory, or its variable declared. */
+export interface UndefinedOrigin {
+  location: Location;
+  element: Element | null;
+  name: string;
+}
+
 export type FaultDetail =
   /** `element` is null when the pointer leads to no object at all. */
   | { kind: 'out-of-bounds'; access: AccessKind; element: Element | null; address: number }
@@ -98,8 +105,7 @@ export type FaultDetail =
   | {
       kind: 'undefined';
       use: UndefinedUse;
-      /** Where the value was read from memory, or the variable declared. */
-      origin: { location: Location; element: Element | null; name: string } | null;
+      origin: UndefinedOrigin | null;
     }
   /** A loop that only another work-item can end. */
   | { kind: 'spin'; name: string | null; sameGroup: boolean }

@@ -68,6 +68,17 @@ test.each([
   expect(errors).toEqual(['forward-progress 2']);
 });
 
+test.each([
+  `if (lid == 0) { int own = atomic_inc(data), sum = 1;
+   for (int i = own; i > 0; ) { int seen = atomic_or(data + i, 0); if (seen) sum += seen, i--; } atomic_xchg(data + own + 1, sum); }`,
+  `if (gid == 0) atomic_inc(data); if (gid == 8)
+   for (;;) { int left = atomic_or(data, 0); if (left > 0 && atomic_cmpxchg(data, left, left - 1) == left) break; }`,
+  `if (lid == 0) for (int done = 0, tries = 1; !done; tries++)
+   if (!atomic_xchg(data, 1)) { atomic_add(data + 1, tries); atomic_xchg(data, 0); done = 1; }`,
+])('PROG-1: a search or a retry that can also wait is a fault: %s', (body) => {
+  expect(errorsIn(body.replace('\n', ''), { groups: 2, groupOrder: 'forward' })).toEqual(['PROG-1 1']);
+});
+
 test('a flag that a barrier has made visible is not waited for', () => {
   expect(
     errorsIn(

@@ -240,6 +240,14 @@ test('WG-3: a sub-group barrier or a fence orders images and buffers each by its
   }
 });
 
+test('WG-3: a work-group barrier with the scope of a sub-group orders global memory only within each', () => {
+  const swap = (memory: string, distance: number) =>
+    errorsIn(
+      `${memory}[lid] = 1; work_group_barrier(3, memory_scope_sub_group); fresh[lid] = ${memory}[lid ^ ${distance}];`,
+    ).length;
+  expect([swap('data', 1), swap('data', 4), swap('tile', 4)]).toEqual([0, 1, 0]);
+});
+
 test('a race says which promise is missing', () => {
   const advice = (body: string, options = {}) =>
     runBody(body, options).findings.map(({ rule, fix }) => `${rule}: ${fix}`);

@@ -12,7 +12,7 @@ import type { Heap } from './heap.ts';
 import type { GroupWatcher, Invocation, KernelArgument, LaunchOptions, NDRange, Triple } from './machine.ts';
 import type { Ordering } from './ordering.ts';
 import type { StoredPointers } from './stored-pointers.ts';
-import type { Masks } from './taints.ts';
+import type { Masks, Provenance } from './taints.ts';
 import type { Use } from './touch-checks.ts';
 import type { Views } from './views.ts';
 
@@ -63,7 +63,7 @@ export interface LaunchState {
   /** Where `capture_event_profiling_info` is to store. */
   profiles: Use[] | null;
   /** The last read that found undefined bytes. */
-  lastUndefined: (FaultDetail & { kind: 'undefined' })['origin'];
+  lastUndefined: Provenance | null;
   readonly pointers: StoredPointers;
   itemTable(shape: Triple): number;
   bindBlock(block: FunctionDefinition, args: KernelArgument[]): Invocation;
@@ -122,6 +122,8 @@ export class GroupState {
   /** For local granules that are flagged `partlyUndefined`: the undefined bits of each byte. */
   undefinedBits: Uint8Array | null = null;
   masks: Masks | null = null;
+  /** By real address in local or private memory: results that were computed from undefined values. */
+  computed: Map<number, Provenance> | null = null;
   /** By work-item. */
   unfencedPixels: Map<number, Set<number>> | null = null;
   /** Async copies that nobody has waited for, by who their stamps say they are. */

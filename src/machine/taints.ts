@@ -5,6 +5,7 @@ import { TAINT } from '../compiler/layout.ts';
 import { LimitExceeded, LIMITS } from '../spec/limits.ts';
 import type { Location } from '../trace/location.ts';
 import { formatCount } from '../trace/query/units.ts';
+import type { UndefinedOrigin } from './fault.ts';
 import type { GroupState } from './state.ts';
 
 const ALL_BITS = Array.from({ length: 9 }, (_, size) => (1n << BigInt(8 * size)) - 1n);
@@ -36,6 +37,22 @@ export class Masks {
 
 export const masksOf = (group: GroupState): Masks => (group.masks ??= new Masks());
 
+export interface Provenance {
+  origin: UndefinedOrigin | null;
+  /** Where a result computed from it was first stored in local or private memory. That is a fault if it is used. */
+  storedAt: Location | null;
+}
+
+export function provenanceOf({ launch: { kernel, lastUndefined } }: GroupState, taint: number): Provenance {
+  if (taint & TAINT.memory && lastUndefined)
+    return taint & TAINT.computed ? lastUndefined : { origin: lastUndefined.origin, storedAt: null };
+  const variable = kernel.undefinedVariables[31 - Math.clz32(taint & -taint) - TAINT.firstVariable];
+  return {
+    origin: variable ? { location: variable.location, element: null, name: variable.name } : null,
+    storedAt: null,
+  };
+}
+
 /** Reports the use of a value with this taint. */
 export function reportUndefined(
   group: GroupState,
@@ -44,11 +61,11 @@ export function reportUndefined(
   use: UndefinedUse,
   at: Location,
 ): void {
-  const { kernel, lastUndefined } = group.launch;
-  group.report('undefined', at.line, at, item, () => {
-    const bit = 31 - Math.clz32(taint & -taint);
-    const variable = kernel.undefinedVariables[bit - TAINT.firstVariable];
-    const declared = variable ? { location: variable.location, element: null, name: variable.name } : null;
-    return { kind: 'undefined', use, origin: taint & TAINT.memory ? lastUndefined : declared };
-  });
+  const { origin, storedAt } = provenanceOf(group, taint);
+  const location = storedAt ?? at;
+  group.report('undefined', location.line, location, item, () => ({
+    kind: 'undefined',
+    use: storedAt ? 'result' : use,
+    origin,
+  }));
 }

@@ -4,13 +4,16 @@ import type { AccessSite } from '../compiler/kernel.ts';
 import { CELL, CONTROL, STAMP, TAG, TAINT } from '../compiler/layout.ts';
 import { type Access, writerTime } from './races.ts';
 import type { GroupState } from './state.ts';
-import { masksOf } from './taints.ts';
+import { masksOf, provenanceOf } from './taints.ts';
 
 export const LARGEST_ACCESS = 128;
 
 /** The undefined bits of each byte of the latest access that had any. */
 export const undefinedBits = new Uint8Array(LARGEST_ACCESS + 8);
 const lanes = new DataView(undefinedBits.buffer);
+
+/** Stands for all bits in a lane that was computed. Emitted code undefines a variable afresh with 0xff, which differs. */
+const COMPUTED_BITS = 0xfe;
 
 export const localCell = ({ group, view }: Access, granule: number): number =>
   group.block + view.cells + granule * CELL.size;
@@ -63,21 +66,39 @@ export function keepUndefinedBits({ group, site, view, offset }: Access, address
   }
 }
 
-/** Leaves a read's taints in CONTROL. */
-export function taintLanes(group: GroupState, { size, laneSize }: AccessSite): void {
+/** Whether what was read `skip` bytes into an access had been computed. If so, it is now the launch's last undefined. */
+export function recallComputed(group: GroupState, address: number, skip: number): boolean {
+  const provenance = undefinedBits[skip] === COMPUTED_BITS && group.computed?.get(address + skip);
+  if (provenance) group.launch.lastUndefined = provenance;
+  return Boolean(provenance);
+}
+
+/** Leaves in CONTROL the taints of a read at a real address. */
+export function taintLanes(group: GroupState, { size, laneSize }: AccessSite, address: number): void {
   const { words } = group.heap;
-  for (let lane = 0; lane * laneSize < size; lane++) {
-    const mask = BigInt.asUintN(8 * laneSize, lanes.getBigUint64(lane * laneSize, true));
-    words[(CONTROL.operands >> 2) + 2 * lane] = masksOf(group).taintOf(mask, TAINT.memory);
+  for (let skip = 0, at = CONTROL.operands >> 2; skip < size; skip += laneSize, at += 2) {
+    words[at] = recallComputed(group, address, skip)
+      ? TAINT.memory | TAINT.computed
+      : masksOf(group).taintOf(BigInt.asUintN(8 * laneSize, lanes.getBigUint64(skip, true)), TAINT.memory);
   }
   words[CONTROL.readTaint >> 2] = size === laneSize ? words[CONTROL.operands >> 2] : -1;
 }
 
-/** Sets `undefinedBits` for a write whose lanes together have this taint. */
-export function bitsFromTaints(group: GroupState, { size, laneSize }: AccessSite, taint: number): void {
-  for (let lane = 0; lane * laneSize < size; lane++) {
-    const own = size === laneSize ? taint : group.heap.words[(CONTROL.operands >> 2) + 2 * lane];
-    lanes.setBigUint64(lane * laneSize, masksOf(group).maskOf(own), true);
+/** Sets `undefinedBits` for a write to a real address, whose lanes together have this taint. */
+export function bitsFromTaints(
+  group: GroupState,
+  { size, laneSize, location }: AccessSite,
+  address: number,
+  taint: number,
+): void {
+  for (let skip = 0, at = CONTROL.operands >> 2; skip < size; skip += laneSize, at += 2) {
+    const own = size === laneSize ? taint : group.heap.words[at];
+    lanes.setBigUint64(skip, masksOf(group).maskOf(own), true);
+    group.computed?.delete(address + skip);
+    if (!(own & TAINT.computed)) continue;
+    const { origin, storedAt } = provenanceOf(group, own);
+    (group.computed ??= new Map()).set(address + skip, { origin, storedAt: storedAt ?? location });
+    undefinedBits.fill(COMPUTED_BITS, skip, skip + laneSize);
   }
 }
 

@@ -41,6 +41,14 @@ const mayBeMask = ({ lane: { value } }: Traced): boolean =>
 
 export function combined(context: Context, operator: BinaryOperator, left: Traced, right: Traced): Traced {
   const { type } = left;
+  const { value: divisor } = right.lane;
+  if ((operator === '/' || operator === '%') && !type.float && !type.signed && divisor.kind === 'constant') {
+    const shift = Math.log2(Number(divisor.value));
+    if (Number.isInteger(shift) && shift < 31)
+      return operator === '/'
+        ? combined(context, '>>', left, literal(shift, type))
+        : combined(context, '&', left, literal(2 ** shift - 1, type));
+  }
   const divides = operator === '/' || operator === '%';
   const operands = [left, right].map((each) =>
     divides || each.leaves > MOST_LEAVES / 2 ? leaf(settled(context, each), type) : each,
@@ -74,7 +82,11 @@ export function settled(context: Context, traced: Traced): Lane {
     if (lane.value.kind === 'constant' && lane.taint === ZERO)
       return { type, operator: 'constant', value: BigInt(lane.value.value) };
     if (!leaves.includes(lane)) leaves.push(lane);
-    return { type, operator: 'operand', index: leaves.indexOf(lane) };
+    const operand = { type, operator: 'operand', index: leaves.indexOf(lane) } as const;
+    // A comparison can leave only its lowest bit undefined.
+    return isTruth(lane.value)
+      ? { type, operator: '&', operands: [operand, termOf(literal(1, type))] }
+      : operand;
   };
   const term = termOf(traced);
   const any = anyTaint(leaves);

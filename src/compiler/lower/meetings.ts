@@ -1,6 +1,6 @@
 // Built-ins at which work-items meet. Each stops the work-item; the machine acts once all have arrived.
 
-import { ENUMERATORS } from '../../spec/builtins/constants.ts';
+import { ENUMERATORS, FENCE_FLAGS } from '../../spec/builtins/constants.ts';
 import { FENCE_FLAG_BITS, type Meeting } from '../kernel.ts';
 import { GROUP, RECORD } from '../layout.ts';
 import { type PointerType, sizeOf, UINT } from '../types.ts';
@@ -42,8 +42,17 @@ export function barrier(context: Context, call: Call): Value {
   const wide = scope && known(scope) !== ENUMERATORS.memory_scope_work_group;
   const fenceAs = (order: number): void => fence(context, flags, int(order), scope, call.location);
   if (wide) fenceAs(ENUMERATORS.memory_order_release);
-  const key = or(and(flags, FENCE_FLAG_BITS), scope ? apply('shl', scope, 3) : ZERO);
-  meet(context, call, { kind: 'barrier', ...named(call) }, key);
+  const { name, subGroup } = named(call);
+  // WG-3: with the scope of a sub-group, the whole group waits, but only local memory is ordered for all of it.
+  const narrow = !subGroup && scope && known(scope) === ENUMERATORS.memory_scope_sub_group;
+  const ordered = and(flags, narrow ? FENCE_FLAGS.CLK_LOCAL_MEM_FENCE : FENCE_FLAG_BITS);
+  meet(
+    context,
+    call,
+    { kind: 'barrier', name, subGroup },
+    or(ordered, scope ? apply('shl', scope, 3) : ZERO),
+  );
+  if (narrow) meet(context, call, { kind: 'barrier', name, subGroup: true }, and(flags, FENCE_FLAG_BITS));
   if (wide) fenceAs(ENUMERATORS.memory_order_acquire);
   return [];
 }

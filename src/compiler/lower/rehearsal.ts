@@ -25,32 +25,39 @@ import type { Slice, Slicer } from './slices.ts';
 const ROUNDS = 3;
 
 /**
- * A loop that moves on to other objects, or stores what it has worked out from an earlier read, is searching or
- * retrying. Such loops are too common to pay for a rehearsal.
+ * The statements at which a round is searching or retrying, and not waiting: it moves on to other objects, adds to an
+ * atomic, or stores what it has worked out from an earlier read. A loop that passes one on every round is too common
+ * to pay for a rehearsal.
  */
-function retries({ definitions }: Slicer, { statements, carried }: Slice): boolean {
-  const varies = (expr: Expr, own: AccessSite | null): boolean => {
+function signsOfProgress({ definitions }: Slicer, { statements, carried }: Slice): Set<Statement> {
+  /** What an expression is made from within one round. */
+  const sourcesOf = (expr: Expr): { reads: AccessSite[]; kept: Register[] } => {
     const sources = new Set<Register>();
+    const reads: AccessSite[] = [];
     forEachRegister(expr, (used) => sources.add(used));
     for (const source of sources) {
-      for (const statement of definitions.get(source) ?? []) {
-        const reads = statement.kind === 'set' ? statement.reads : undefined;
-        if (reads && reads !== own) return true;
-        if (!reads) for (const arg of statement.args) forEachRegister(arg, (used) => sources.add(used));
+      for (const statement of carried.includes(source) ? [] : (definitions.get(source) ?? [])) {
+        if (statement.kind === 'set' && statement.reads) reads.push(statement.reads);
+        else for (const arg of statement.args) forEachRegister(arg, (used) => sources.add(used));
       }
     }
-    return carried.some((each) => sources.has(each));
+    return { reads, kept: carried.filter((each) => sources.has(each)) };
   };
-  return [...statements].some((statement) => {
-    if (statement.kind === 'locate') return isAtomic(statement.site) && varies(statement.args[1], null);
-    return statement.kind === 'store' && statement.changes && varies(statement.args[1], statement.changes);
-  });
-}
-
-/** An atomic that adds, as when it takes a job from a queue, always changes memory. */
-function counts({ definitions }: Slicer, { args: [, stored] }: Statement): boolean {
-  const value = stored.kind === 'register' ? definitions.get(stored)?.[0].args[0] : stored;
-  return value?.kind === 'operation' && /\.(add|sub)$/.test(value.name);
+  const signs = new Set<Statement>();
+  for (const statement of statements) {
+    const [, operand] = statement.args;
+    if (statement.kind === 'locate' && isAtomic(statement.site)) {
+      const { reads, kept } = sourcesOf(operand);
+      if (reads.length) signs.add(statement);
+      for (const step of kept.flatMap((each) => definitions.get(each)!)) signs.add(step);
+    } else if (statement.kind === 'store' && statement.changes) {
+      const { reads, kept } = sourcesOf(operand);
+      const stored = operand.kind === 'register' ? definitions.get(operand)?.[0].args[0] : operand;
+      const adds = stored?.kind === 'operation' && /\.(add|sub)$/.test(stored.name);
+      if (adds || kept.length || reads.some((site) => site !== statement.changes)) signs.add(statement);
+    }
+  }
+  return signs;
 }
 
 /** Yields the block that the rehearsal starts in, or null if the loop cannot be a wait. It ends in `after`. */
@@ -63,7 +70,8 @@ export function rehearse(
   const { header, body } = slicer.loop;
   const { carried } = slice;
   const atomics = slice.reads.filter(isAtomic);
-  if (spin.meets || !atomics.length || retries(slicer, slice)) return null;
+  if (spin.meets || !atomics.length) return null;
+  const progress = signsOfProgress(slicer, slice);
   const targetsOf = (block: Block): Block[] =>
     slice.branches.has(block)
       ? block.exit.targets.map((next) => (next === header ? slicer.again : next))
@@ -92,6 +100,13 @@ export function rehearse(
     for (const statement of block.statements.filter((each) => slice.statements.has(each))) {
       const args = statement.args.map(twin);
       const results = statement.results.map((result) => twins.get(result)!);
+      const isRehearsed =
+        ['locate', 'set', 'call'].includes(statement.kind) ||
+        (statement.kind === 'store' && statement.changes);
+      if (!isRehearsed || progress.has(statement)) {
+        tail.exit = jumpTo(after);
+        return;
+      }
       if (statement.kind === 'locate') {
         const service = { kind: 'earlier-value', access: statement.site, location: spin.location } as const;
         // On nothing but the latest values, the loop itself will show whether it waits.
@@ -103,13 +118,10 @@ export function rehearse(
           results: [results[0]],
         });
         giveUpIf(apply('eq', results[0], 0));
-      } else if (statement.kind === 'store' && statement.changes && !counts(slicer, statement)) {
+      } else if (statement.kind === 'store') {
         giveUpIf(apply('ne', load(`${args[1].type}.load`, args[0]), args[1]));
-      } else if (statement.kind === 'set' || statement.kind === 'call') {
-        tail.statements.push({ ...statement, args, results });
       } else {
-        tail.exit = jumpTo(after);
-        return;
+        tail.statements.push({ ...statement, args, results });
       }
     }
     const targets = targetsOf(block).map((next) => copies.get(next) ?? after);

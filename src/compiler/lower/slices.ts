@@ -13,7 +13,8 @@ import {
   type Register,
   type Statement,
 } from './ir.ts';
-import { add, and, apply, field, ONE, or, substitute, ZERO } from './operations.ts';
+import { add, and, apply, field, keyOf, known, ONE, or, substitute, ZERO } from './operations.ts';
+import { isAtomic } from './regions.ts';
 import { type Definitions, definitionsIn } from './simplify.ts';
 
 type Locate = Statement & { kind: 'locate' };
@@ -140,6 +141,10 @@ export class Slicer {
       if (apart && reads && isShared(reads.region)) {
         if (reads.kind === 'atomic-write')
           this.stores.filter((store) => store.kind === 'store' && store.changes === reads).forEach(take);
+      } else if (reads && isAtomic(reads) && !memories.has(memory)) {
+        this.stores
+          .filter((store) => this.memoryOf(store) === memory && !this.areApart(store, statement))
+          .forEach(take);
       } else if (memory && !memories.has(memory)) {
         memories.add(memory);
         this.stores.filter((store) => this.memoryOf(store) === memory).forEach(take);
@@ -182,6 +187,20 @@ export class Slicer {
       }
     }
     return any;
+  }
+
+  /** Whether two accesses lie at fixed distances from one address, as a lock and a counter beside it do, and do not meet. */
+  private areApart(...accesses: Statement[]): boolean {
+    const [a, b] = accesses.map((access) => {
+      const locate = this.locateOf(access);
+      if (!locate || locate.args[0].kind !== 'object' || locate.args[1].lifetime > LIFETIME.group)
+        return null;
+      const [view, offset] = locate.args;
+      const start = offset.kind === 'operation' && offset.name === 'i32.add' ? known(offset.args[1]) : null;
+      const base = start === null || !('args' in offset) ? offset : offset.args[0];
+      return { base: keyOf(view) + keyOf(base), start: start ?? 0, end: (start ?? 0) + locate.site.size };
+    });
+    return a !== null && a.base === b?.base && (a.end <= b.start || b.end <= a.start);
   }
 
   /** Null unless they are the same in every iteration. */
