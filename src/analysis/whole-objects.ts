@@ -222,6 +222,7 @@ export class WholeObjects {
     const { trace, findings } = this.judgement;
     if (user.first < mapping.first && this.races.race(user.first, mapping.first)) return;
     const { name } = mapping.allocation.owner;
+    this.races.contested.add(user.allocation.owner.name);
     const mapLine = commandLocation(trace, mapping.first);
     const unmapLines = mapping.last === NONE ? [] : [commandLocation(trace, mapping.last)];
     let fix = `unmap '${name}' before enqueuing it`;
@@ -234,7 +235,7 @@ export class WholeObjects {
       message: `${commandAt(trace, user.first)} can ${user.writes ? 'write' : 'read'} '${user.allocation.owner.name}' while ${user.allocation === mapping.allocation ? 'it' : `'${name}'`} is mapped for ${mapping.writes ? 'writing' : 'reading'} (${place(mapLine)}), and one mapped byte makes the whole object the host's`,
       fix,
       locations: [commandLocation(trace, user.first), mapLine, ...unmapLines],
-      commands: [user.first, mapping.first],
+      commands: [user.first, mapping.first, mapping.last].filter((command) => command !== NONE),
       label: `${name}, mapped`,
     });
   }

@@ -5,9 +5,8 @@ import { API, type ApiName } from '../../spec/api/index.ts';
 import type { ApiFunction, Parameter } from '../../spec/api/parameters.ts';
 import { isScriptParameter } from '../../spec/api/script-signature.ts';
 import type { Call, Edit, Source } from './source.ts';
+import { QueueText, type Dialect, type Spot } from './spot.ts';
 import type { Span, Statement } from './statements.ts';
-
-type Dialect = 'script' | 'c' | 'bindings';
 
 /** An expression for a command's event, and the edits that make it exist. */
 export interface EventUse {
@@ -24,12 +23,20 @@ const FLAGS: Record<string, string> = {
   false: 'true',
   0: 'CL_TRUE',
 };
+const METHODS: Partial<Record<ApiName, string>> = {
+  clWaitForEvents: 'wait|[wW]aitForEvents',
+  clSetEventCallback: 'setCallback',
+};
 const RECEIVER = /((?:\w+(?:\[[^\]]*\])*(?:\.|->))+)$/;
+/** Such an expression might not mean the same thing twice. */
+const CHANGES = /\+\+|--|=|\w\s*\([^)]|\n/;
+/** A longer wait list is not written out anew. */
+const MAX_LISTED = 4;
 const ASSIGNED = /^(?:(?:const|let|var)\s+)?([\w$.]+(?:\[[^\]]*\])*)\s*(?::[^=]+)?=\s*$/;
 
 export function findHostCall(source: Source, line: number, name: ApiName): HostCall | undefined {
   const direct = source.callAt(line, name);
-  const method = name === 'clWaitForEvents' ? 'wait|[wW]aitForEvents' : name[2].toLowerCase() + name.slice(3);
+  const method = METHODS[name] ?? name[2].toLowerCase() + name.slice(3);
   const call = direct ?? (source.isScript ? undefined : source.callAt(line, method));
   const statement = call && source.around(call.start)[0];
   if (!call || !statement) return undefined;
@@ -39,10 +46,10 @@ export function findHostCall(source: Source, line: number, name: ApiName): HostC
 export class HostCall {
   constructor(
     readonly source: Source,
-    private readonly name: ApiName,
+    readonly name: ApiName,
     private readonly call: Call,
     readonly statement: Statement,
-    private readonly dialect: Dialect,
+    readonly dialect: Dialect,
   ) {}
 
   get line(): number {
@@ -55,22 +62,36 @@ export class HostCall {
     return flag !== undefined && /^(CL_TRUE|CL_BLOCKING|true|1)$/.test(this.source.textOf(flag));
   }
 
-  /** A statement that acts on this call's queue. */
-  onQueue(action: 'flush' | 'finish' | 'barrier'): string | undefined {
-    const { source, call } = this;
-    if (this.dialect === 'bindings') {
-      const receiver = RECEIVER.exec(source.codeOf({ start: this.statement.start, end: call.start }))?.[1];
-      return receiver && `${receiver}${action === 'barrier' ? 'enqueueBarrierWithWaitList' : action}();`;
-    }
-    const queue = call.args[0] && source.textOf(call.args[0]);
-    // Such an expression might not mean the same queue twice.
-    if (!queue || /\+\+|--|=|\w\s*\([^)]|\n/.test(queue)) return undefined;
-    if (action !== 'barrier') return `${action === 'flush' ? 'clFlush' : 'clFinish'}(${queue});`;
-    return `clEnqueueBarrierWithWaitList(${queue}${this.dialect === 'c' ? ', 0, NULL, NULL' : ''});`;
+  get start(): number {
+    return this.call.start;
+  }
+
+  /** Undefined if its queue cannot be named a second time. */
+  get spot(): Spot | undefined {
+    const { source, statement, call, dialect } = this;
+    const queue =
+      dialect === 'bindings'
+        ? RECEIVER.exec(source.codeOf({ start: statement.start, end: call.start }))?.[1]
+        : call.args[0] && source.textOf(call.args[0]);
+    return queue && !CHANGES.test(queue)
+      ? { source, statement, queue: new QueueText(queue, dialect) }
+      : undefined;
+  }
+
+  /** The text of an argument, counted from the one after the queue. */
+  operand(index: number): string | undefined {
+    const argument: Span | undefined = this.call.args[index + Number(this.dialect !== 'bindings')];
+    return argument && this.source.textOf(argument);
   }
 
   waitFor(event: string): string {
+    if (this.dialect === 'bindings') return `${event}.wait();`;
     return `clWaitForEvents(${this.dialect === 'script' ? `[${event}]` : `1, &${event}`});`;
+  }
+
+  respelled(old: RegExp, text: string): Edit[] | undefined {
+    const argument = this.call.args.find((each) => old.test(this.source.textOf(each)));
+    return argument && [this.source.replace(argument, text)];
   }
 
   madeBlocking(): Edit[] | undefined {
@@ -88,9 +109,8 @@ export class HostCall {
   /** The event that the program keeps already, or else a new one called about `wanted`. */
   event(wanted: string): EventUse | undefined {
     const { source, statement, call } = this;
-    let fresh = wanted;
-    for (let n = 2; new RegExp(`\\b${fresh}\\b`).test(source.text); n++) fresh = `${wanted}${n}`;
-    if (!statement.block || this.dialect === 'bindings') return undefined;
+    const fresh = source.freshName(wanted);
+    if (!statement.block) return undefined;
 
     if (this.dialect === 'script') {
       const before = source.codeOf({ start: statement.start, end: call.start });
@@ -100,58 +120,102 @@ export class HostCall {
       const variable = ASSIGNED.exec(before)?.[1];
       return variable ? { event: variable + field, edits: [] } : undefined;
     }
-    const out = this.argument('event-out');
-    if (!out) return undefined;
-    const spelled = source.textOf(out);
+    const index = this.dialect === 'c' ? this.indexOf('event-out') : this.indexOf('list') + 1;
+    const spelled = this.spelling(index);
+    if (this.indexOf('list') < 0) return undefined;
     if (!NULL.test(spelled)) {
       const variable = /^&\s*([\w.>[\]-]+)$/.exec(spelled)?.[1];
       return variable && !variable.includes('--') ? { event: variable, edits: [] } : undefined;
     }
+    const isC = this.dialect === 'c';
     const edits = [
-      ...source.beside(statement, 'before', `cl_event ${fresh};`),
-      source.replace(out, `&${fresh}`),
+      ...source.beside(statement, 'before', `${isC ? 'cl_event' : 'cl::Event'} ${fresh};`),
+      this.given(index, `&${fresh}`),
     ];
-    return { event: fresh, edits, release: `clReleaseEvent(${fresh});` };
+    return { event: fresh, edits, release: isC ? `clReleaseEvent(${fresh});` : undefined };
   }
 
   waitingFor(event: string): Edit[] | undefined {
-    const { source, call } = this;
     const index = this.indexOf('list');
-    if (index < 0 || this.dialect === 'bindings') return undefined;
-    const list = call.args.at(index);
+    if (index < 0) return undefined;
+    if (this.dialect === 'script') return [this.listedInScript(index, event)];
+    return this.dialect === 'c' ? this.listedInC(index, event) : this.listedInBindings(index, event);
+  }
 
-    if (this.dialect === 'c') {
-      const array = call.args.at(index + 1);
-      if (!list || !array) return undefined;
-      const [count, events] = [source.textOf(list), source.textOf(array)];
-      if (count === '0' && NULL.test(events))
-        return [source.replace(list, '1'), source.replace(array, `&${event}`)];
-      // C++ has no compound literals.
-      if (count !== '1' || !events.startsWith('&') || !source.file.endsWith('.c')) return undefined;
-      return [source.replace(list, '2'), source.replace(array, `(cl_event[]){${events.slice(1)}, ${event}}`)];
-    }
-    if (!list)
-      return [
-        source.insert(call.args.at(-1)!.end, `${', null'.repeat(index - call.args.length)}, [${event}]`),
-      ];
-    const events = source.textOf(list);
-    if (NULL.test(events) || /^\[\s*\]$/.test(events)) return [source.replace(list, `[${event}]`)];
+  private listedInScript(index: number, event: string): Edit {
+    const { source } = this;
+    const events = this.spelling(index);
+    if (NULL.test(events) || /^\[\s*\]$/.test(events)) return this.given(index, `[${event}]`);
+    const list = this.call.args[index];
     const listed = /^\[([^]*?),?\s*\]$/.exec(source.codeOf(list))?.[1];
-    if (listed) return [source.insert(list.start + 1 + listed.length, `, ${event}`)];
-    return [source.replace(list, `[...${events}, ${event}]`)];
+    return listed
+      ? source.insert(list.start + 1 + listed.length, `, ${event}`)
+      : source.replace(list, `[...${events}, ${event}]`);
+  }
+
+  private listedInC(index: number, event: string): Edit[] | undefined {
+    const { source, statement } = this;
+    const [count, array] = [Number(this.spelling(index)), this.spelling(index + 1)];
+    if (count === 0) return [this.given(index, '1'), this.given(index + 1, `&${event}`)];
+    const isOne = count === 1 && array.startsWith('&');
+    if (!isOne && !(count <= MAX_LISTED && /^\w+$/.test(array))) return undefined;
+    const listed = isOne ? [array.slice(1)] : Array.from({ length: count }, (_, i) => `${array}[${i}]`);
+    const events = `{${[...listed, event].join(', ')}}`;
+    const counted = this.given(index, String(count + 1));
+    if (source.file.endsWith('.c')) return [counted, this.given(index + 1, `(cl_event[])${events}`)];
+    // C++ has no compound literals.
+    const name = source.freshName('wait_list');
+    return [
+      ...source.beside(statement, 'before', `cl_event ${name}[] = ${events};`),
+      counted,
+      this.given(index + 1, name),
+    ];
+  }
+
+  private listedInBindings(index: number, event: string): Edit[] | undefined {
+    const { source, statement } = this;
+    const list = this.spelling(index);
+    const vector = /^&\s*(\w+)$/.exec(list)?.[1];
+    if (vector) return source.beside(statement, 'before', `${vector}.push_back(${event});`);
+    if (!NULL.test(list)) return undefined;
+    const name = source.freshName('wait_list');
+    return [
+      ...source.beside(statement, 'before', `std::vector<cl::Event> ${name}{${event}};`),
+      this.given(index, `&${name}`),
+    ];
+  }
+
+  /** An argument that is left out reads as null. */
+  private spelling(index: number): string {
+    const argument: Span | undefined = this.call.args[index];
+    return argument ? this.source.textOf(argument) : 'null';
+  }
+
+  /** Sets an argument, and those before it that were left out. */
+  private given(index: number, text: string): Edit {
+    const { args, end } = this.call;
+    if (index < args.length) return this.source.replace(args[index], text);
+    const listAt = this.indexOf('list');
+    const defaults = Array.from({ length: index - args.length }, (_, i) =>
+      this.dialect === 'script' ? 'null' : args.length + i < listAt ? 'cl::NullRange' : 'nullptr',
+    );
+    return this.source.insert(
+      args.at(-1)?.end ?? end - 1,
+      `${args.length > 0 ? ', ' : ''}${[...defaults, text].join(', ')}`,
+    );
   }
 
   private argument(kind: Parameter['kind']): Span | undefined {
     return this.call.args[this.indexOf(kind)];
   }
 
-  /** The position of the last parameter of a kind, or -1. Of the bindings' own order, only the flag's is known. */
+  /** The position of the last parameter of a kind, or -1. The bindings take what a script does, but the queue. */
   private indexOf(kind: Parameter['kind']): number {
     const { parameters }: ApiFunction = API[this.name];
     const index = parameters.findLastIndex((parameter) => parameter.kind === kind);
     if (index < 0) return -1;
     const earlier = parameters.slice(0, index);
     if (this.dialect === 'c') return earlier.flatMap(expandToC).length;
-    return this.dialect === 'script' ? earlier.filter(isScriptParameter).length : index - 1;
+    return earlier.filter(isScriptParameter).length - Number(this.dialect === 'bindings');
   }
 }

@@ -1,41 +1,71 @@
-// Edits of a kernel that may supply a missing order: a fence flag, a work-group barrier or an enqueue flag.
+// Edits of a kernel that may order its work-items: a fence flag, a work-group barrier, or a wait for an async copy.
 
 import type { Finding } from '../../trace/finding.ts';
 import type { Location } from '../../trace/location.ts';
-import { addStatement, type Proposal, type Sources } from './proposal.ts';
+import { atomicProposals } from './atomic-proposals.ts';
+import { addStatement, type Proposal, type Proposals, type Sources } from './proposal.ts';
 import type { Source } from './source.ts';
 import type { Statement } from './statements.ts';
 
-const WAIT_KERNEL = 'CLK_ENQUEUE_FLAGS_WAIT_KERNEL';
 const MAX_BARRIERS = 6;
+const UPDATE = /^(if\s*\([^;{]*?\)\s*)?\{?\s*((\w+)\[[^;=]*\])\s*([-+*|&^]?=)\s*([^;]+);\s*\}?$/;
 
-export function kernelProposals({ kind, rule, fix, locations }: Finding, sources: Sources): Proposal[] {
-  const kernelAt = ({ file, line }: Location): Source => sources(file).kernelAt(line);
-  const last = locations.at(-1);
-  if (!last) return [];
-  if (kind === 'child-race' && rule !== 'DEV-6')
-    return locations
-      .toReversed()
-      .flatMap((at) => enqueueFlag(kernelAt(at), at))
-      .slice(0, 1);
-
-  // The advice names a flag just where a barrier can help, and knows which memory is fought over.
-  const flag = kind === 'work-item-race' && fix?.match(/CLK_\w+_MEM_FENCE/)?.[0];
-  if (!flag) return [];
-  if (rule === 'WG-3') return fenceFlag(kernelAt(last), last, flag);
-  const [a, b] = [locations[0], last].sort((x, y) => x.line - y.line);
-  return barriers(kernelAt(b), a.file === b.file ? a : b, b, `barrier(${flag});`);
+/** For a `work-item-race`. Its advice says what can help, and knows which memory is fought over. */
+export function* kernelProposals({ rule, fix = '', locations }: Finding, sources: Sources): Proposals {
+  const last = locations.at(-1)!;
+  const source = sources(last.file).kernelAt(last.line);
+  const [a, b] = [locations[0].file === last.file ? locations[0] : last, last].sort(
+    (x, y) => x.line - y.line,
+  );
+  const fence = /atomic_work_item_fence\(.*\)/.exec(fix)?.[0];
+  const flag = /CLK_\w+_MEM_FENCE/.exec(fix)?.[0];
+  if (fence) return yield* barriers(source, { ...b, line: b.line - 1 }, b, `${fence};`);
+  if (fix.includes('wait_group_events')) return yield* copyWaits(source, last, locations[0]);
+  if (flag && rule === 'WG-3') return yield* fenceFlag(source, last, flag);
+  yield* atomicProposals(locations, sources);
+  if (!flag) return;
+  yield* barriers(source, a, b, `barrier(${flag});`);
+  if (fix.includes('read it into a variable')) yield splitUpdate(source, last, `barrier(${flag});`);
 }
 
-function enqueueFlag(source: Source, { line }: Location): Proposal[] {
-  const flag = source.callAt(line, 'enqueue_kernel')?.args[1];
-  if (!flag || !/^(CLK_ENQUEUE_FLAGS_\w+|0)$/.test(source.textOf(flag))) return [];
-  return [
-    {
-      title: `Enqueue the child on line ${line} with ${WAIT_KERNEL}`,
-      edits: [source.replace(flag, WAIT_KERNEL)],
-    },
-  ];
+/** `if (c) t[i] += t[i - 1];` reads what a neighbour writes, so the barrier belongs in the middle of it. */
+function splitUpdate(source: Source, { line, column }: Location, barrier: string): Proposal | undefined {
+  const around = source.around(source.offsetOf(line, column));
+  const branch = around.slice(0, 3).find(({ kind }) => kind === 'branch');
+  const statement = branch ?? around[0];
+  const [, condition, target, array, operator, value] =
+    UPDATE.exec(statement ? source.textOf(statement) : '') ?? [];
+  const declaration = new RegExp(
+    `((?:unsigned\\s+)?\\w+)\\s*(?:\\*\\s*(?:restrict\\s+)?|\\s)${array}\\s*[[,)=]`,
+  );
+  const type = array && declaration.exec(source.codeOf(around.at(-1)!))?.[1];
+  if (!type || !statement.block) return undefined;
+  const name = source.freshName('operand');
+  const guard = condition ? `${condition.trim()} ` : '';
+  const reading = guard
+    ? [`${type} ${name} = 0;`, `${guard}${name} = ${value};`]
+    : [`${type} ${name} = ${value};`];
+  return {
+    title: `Read first on line ${line}, and write after a ${barrier.slice(0, -1)}`,
+    edits: [
+      ...[...reading, barrier].flatMap((added) => source.beside(statement, 'before', added)),
+      source.replace(statement, `${guard}${target} ${operator} ${name};`),
+    ],
+  };
+}
+
+function* copyWaits(source: Source, copy: Location, use: Location): Proposals {
+  const call = source.callAt(copy.line, 'async_work_group_\\w*copy');
+  if (!call) return;
+  const [statement] = source.around(call.start);
+  const head = source.codeOf({ start: statement.start, end: call.start });
+  const event = head ? /(\w+(?:\[[^\]]*\])*)\s*=\s*$/.exec(head)?.[1] : source.freshName('copied');
+  if (!event) return;
+  const naming = head ? [] : [source.insert(call.start, `event_t ${event} = `)];
+  const wait = `wait_group_events(1, &${event});`;
+  const nearUse = use.line > copy.line ? barriers(source, copy, use, wait).slice(0, 1) : [];
+  for (const { title, edits } of [...nearUse, addStatement(source, statement, 'after', wait)])
+    yield { title, edits: [...edits, ...naming] };
 }
 
 function fenceFlag(source: Source, { line }: Location, flag: string): Proposal[] {
@@ -66,6 +96,11 @@ function barriers(source: Source, a: Location, b: Location, barrier: string): Pr
     ...apart.slice(0, 1).map((statement) => ({ statement, side: 'before' as const })),
     ...looping.map((statement) => ({ statement, side: 'after' as const })),
     ...apart.slice(1).map((statement) => ({ statement, side: 'before' as const })),
+    // `b` may be the condition of the loop.
+    ...source
+      .around(first)
+      .filter(({ block }, i, all) => block && all[i + 2] === around[0] && around[0].kind === 'loop')
+      .map((statement) => ({ statement, side: 'before' as const })),
   ];
   // Within a branch, a barrier is likely to diverge.
   return tries

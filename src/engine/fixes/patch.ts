@@ -1,3 +1,4 @@
+import type { Finding } from '../../trace/finding.ts';
 import type { Location } from '../../trace/location.ts';
 import type { Replay } from '../verify/verification.ts';
 import type { Repair } from './advice.ts';
@@ -25,6 +26,10 @@ export class Patch {
     });
     const [{ file, start, text }] = sorted;
     this.location = { file, line: sources(file).lines.lineAt(start) + Number(/^[\r\n]/.test(text)) };
+  }
+
+  moveFinding(finding: Finding): Finding {
+    return { ...finding, locations: finding.locations.map((location) => this.moveLine(location)) };
   }
 
   moveLine({ file, line }: Location): Location {

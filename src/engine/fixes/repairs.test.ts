@@ -133,6 +133,80 @@ clFinish(a);`;
   });
 });
 
+describe('a call that is missing, early or late', () => {
+  const FILL = 'clEnqueueNDRangeKernel(a, fill, null, [8])';
+  const READ = 'clEnqueueReadBuffer(a, buf, CL_TRUE, 0, 32, out)';
+  const MAP = 'clEnqueueMapBuffer(a, buf, CL_TRUE, CL_MAP_WRITE, 0, 32)';
+  const UNMAP = 'clEnqueueUnmapMemObject(a, buf, view)';
+  const GATED = [
+    'const gate = clCreateUserEvent(context)',
+    'clEnqueueNDRangeKernel(a, fill, null, [8], null, [gate])',
+    READ,
+  ];
+  const OWN = [
+    'const own = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 32, out)',
+    'clSetKernelArg(fill, 0, own)',
+  ];
+  const RUN = ['const run = (queue, list) => clEnqueueNDRangeKernel(queue, fill, null, [8], null, list)'];
+
+  test.each([
+    ['Add clFinish(a) after line 3', [...RUN, 'run(a)', 'run(b)', 'clFinish(a), clFinish(b)']],
+    ['Add clFlush(a) after line 3', [...RUN, 'const first = run(a)', 'run(b, [first])', 'clFinish(b)']],
+    [
+      'Move the clSetUserEventStatus on line 5 to before line 4',
+      [...GATED, 'clSetUserEventStatus(gate, CL_COMPLETE)'],
+    ],
+    ['Add clSetUserEventStatus(gate, CL_COMPLETE) before line 4', GATED],
+    [
+      'Move the clReleaseMemObject on line 3 to after line 4',
+      [FILL, 'clReleaseMemObject(buf)', READ, 'out[0]'],
+    ],
+    [
+      'Move the clEnqueueUnmapMemObject on line 4 to before line 3',
+      [`const view = ${MAP}`, FILL, UNMAP, READ],
+    ],
+    [`Add ${UNMAP} before line 3`, [`const view = ${MAP}`, FILL, 'clFinish(a)']],
+    [
+      'Unmap before line 3, and map again after it',
+      [`let view = ${MAP}`, FILL, 'console.log(new Int32Array(view)[0])', UNMAP, 'clFinish(a)'],
+    ],
+    [
+      'Move the clEnqueueUnmapMemObject on line 3 to after line 4',
+      [`const view = ${MAP}`, UNMAP, 'new Int32Array(view).fill(1)', READ],
+    ],
+    [
+      'Add clEnqueueReadBuffer(a, own, CL_TRUE, 0, 32, out) before line 6',
+      [...OWN, FILL, 'clFinish(a)', 'console.log(out[0])'],
+    ],
+    [
+      'Add clEnqueueWriteBuffer(a, own, CL_TRUE, 0, 32, out) before line 5',
+      [...OWN, 'out[0] = 1', FILL, 'clFinish(a)'],
+    ],
+    [
+      'Register the callback on line 4 for CL_COMPLETE',
+      [
+        FILL,
+        `const read = ${READ.replace('TRUE', 'FALSE')}`,
+        'clSetEventCallback(read, CL_RUNNING, () => out[0])',
+        'clFinish(a)',
+      ],
+    ],
+    [
+      "Make the read of 'buf' on line 3 blocking; then add clFlush(a) after line 2",
+      [
+        `const filled = ${FILL}`,
+        'clEnqueueReadBuffer(b, buf, CL_FALSE, 0, 32, out, [filled])',
+        'console.log(out[0])',
+      ],
+    ],
+  ])('%s', async (title, lines) => {
+    const { advice } = await adviceOn(scriptScenario(`${SET_UP}${lines.join(';\n')};`, { kernels: KERNELS }));
+    expect(Object.values(advice.repairs)).toContainEqual(
+      expect.objectContaining({ title, verdict: 'correct' }),
+    );
+  });
+});
+
 describe('in a kernel', () => {
   const LAUNCH = `clSetKernelArg(k, 0, buf);
 clEnqueueNDRangeKernel(a, k, null, [8], [8]);
@@ -158,10 +232,77 @@ clFinish(a);`;
     expect(await kernelRepairs(body)).toEqual([['+    barrier(CLK_LOCAL_MEM_FENCE);', 'correct']]);
   });
 
+  test('a scan in place is split round a barrier', async () => {
+    const body = `  tile[i] = i;
+  for (int step = 1; step < 8; step *= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (i >= step)
+      tile[i] += tile[i - step];
+  }`;
+    expect((await kernelRepairs(body))[0].filter((line) => line[0] !== '-')).toEqual([
+      '+    int operand = 0;',
+      '+    if (i >= step) operand = tile[i - step];',
+      '+    barrier(CLK_LOCAL_MEM_FENCE);',
+      '+    if (i >= step) tile[i] += operand;',
+      'correct',
+    ]);
+  });
+
+  test("a loop's condition is kept from the next turn", async () => {
+    const body = `  int turns = 2;
+  do {
+    if (i == 0) tile[0] = turns;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    turns--;
+  } while (tile[0] != 0);`;
+    expect(await kernelRepairs(body)).toContainEqual(['+    barrier(CLK_LOCAL_MEM_FENCE);', 'correct']);
+  });
+
   test('a barrier gets the flag that it lacks', async () => {
     const body = '  tile[i] = i;\n  barrier(CLK_GLOBAL_MEM_FENCE);\n  out[i] = tile[7 - i];';
     expect((await kernelRepairs(body))[0].slice(1)).toEqual([
       '+  barrier(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE);',
+      'correct',
+    ]);
+  });
+
+  test('an async copy gets an event, and a wait ahead of the use', async () => {
+    const body = '  async_work_group_copy(tile, out, 8, 0);\n  int x = tile[i];';
+    expect(await kernelRepairs(body)).toContainEqual(
+      expect.arrayContaining([
+        '+  event_t copied = async_work_group_copy(tile, out, 8, 0);',
+        '+  wait_group_events(1, &copied);',
+        'correct',
+      ]),
+    );
+  });
+
+  test.each([
+    ['memory_scope_device', 'atomic_store_explicit(flag, i, memory_order_relaxed, memory_scope_work_item);'],
+    [
+      'memory_order_acquire',
+      `if (i == 0) { out[1] = 1; atomic_store_explicit(flag, 1, memory_order_relaxed); }
+  else if (i == 1 && atomic_load_explicit(flag, memory_order_relaxed) == 1) out[2] = out[1];`,
+    ],
+  ])('atomics that promise too little get %s', async (word, body) => {
+    const start =
+      '  global atomic_int *flag = (global atomic_int *)out;\n  if (i == 0) out[0] = 0;\n  barrier(CLK_GLOBAL_MEM_FENCE);\n  ';
+    const [repair] = await kernelRepairs(start + body);
+    expect(repair.filter((line) => line[0] === '+').join()).toContain(word);
+    expect(repair.at(-1)).not.toBe('faulty');
+  });
+
+  test('a child gets an event, and its sibling a wait list', async () => {
+    const child = (step: string) =>
+      `  enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), ^{ out[i] = ${step}; });`;
+    const script = `clCreateCommandQueueWithProperties(context, device, [CL_QUEUE_PROPERTIES,
+  CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT]);\nconst k = kernel('k');\n${LAUNCH}`;
+    const kernels = `${KERNELS}\nkernel void k(global int* out) {\n  int i = get_local_id(0);\n${child('1')}\n${child('2')}\n}`;
+    expect((await repairsOf(script, { kernels }))[0].filter((line) => line[0] !== '-')).toEqual([
+      '+  clk_event_t child_done;',
+      `+${child('1').replace('^', '0, NULL, &child_done, ^')}`,
+      `+${child('2').replace('^', '1, &child_done, NULL, ^')}`,
+      '+  release_event(child_done);',
       'correct',
     ]);
   });

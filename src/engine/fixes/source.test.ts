@@ -16,7 +16,7 @@ test('a method of the C++ bindings gives its queue and its flag', () => {
     'void f() {\n  gpus[i]->queue.enqueueReadBuffer(buffer, false, 0, 4, &x);\n}',
   );
   const call = findHostCall(source, 2, 'clEnqueueReadBuffer')!;
-  expect(call.onQueue('flush')).toBe('gpus[i]->queue.flush();');
+  expect(call.spot.queue.flush).toBe('gpus[i]->queue.flush();');
   expect(edited(source, call.madeBlocking())).toContain('(buffer, true, 0');
 });
 
@@ -40,7 +40,7 @@ test.each([
 
 test('a queue that is picked with a side effect is not named again', () => {
   const source = new Source('a.c', 'void f() { clEnqueueTask(queues[n++], k, 0, 0, 0); }');
-  expect(findHostCall(source, 1, 'clEnqueueTask')!.onQueue('flush')).toBeUndefined();
+  expect(findHostCall(source, 1, 'clEnqueueTask')!.spot).toBeUndefined();
 });
 
 test.each([
@@ -64,4 +64,23 @@ test('any text splits into statements that lie within it', () => {
     seed: 1,
     numRuns: 2000,
   });
+});
+
+test('the C++ bindings get an event and a wait list, after the arguments that were left out', () => {
+  const source = new Source('a.cpp', 'void f() {\n  q.enqueueNDRangeKernel(k, cl::NullRange, 8);\n}');
+  const call = findHostCall(source, 2, 'clEnqueueNDRangeKernel')!;
+  expect(edited(source, call.event('done').edits)).toContain(
+    'cl::Event done;\n  q.enqueueNDRangeKernel(k, cl::NullRange, 8, cl::NullRange, nullptr, &done);',
+  );
+  expect(edited(source, call.waitingFor('e'))).toContain(
+    'std::vector<cl::Event> wait_list{e};\n  q.enqueueNDRangeKernel(k, cl::NullRange, 8, cl::NullRange, &wait_list);',
+  );
+});
+
+test.each([
+  ['a.c', 'clEnqueueTask(q, k, 3, (cl_event[]){two[0], two[1], e}, NULL);'],
+  ['a.cpp', 'cl_event wait_list[] = {two[0], two[1], e}; clEnqueueTask(q, k, 3, wait_list, NULL);'],
+])('a wait list in %s is made longer', (file, expected) => {
+  const source = new Source(file, 'void f() { clEnqueueTask(q, k, 2, two, NULL); }');
+  expect(edited(source, findHostCall(source, 1, 'clEnqueueTask')!.waitingFor('e'))).toContain(expected);
 });

@@ -5,7 +5,7 @@
 
 import { LineIndex } from '../../hosts/line-index.ts';
 import { codeOf, kernelInLiterals } from './masks.ts';
-import { statementsOf, type Span, type Statement } from './statements.ts';
+import { holds, statementsOf, type Span, type Statement } from './statements.ts';
 
 export interface Edit extends Span {
   file: string;
@@ -22,9 +22,12 @@ const BLANK_OR_COMMENT = /^\s*(\/\/.*|\/\*.*\*\/\s*)?$/;
 const LITERAL_HEAD = /^\s*["']\s*$/;
 const LITERAL_TAIL = /^\s*\\n["']\s*\+?\s*\\?$/;
 
+const FUNCTION_NAME = /(\w+)\s*\(/;
+const ARROW_NAME = /(\w+)\s*=\s*(?:\([^()]*\)[^=;]*|\w+\s*)=>/g;
+
 export class Source {
   readonly lines: LineIndex;
-  private statements?: Statement[];
+  private parsed?: Statement[];
 
   constructor(
     readonly file: string,
@@ -45,6 +48,10 @@ export class Source {
     return isQuoted ? new Source(this.file, this.text, false, code) : this;
   }
 
+  isKernelAt(line: number): boolean {
+    return this.file.endsWith('.cl') || this.kernelAt(line) !== this;
+  }
+
   textOf({ start, end }: Span): string {
     return this.text.slice(start, end);
   }
@@ -59,22 +66,73 @@ export class Source {
     return span.start + (column ? column - 1 : Math.max(0, this.codeOf(span).search(/\w/)));
   }
 
-  /** The statements that hold an offset, innermost first. */
-  around(offset: number): Statement[] {
-    this.statements ??= statementsOf(this.code, this.isScript);
-    return this.statements.filter(({ start, end }) => start <= offset && offset < end);
+  get whole(): Span {
+    return { start: 0, end: this.text.length };
   }
 
-  /** The only call of that name in the statement on this line. `name` is a regular expression. */
-  callAt(line: number, name: string): Call | undefined {
-    const span = this.lineSpan(line);
+  mentions(word: string, within: Span = this.whole): boolean {
+    return new RegExp(`(?<![\\w$])${word.replaceAll('$', '\\$&')}(?![\\w$])`).test(this.codeOf(within));
+  }
+
+  freshName(wanted: string): string {
+    let fresh = wanted;
+    for (let n = 2; this.mentions(fresh); n++) fresh = `${wanted}${n}`;
+    return fresh;
+  }
+
+  reaches({ start, end }: Span, line: number): boolean {
+    return this.lines.lineAt(start) <= line && line <= this.lines.lineAt(end - 1);
+  }
+
+  /** The statements that hold an offset, innermost first. */
+  around(offset: number): Statement[] {
+    return this.statements.filter((statement) => holds(statement, offset));
+  }
+
+  /** Those that hold no other. */
+  statementsOn(line: number): Statement[] {
+    return this.statements.filter(
+      (statement) => statement.kind === 'simple' && this.reaches(statement, line),
+    );
+  }
+
+  /** The rest of a statement's block. */
+  following({ start, block }: Statement): Statement[] {
+    return this.statements.filter((other) => block && other.block === block && other.start > start);
+  }
+
+  /** The statements that call the function round an offset. An arrow function may have no body to add to. */
+  functionAround(offset: number): { callers: Statement[]; hasBody: boolean } {
+    const around = this.around(offset);
+    const outermost = around.at(-1);
+    const head = outermost ? this.codeOf({ start: outermost.start, end: offset }) : '';
+    const isDefinition = outermost?.kind === 'compound';
+    const name = (isDefinition ? FUNCTION_NAME.exec(head) : [...head.matchAll(ARROW_NAME)].at(-1))?.[1];
+    if (!name) return { callers: [], hasBody: true };
+    const calls = this.callsIn(this.whole, name).filter(({ start }) => !holds(outermost!, start));
+    const callers = calls
+      .map(({ start }) => this.around(start))
+      .filter((each) => this.isScript || each.length > 1);
+    return { callers: [...new Set(callers.map(([statement]) => statement))], hasBody: around.length > 1 };
+  }
+
+  /** `name` is a regular expression, here and in the next two. */
+  callsIn(within: Span, name: string): Call[] {
+    return [...this.codeOf(within).matchAll(new RegExp(`\\b(${name})\\s*\\(`, 'g'))].flatMap(
+      (match) => this.call(match[1], within.start + match.index, match[0].length) ?? [],
+    );
+  }
+
+  /** On the line, or else in the statement that it is part of. */
+  callsAt(line: number, name: string): Call[] {
     const [statement] = this.around(this.offsetOf(line));
-    const callsIn = (within: Span): Call[] =>
-      [...this.codeOf(within).matchAll(new RegExp(`\\b(${name})\\s*\\(`, 'g'))].flatMap(
-        (match) => this.call(match[1], within.start + match.index, match[0].length) ?? [],
-      );
-    let calls = callsIn(span);
-    if (calls.length === 0 && statement?.kind === 'simple') calls = callsIn(statement);
+    const calls = this.callsIn(this.lineSpan(line), name);
+    return calls.length === 0 && statement?.kind === 'simple' ? this.callsIn(statement, name) : calls;
+  }
+
+  /** Undefined if there are several. */
+  callAt(line: number, name: string): Call | undefined {
+    const calls = this.callsAt(line, name);
     return calls.length === 1 ? calls[0] : undefined;
   }
 
@@ -84,6 +142,14 @@ export class Source {
 
   insert(at: number, text: string): Edit {
     return this.replace({ start: at, end: at }, text);
+  }
+
+  /** With its line, if it has that to itself. */
+  remove({ start, end }: Statement): Edit {
+    const [first, last] = [start, end - 1].map((offset) => this.lines.lineAt(offset));
+    const from = this.lineSpan(first).start;
+    const isAlone = !(this.text.slice(from, start) + this.text.slice(end, this.lineSpan(last).end)).trim();
+    return this.replace(isAlone ? { start: from, end: this.lineSpan(last + 1).start } : { start, end }, '');
   }
 
   /** Adds a statement, on a line of its own if its neighbour has one. */
@@ -106,6 +172,10 @@ export class Source {
     return [
       side === 'before' ? this.insert(first.start, line + ending) : this.insert(last.end, ending + line),
     ];
+  }
+
+  private get statements(): Statement[] {
+    return (this.parsed ??= statementsOf(this.code, this.isScript));
   }
 
   /** Without its line ending. */

@@ -12,6 +12,10 @@ export interface Statement extends Span {
   block: Span | undefined;
 }
 
+export function holds({ start, end }: Span, offset: number): boolean {
+  return start <= offset && offset < end;
+}
+
 const WORD = /\w+/y;
 const LABEL = /(?:case\b[^:;{}]*|default\s*):(?!:)/y;
 const HEADED: Record<string, Statement['kind']> = {
