@@ -18,7 +18,7 @@ const doubleBuffering = (reuse: string, extra = ''): string => `${SET_UP}
 const [up, compute, down] = [queue(), queue(), queue()];
 const [inputs, results, ran, read] = [[a, b], [zeros(), zeros()], [], []];
 const chunks = [0, 1, 2, 3].map(() => new Int32Array(64));
-let arrived = 0;
+let [arrived, seen] = [0, 0];
 for (let i = 0; i < 4; i++) {
   const reuse = (events) => (i < 2 ? [] : ${reuse});
   const sent = clEnqueueWriteBuffer(up, inputs[i % 2], CL_FALSE, 0, 256, new Int32Array(64).fill(i), reuse(ran));
@@ -55,8 +55,11 @@ console.table([
   await verdicts('double buffering', doubleBuffering('[events[i - 2]]'), 21),
   await verdicts('with two races, and their witnesses', doubleBuffering('[]'), 21),
   await verdicts(
-    'with a callback on each chunk',
-    doubleBuffering('[events[i - 2]]', 'clSetEventCallback(read[i], CL_COMPLETE, () => arrived++);'),
+    'with callbacks whose order can show',
+    doubleBuffering(
+      '[events[i - 2]]',
+      'clSetEventCallback(read[i], CL_COMPLETE, () => (arrived |= 1 << i)); seen += arrived;',
+    ),
     1,
   ),
 ]);

@@ -3,6 +3,7 @@
 // A choice is named for its command's source site and occurrence, never for its position or time, so that
 // a seed or a schedule means the same run after an unrelated edit.
 
+import { range } from 'd3-array';
 import type { Schedule } from '../scenario/scenario.ts';
 import { finishHash, HASH_START, hashText, hashWord } from '../trace/hash.ts';
 
@@ -74,6 +75,10 @@ export class Choices {
   /** The points from here on add nothing to those of another run. */
   repeatsFrom = Infinity;
   private movesTaken = 0;
+  /** Naming a choice costs more than all else that is done with it. */
+  private readonly namedKinds = new Set<string>();
+  private readonly byName: Map<string, number>;
+  private readonly hasWildcards: boolean;
 
   /** `seed` settles at random whatever the schedule does not name. */
   constructor(
@@ -81,6 +86,10 @@ export class Choices {
     private readonly seed: number | undefined,
   ) {
     this.open = schedule !== undefined || seed !== undefined;
+    this.byName = new Map(Object.entries(schedule?.choices ?? {}));
+    const names = [...this.byName.keys()];
+    for (const name of names) this.namedKinds.add(name.slice(0, name.indexOf(' ')));
+    this.hasWildcards = names.some((name) => name.endsWith(' *') || name.endsWith(' children'));
     this.driven = schedule?.moves !== undefined;
     this.stepped = schedule?.stepped === true && !this.driven;
   }
@@ -90,13 +99,12 @@ export class Choices {
     if (options < 2) return 0;
     const visible = VISIBLE.has(kind);
     this.metVisible ||= visible;
-    if (!this.open) return 0;
+    const isRecorded = visible && this.stepped;
+    if (!isRecorded && this.seed === undefined && !this.namedKinds.has(kind)) return 0;
     const name = `${kind} ${subject()}`;
     const taken = (this.named(kind, name) ?? this.random(name, visible, options, actor)) % options;
     if (taken !== 0) this.taken[name] = taken;
-    if (visible && this.stepped) {
-      this.points.push({ name, taken, worthTrying: Array.from({ length: options }, (_, option) => option) });
-    }
+    if (isRecorded) this.points.push({ name, taken, worthTrying: range(options) });
     return taken;
   }
 
@@ -123,7 +131,7 @@ export class Choices {
 
   /** For what only a schedule can ask for, and no seed. */
   isSet(name: string): boolean {
-    return this.schedule?.choices[name] === 1;
+    return this.byName.get(name) === 1;
   }
 
   /** The run has come to a state that the search also reaches another way. */
@@ -138,8 +146,9 @@ export class Choices {
 
   /** `pace *` stands for every host command, and `pace children` for every child. */
   private named(kind: ChoiceKind, name: string): number | undefined {
-    const choices = this.schedule?.choices;
-    return choices && (choices[name] ?? choices[`${kind} ${name.includes('/') ? 'children' : '*'}`]);
+    const own = this.byName.get(name);
+    if (own !== undefined || !this.hasWildcards) return own;
+    return this.byName.get(`${kind} ${name.includes('/') ? 'children' : '*'}`);
   }
 
   /**

@@ -10,7 +10,7 @@ export const NEVER = Infinity;
 /** An empty reference to a row or a string. */
 export const NONE = -1;
 
-const FIRST_CAPACITY = 16;
+const FIRST_CAPACITY = 128;
 /** Keeps the largest table well below what a browser allows one buffer. */
 const MOST_GROWTH = 2 ** 22;
 const BLANKED_AT_ONCE = 4096;
@@ -22,12 +22,12 @@ export class TableBuilder<S extends Schema> {
   /** Replaced when the table grows, so read it anew after each `add`. */
   columns: Columns<S>;
   length = 0;
-  private capacity = FIRST_CAPACITY;
+  private capacity = 0;
   /** The rows from here on have never been touched, and so take no memory yet. */
   private blanked = 0;
 
   constructor(private readonly schema: S) {
-    this.columns = allocate(schema, FIRST_CAPACITY);
+    this.columns = noRows(schema);
   }
 
   add(): number {
@@ -42,13 +42,14 @@ export class TableBuilder<S extends Schema> {
 
   /** The rows themselves, for when no more will be written. */
   finish(): Table<S> {
-    const entries = Object.keys(this.schema).map((name) => [name, this.rowsOf(name)]);
-    return Object.fromEntries([...entries, ['length', this.length]]) as Table<S>;
+    const table: Record<string, unknown> = { ...noRows(this.schema), length: this.length };
+    if (this.length > 0) for (const name in this.schema) table[name] = this.rowsOf(name);
+    return table as Table<S>;
   }
 
   private blankMore(): void {
     if (this.blanked === this.capacity) {
-      this.capacity += Math.min(3 * this.capacity, MOST_GROWTH);
+      this.capacity += Math.min(3 * this.capacity, MOST_GROWTH) || FIRST_CAPACITY;
       this.columns = this.copy(this.capacity);
     }
     const start = this.blanked;
@@ -61,7 +62,7 @@ export class TableBuilder<S extends Schema> {
 
   private copy(capacity: number): Columns<S> {
     const columns = allocate(this.schema, capacity);
-    for (const name in columns) columns[name].set(this.rowsOf(name));
+    if (this.length > 0) for (const name in columns) columns[name].set(this.rowsOf(name));
     return columns;
   }
 
@@ -70,16 +71,24 @@ export class TableBuilder<S extends Schema> {
   }
 }
 
+const EMPTY = new Map<Schema, unknown>();
+
+/** A search makes thousands of runs, in which most tables stay empty. */
+function noRows<S extends Schema>(schema: S): Columns<S> {
+  if (!EMPTY.has(schema)) EMPTY.set(schema, allocate(schema, 0));
+  return EMPTY.get(schema) as Columns<S>;
+}
+
 /** The columns share one buffer, since making a buffer costs more than a short run's rows do. */
 function allocate<S extends Schema>(schema: S, rows: number): Columns<S> {
   const alignedRows = Math.ceil(rows / 8) * 8;
   const rowBytes = Object.values(schema).reduce((sum, type) => sum + type.BYTES_PER_ELEMENT, 0);
   const buffer = new ArrayBuffer(alignedRows * rowBytes);
   let offset = 0;
-  const entries = Object.entries(schema).map(([name, type]) => {
-    const column = new type(buffer, offset, rows);
-    offset += alignedRows * type.BYTES_PER_ELEMENT;
-    return [name, column];
-  });
-  return Object.fromEntries(entries) as Columns<S>;
+  const columns: Record<string, unknown> = { ...schema };
+  for (const name in schema) {
+    columns[name] = new schema[name](buffer, offset, rows);
+    offset += alignedRows * schema[name].BYTES_PER_ELEMENT;
+  }
+  return columns as Columns<S>;
 }

@@ -33,5 +33,7 @@ export function buffersOf(trace: Trace): ArrayBuffer[] {
   const columns = Object.values(trace).flatMap((part: object) =>
     Array.isArray(part) ? [] : Object.values(part),
   );
-  return [...new Set(columns.filter(ArrayBuffer.isView).map(({ buffer }) => buffer as ArrayBuffer))];
+  // Tables without rows share their columns with later runs.
+  const buffers = columns.filter(ArrayBuffer.isView).map(({ buffer }) => buffer as ArrayBuffer);
+  return [...new Set(buffers)].filter(({ byteLength }) => byteLength > 0);
 }
