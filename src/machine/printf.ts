@@ -1,6 +1,7 @@
 // OpenCL C's printf (6.15.14). Floating point is rounded exactly, ties to even, as C does and JavaScript does not.
 
 import type { ScalarType } from '../compiler/types.ts';
+import { PRINTF_CONVERSION } from '../spec/builtins/constants.ts';
 
 export interface PrintfArgument {
   lanes: (number | bigint)[];
@@ -9,7 +10,6 @@ export interface PrintfArgument {
   text?(): string;
 }
 
-const CONVERSION = /%([-+ #0]*)(\d*)(?:\.(\d*))?(?:v(\d+))?(hh|hl|h|ll?|z)?([diouxXfFeEgGaAcsp%])/g;
 const LENGTH_BITS: Record<string, number> = { hh: 8, h: 16, l: 64, ll: 64 };
 const RADIXES: Record<string, number> = { o: 8, x: 16, p: 16 };
 /** Keeps one conversion from asking for gigabytes. The limit on output ends such a run anyway. */
@@ -19,7 +19,7 @@ const WIDEST = 2 ** 16;
 export function format(format: string, args: PrintfArgument[]): string {
   let next = 0;
   return format.replace(
-    CONVERSION,
+    PRINTF_CONVERSION,
     (_, flags: string, width: string, digits, vector, length, conversion: string) => {
       if (conversion === '%') return '%';
       const arg = args[next++];

@@ -159,6 +159,11 @@ describe('in a kernel', () =>
         "this condition assigns; write '==' to compare, or add parentheses",
       ],
       ['printf("%d %d", i);', 'printf("%d%%", i);', "the format asks for 2 values, but 'printf' is given 1"],
+      ['printf("%d", f);', 'printf("%5.2f", f);', "'%d' is undefined for 'float'; use '%f'"],
+      ['printf("%f", i);', 'printf("%c %s", i, "a");', "'%f' is undefined for 'int'; use '%d'"],
+      ['printf("%d", 1UL);', 'printf("%lx %zu", 1UL, sizeof i);', "'%d' is undefined for 'ulong'; use '%lu'"],
+      ['printf("%v4f", f4);', 'printf("%v4hlf", f4);', "'%v4f' is undefined for 'float4'; use '%v4hlf'"],
+      ['printf("%*d", i, i);', 'printf("%3d", i);', "OpenCL C's 'printf' has no conversion '%*d'"],
       ['printf(“a”);', 'printf("a");', "'“' (U+201C) is a typographic character; retype it in plain ASCII"],
       [
         'i = ({ 1; });',

@@ -7,11 +7,8 @@ import { locate, type Token } from '../token.ts';
 import type { Expression } from '../tree.ts';
 import {
   CLK_EVENT,
-  DOUBLE,
-  FLOAT,
   INT,
   isInteger,
-  isNumeric,
   NDRANGE,
   pointerTo,
   QUEUE,
@@ -21,8 +18,8 @@ import {
 } from '../types.ts';
 import { intrinsicNode } from './builtin-calls.ts';
 import type { Block, Checker, Operand } from './checker.ts';
-import { convert, promote } from './nodes.ts';
-import { evaluate } from './static-data.ts';
+import { convert } from './nodes.ts';
+import { printf } from './printf.ts';
 import { assignable, isNull, quoted, toValue, valueOf } from './values.ts';
 
 type SpecialCall = (checker: Checker, at: Token, args: ExpressionSyntax[]) => Expression;
@@ -42,31 +39,6 @@ export const SPECIAL_CALLS = new Map<string, SpecialCall>([
 export function requireCount(checker: Checker, at: Token, wanted: number, given: number): void {
   if (given !== wanted)
     checker.report.fail(at, `'${at.text}' takes ${counted(wanted, 'argument')}, not ${given}`);
-}
-
-function printf(checker: Checker, at: Token, [first, ...rest]: ExpressionSyntax[]): Expression {
-  const { report } = checker;
-  const pointer = first && checker.unevaluated(() => evaluate(checker, valueOf(checker, first)));
-  if (!pointer || Array.isArray(pointer) || pointer.target.space !== 'constant' || !pointer.target.data) {
-    return report.fail(first?.at ?? at, "the format of 'printf' must be a string literal");
-  }
-  const bytes = pointer.target.data.bytes.subarray(pointer.addend);
-  const length = bytes.includes(0) ? bytes.indexOf(0) : bytes.length;
-  report.countCopies(at, length);
-  const format = Array.from(bytes.subarray(0, length), (byte) => String.fromCharCode(byte)).join('');
-  const args = rest.map((syntax) => {
-    const value = valueOf(checker, syntax);
-    if (!isNumeric(value.type) && value.type.kind !== 'pointer') {
-      report.fail(syntax.at, `'printf' cannot print ${quoted(value.type)}`);
-    }
-    return value.type === FLOAT ? convert(value, DOUBLE) : promote(value);
-  });
-  const wanted = format.replaceAll('%%', '').split('%').length - 1;
-  if (wanted !== args.length) {
-    report.warn(at, `the format asks for ${counted(wanted, 'value')}, but 'printf' is given ${args.length}`);
-  }
-  checker.frame.function.intrinsics.add('printf');
-  return { kind: 'printf', type: INT, location: locate(at), format, args };
 }
 
 function toSpace(checker: Checker, at: Token, args: ExpressionSyntax[]): Expression {

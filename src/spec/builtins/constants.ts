@@ -68,3 +68,7 @@ export const DEVICE_ENQUEUE = {
   CLK_PROFILING_COMMAND_EXEC_TIME: 1,
   MAX_WORK_DIM: 3,
 };
+
+/** Flags, width, precision, lanes, length and letter. */
+export const PRINTF_CONVERSION =
+  /%([-+ #0]*)([1-9]\d*|)(?:\.(\d*))?(?:v(\d+))?(hh|hl|h|ll?|z)?([diouxXfFeEgGaAcsp%])/g;
