@@ -96,8 +96,23 @@ function outcomeOf(program, buffers, n: number, options) {
   };
 }
 
-/** Yields the kinds of run that it saw: whether they had a fault, and what their code trusted. */
-function compare(bodies, launches, numRuns: number) {
+/** Yields whether the run had a fault, with each thing that its code trusted. */
+function compareOnce(body: string, memory, n: number, options): string[] {
+  const source = sourceOf(body);
+  const program = build(source, '-cl-std=CL2.0');
+  const starts = vi.spyOn(Shortcuts.prototype, 'noteStart');
+  const quick = outcomeOf(program, memory, n, options);
+  const [{ code, trustsLocal }] = starts.mock.contexts as Shortcuts[];
+  vi.spyOn(Shortcuts.prototype, 'offerFor').mockReturnValue(0);
+  vi.spyOn(Proofs.prototype, 'of').mockReturnValue(null);
+  const checked = outcomeOf(program, memory, n, options);
+  vi.restoreAllMocks();
+  expect(quick, source).toEqual(checked);
+  const trusted = [...code.trust, ...(trustsLocal ? ['local'] : [])];
+  return trusted.map((each) => `${quick.faults.length ? 'faulty' : 'clean'} ${each}`);
+}
+
+function compare(bodies, launches, numRuns: number): Set<string> {
   const seen = new Set<string>();
   const buffers = fc.tuple(buffer, buffer, buffer);
   const property = fc.property(
@@ -105,21 +120,8 @@ function compare(bodies, launches, numRuns: number) {
     buffers,
     fc.integer({ min: -2, max: 1 }),
     launches,
-    (body, memory, more, options: Options & { global: number[] }) => {
-      const source = sourceOf(body);
-      const program = build(source, '-cl-std=CL2.0');
-      const run = () => outcomeOf(program, memory, options.global[0] + more, options);
-      const starts = vi.spyOn(Shortcuts.prototype, 'noteStart');
-      const quick = run();
-      const [{ code, trustsLocal }] = starts.mock.contexts as Shortcuts[];
-      vi.spyOn(Shortcuts.prototype, 'offerFor').mockReturnValue(0);
-      vi.spyOn(Proofs.prototype, 'of').mockReturnValue(null);
-      const checked = run();
-
-      vi.restoreAllMocks();
-      expect(quick, source).toEqual(checked);
-      for (const flags of code.trust) seen.add(`${quick.faults.length ? 'faulty' : 'clean'} ${flags}`);
-      if (trustsLocal) seen.add('local');
+    (body: string, memory, more, options: Options & { global: number[] }) => {
+      for (const kind of compareOnce(body, memory, options.global[0] + more, options)) seen.add(kind);
     },
   );
   fc.assert(property, { seed: Number(process.env.ORACLE_SEED ?? 1), numRuns, endOnFailure: true });
@@ -171,7 +173,7 @@ test('a group stands for the others in local memory only if they can have no fau
       barrier(CLK_LOCAL_MEM_FENCE); b[i] = sum + tile[7 - l] + other[l];`.replaceAll('k <= x', 'k <= l'),
   );
   const launches = fc.record({ ...orders, local: fc.constant([8, 1]), global: fc.constant([4160, 1]) });
-  expect(compare(bodies, launches, RUNS / 3)).toContain('local');
+  expect(compare(bodies, launches, RUNS / 3)).toContain('clean local');
 }, 600_000);
 
 test.each([
@@ -189,4 +191,19 @@ test.each([
   const [{ code }] = starts.mock.contexts as Shortcuts[];
   expect(code.trust.every((flags) => flags === TRUST.whole)).toBe(isPlaced);
   expect(faults.length > 0).toBe(!isPlaced);
+});
+
+test.each([
+  'for (int d = 0; d < 4; d++) { if (d > 1) k++; b[4 * i + k] = 1; }',
+  'for (int d = 0; d < 2; d++) { b[4 * i + k] = 1; for (int e = 0; e < 2; e++) k++; }',
+  'while (k < 3) k++; b[4 * i + k] = 1;',
+  'do b[4 * i + k] = 1; while (++k < 3);',
+  'tile[l] = 1; if (g != 500) barrier(CLK_LOCAL_MEM_FENCE); b[i] = tile[7 - l];',
+  'tile[l] = 1; barrier(g == 500 ? CLK_GLOBAL_MEM_FENCE : CLK_LOCAL_MEM_FENCE); b[i] = tile[7 - l];',
+  'tile[l] = 1; int past = tile[l + 8]; if (g == 500) b[i] = past + 1;',
+  'tile[l + 16 * (a[i] == a[4000])] = 1;',
+  'for (int d = 0; d < g / 500 + 1; d++) tile[l + d] = 1;',
+])('nothing is missed in %s', (body) => {
+  const memory = [0, 1, 2].map(() => ({ elements: 4, access: 'read-write' }));
+  compareOnce(body, memory, 0, { global: [4160, 1], local: [8, 1] });
 });
