@@ -129,6 +129,7 @@ test('a search that is cut short says what it left out', async ({ playground }) 
     'host.ts': `${SET_UP}const gate = clCreateUserEvent(context);
 clEnqueueNDRangeKernel(queue, k, null, [1], null, [gate]);
 clSetUserEventStatus(gate, -1);
+clEnqueueMarkerWithWaitList(queue);
 clFinish(queue);`,
     'k.cl': LUCKY['k.cl'],
   });

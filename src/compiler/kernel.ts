@@ -93,6 +93,8 @@ export interface SteppedAtomic {
   /** It is a load, or becomes one by failing, so it need not see the latest value. */
   mayBeStale: boolean;
   weak: boolean;
+  /** It is part of a loop that amounts to this one operation, such as `f32.add`: see lower/retry-loops.ts. */
+  retries?: string;
 }
 
 /** What only the stepped variant tells the machine: see lower/stepping.ts. The comments list the i32 arguments. */
@@ -107,6 +109,7 @@ export type StepReport = { kind: 'step' } & (
     }
   | /** real address */ { stage: 'access'; access: AccessSite }
   | /** real address, order, the two words expected. Yields the address to read. */ { stage: 'read' }
+  | /** the two words of a float that a retry loop combines with its object */ { stage: 'operand' }
   | /** those of the `atomic` or `fence` before it */ { stage: 'done' }
 );
 

@@ -18,6 +18,8 @@ export type ChoiceKind =
   | 'callback'
   /** OPEN-14: whether a command that merely follows a failed one still runs. */
   | 'failure'
+  /** OPEN-14: the status of a terminated command. */
+  | 'failed-status'
   | 'group-size'
   | 'sub-group-size'
   | 'group-order'
@@ -40,6 +42,7 @@ const VISIBLE: ReadonlySet<ChoiceKind> = new Set([
   'poll',
   'callback',
   'failure',
+  'failed-status',
   'group-size',
   'sub-group-size',
   'atomic',

@@ -1,7 +1,7 @@
 // Moves each command through the states of STATE-1, as far as its prerequisites and the driver allow.
 
 import type { Caller } from '../machine/machine.ts';
-import { CL } from '../spec/constants.ts';
+
 import { LimitExceeded, LIMITS } from '../spec/limits.ts';
 import { formatCount } from '../trace/query/units.ts';
 import { COMMAND_KINDS, DEPENDENCY_KINDS, type CommandKind, type DependencyKind } from '../trace/trace.ts';
@@ -17,7 +17,8 @@ import {
   type Transfer,
 } from './command.ts';
 import { Details, type ByteSpan } from './details.ts';
-import { chooseFor, lineOf, shortKeyOf, type Simulation } from './simulation.ts';
+import { chooseFailedStatus } from './failures.ts';
+import { chooseFor, shortKeyOf, type Simulation } from './simulation.ts';
 
 /** A command without work takes this long, and so does news of a last child's completion. */
 const SIGNAL_NS = 200;
@@ -46,6 +47,8 @@ export class Lifecycle {
   /** Counts changes of state, so that a waiting host can tell whether anything has happened. */
   changes = 0;
   private pending = 0;
+  /** What this driver gives every command that it terminates. */
+  private failedStatus: number | undefined;
   private readonly details: Details;
 
   constructor(
@@ -263,10 +266,7 @@ export class Lifecycle {
     const { simulation } = this;
     if (command.status < 0) return;
     if (command.listed.includes(failed) || chooseFor(simulation, 'failure', command, 2) === 0) {
-      command.status = CL.CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+      command.status = this.failedStatus ??= chooseFailedStatus(simulation, failed);
     }
-    if (failed.queue) return;
-    const line = lineOf(simulation, simulation.trace.commands.columns.site[failed.row]);
-    simulation.choices.leaveUncovered(`what a driver does after the user event of ${line} fails (OPEN-14)`);
   }
 }

@@ -7,6 +7,7 @@ import type { OutputChunk } from '../trace/result.ts';
 import type { Trace } from '../trace/trace.ts';
 import { createApi, type ProgramCache } from './api/index.ts';
 import { ClError } from './cl-error.ts';
+import { noteWorkAfterFailures } from './failures.ts';
 import type { HostAccessKind, HostDefinedness, HostSynchronization, Platform, SharedUsage } from './host.ts';
 import type { Runtime } from './runtime.ts';
 import type { Simulation } from './simulation.ts';
@@ -163,6 +164,7 @@ export class HostPlatform implements Platform {
     const trace = simulation.trace.finish(simulation.clock.now);
     runtime.waiting.callbacks.narrow(trace);
     runtime.polls.finish();
+    if (simulation.choices.stepped) noteWorkAfterFailures(simulation, trace);
     return trace;
   }
 

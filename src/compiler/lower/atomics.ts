@@ -194,7 +194,7 @@ function perform(
   return { old, wrote };
 }
 
-function wordsOf(bits: Expr): Expr[] {
+export function wordsOf(bits: Expr): Expr[] {
   return bits.type === 'i32'
     ? [bits]
     : [bits, apply('shr_u', bits, 32)].map((half) => op('i32.wrap_i64', half));

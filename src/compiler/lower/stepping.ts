@@ -4,6 +4,8 @@
 import { ENUMERATORS } from '../../spec/builtins/constants.ts';
 import type { KernelTables, StepReport, Stop } from '../kernel.ts';
 import { TAG } from '../layout.ts';
+import { bitsOf } from './arithmetic.ts';
+import { wordsOf } from './atomics.ts';
 import { flood, liveness } from './flow.ts';
 import {
   type Block,
@@ -16,8 +18,9 @@ import {
   type Statement,
 } from './ir.ts';
 import { meets } from './loops.ts';
-import { apply, freshHash, int, keyOf, known, mix, ONE, op, substitute, ZERO } from './operations.ts';
+import { freshHash, int, keyOf, known, mix, ONE, substitute, ZERO } from './operations.ts';
 import { coversAll, isAtomic } from './regions.ts';
+import { atomicAt, findRetryLoops, type RetryLoop } from './retry-loops.ts';
 import { definitionsIn, lastingValues } from './simplify.ts';
 import { LINEAR_LOCAL_ID, workItemQuery } from './work-items.ts';
 
@@ -35,7 +38,7 @@ const calls = (statement: Statement, kind: string): boolean =>
 
 /** Lets work-items run past the atomics whose order cannot show. Call what it returns once loops are instrumented. */
 export function planStepping(blocks: Block[], tables: KernelTables): () => void {
-  const mayBeStale = blocks.some((block) => parkAt(block)?.atomic?.mayBeStale);
+  const mayBeStale = blocks.some((block) => atomicAt(block)?.mayBeStale);
   for (const block of blocks) {
     const park = parkAt(block);
     // The order of seq_cst fences shows only in what a load may return.
@@ -44,10 +47,14 @@ export function planStepping(blocks: Block[], tables: KernelTables): () => void 
   }
   if (!blocks.some(parkAt)) return () => {};
   const own = new Set(definitionsIn(blocks).keys());
+  const retryLoops = findRetryLoops(blocks, liveness(blocks));
+  retryLoops.forEach((loop) => markRetries(blocks, loop));
   return () => {
     const all = [...flood([blocks[0]], ({ exit }) => exit.targets)];
     reportStops(all, own);
     reportAccesses(all, mayBeStale);
+    // Nobody need come between the read and the exchange, since that only makes the loop start again.
+    for (const { exchange } of retryLoops) exchange.exit = jumpTo(exchange.exit.targets[0]);
   };
 }
 
@@ -57,6 +64,22 @@ function commutes({ access: { tag, region } }: NonNullable<Park['atomic']>): boo
 
 function report(details: StepReport, { location }: Pick<Stop, 'location'>, args: Expr[]): Statement {
   return { kind: 'service', service: { ...details, location }, args: [ONE, ...args], results: [] };
+}
+
+function markRetries(blocks: Block[], { operation, reads, exchange, operands }: RetryLoop): void {
+  for (const block of [...reads, exchange]) atomicAt(block)!.retries = operation;
+  if (!operation.startsWith('f')) return;
+  const before = (user: Statement | Block['exit']): Statement[] => {
+    const operand = operands.get(user);
+    return operand
+      ? [report({ kind: 'step', stage: 'operand' }, parkAt(exchange)!, wordsOf(bitsOf(operand)))]
+      : [];
+  };
+  for (const block of blocks)
+    block.statements = [
+      ...block.statements.flatMap((statement) => [...before(statement), statement]),
+      ...before(block.exit),
+    ];
 }
 
 /** `own` are the kernel's registers, as against those that only watch its loops. */
@@ -88,8 +111,7 @@ function reportStops(blocks: Block[], own: Set<Register>): void {
 }
 
 function halves(values: Expr[]): Expr[] {
-  const hash = values.reduce(mix, freshHash());
-  return [hash, apply('shr_u', hash, 32)].map((half) => op('i32.wrap_i64', half));
+  return wordsOf(values.reduce(mix, freshHash()));
 }
 
 /** It reaches memory unreported, or orders it in a way that depends on which sub-group or group a work-item is in. */

@@ -124,3 +124,61 @@ test('OPEN-15: a scope of one sub-group is tried with sub-groups of every size',
   const body = 'atomic_fetch_add_explicit(at, 1, memory_order_relaxed, memory_scope_sub_group);';
   expect((await check(body, 8, 8)).kinds).toEqual(['work-item-race']);
 });
+
+describe('retry loops (OPEN-18)', () => {
+  const SET_UP =
+    'global int *p = (global int *)at; global atomic_float *f = (global atomic_float *)at; int v = ID % 7 + out[2];';
+  const sum = (term: string) => `int old = atomic_or(p, 0), assumed;
+    do { assumed = old; old = atomic_cmpxchg(p, assumed, as_int(as_float(assumed) + ${term})); } while (old != assumed);`;
+  const weakly = (next: string) =>
+    `int old = LOAD(0, relaxed); while (!atomic_compare_exchange_weak(at, &old, ${next}));`;
+  const bits = (value: number) => new Int32Array(Float32Array.of(value).buffer)[0];
+
+  test.each([
+    ['a sum of floats that is exact', sum('0.25f * v'), bits(766.75)],
+    [
+      'one that reads again for each try',
+      'union { int i; float f; } old, next; do { old.i = atomic_add(p, 0); next.f = old.f - (v + 1); } while (atomic_cmpxchg(p, old.i, next.i) != old.i);',
+      bits(-4091),
+    ],
+    [
+      'a guarded maximum',
+      'int old = atomic_load(at); while (old < v && !atomic_compare_exchange_weak(at, &old, v));',
+      6,
+    ],
+    ['a minimum', weakly('min(old, -v)'), -6],
+    [
+      'a maximum of floats',
+      'float old = atomic_load(f); while (!atomic_compare_exchange_strong(f, &old, fmax(old, (float)v)));',
+      bits(6),
+    ],
+    ['a bit operation', weakly('old | 1 << v'), 127],
+  ])('%s is proved from one order', async (_, body, result) => {
+    const found = await check(SET_UP + body, 1024, 64);
+    expect(found).toMatchObject({ verdict: 'correct', outputs: [`${result} 0 0`] });
+  });
+
+  test.each([
+    ['a sum that is rounded', sum('(ID ? 1.0f : 16777216.0f)'), 2],
+    ['an operation that does not commute', weakly('2 * old + v'), 6],
+    ['a loop whose last read is used', `${sum('1.0f')} if (ID == 0) out[0] = old;`, 3],
+    [
+      'a loop that gives up',
+      'int old = atomic_load(at); if (!atomic_compare_exchange_strong(at, &old, old + 1)) return;',
+      3,
+    ],
+    [
+      'a loop that counts its tries',
+      'int old = atomic_load(at), n = 0; while (!atomic_compare_exchange_strong(at, &old, old + 1)) n++; if (ID == 0) out[0] = n;',
+      3,
+    ],
+    [
+      'a maximum that stores something else',
+      'int old = atomic_load(at); while (old <= v && !atomic_compare_exchange_strong(at, &old, 4 - v));',
+      3,
+    ],
+  ])('%s has its orders tried', async (_, body, outcomes) => {
+    const found = await checkScript(...programOf(SET_UP + body, 3, 3));
+    expect([found.verdict, found.outputs.length, found.schedules > 6]).toEqual(['correct', outcomes, true]);
+  });
+});

@@ -13,6 +13,7 @@ import {
 } from './testing/kernel-programs.ts';
 
 import { litmusTests, writeLitmus } from './testing/litmus.ts';
+import { retryPrograms, writeRetries } from './testing/retry-programs.ts';
 import { ticketPrograms, writeTickets } from './testing/ticket-programs.ts';
 
 import { MAX_BEHAVIOURS } from './trials.ts';
@@ -123,5 +124,19 @@ test('contenders in one state stand for each other, as trying every order shows 
       return found.schedules < truth.schedules ? 'correct in one order' : 'correct';
     },
     kinds,
+  );
+}, 600_000);
+
+test('a retry loop is one read-modify-write (OPEN-18)', async () => {
+  await compare(
+    retryPrograms,
+    30,
+    async (sample) => {
+      const { kernels, outputs } = writeRetries(sample);
+      const found = await checkScript(launchScript(3, '[3]'), { kernels });
+      expect(found, kernels).toMatchObject({ verdict: 'correct', outputs });
+      return found.schedules <= 5 ? 'in one order' : 'in many';
+    },
+    ['in one order', 'in many'],
   );
 }, 600_000);

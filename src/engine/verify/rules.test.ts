@@ -493,12 +493,34 @@ describe('user events, callbacks and lifetimes', () => {
       const gate = clCreateUserEvent(context);
       clEnqueueMarkerWithWaitList(q, [gate]);
       clSetUserEventStatus(gate, -1);
-      clFinish(q);`,
+      clFinish(q);
+      clEnqueueMarkerWithWaitList(q);`,
       {},
       { budget: 10_000 },
     );
     expect([verdict, uncovered]).toEqual(['no-fault-found', [expect.stringContaining('OPEN-14')]]);
   });
+
+  test.each([
+    ['clFinish(other);', 'correct'],
+    ['clFlush(other);', 'no-fault-found'],
+  ])(
+    'OPEN-14: a program that winds up after a failure, with other work before "%s"',
+    async (wait, verdict) => {
+      const found = await checkScript(
+        `${SET_UP}
+      const gate = clCreateUserEvent(context);
+      clEnqueueMarkerWithWaitList(other); ${wait}
+      const gated = clEnqueueMarkerWithWaitList(q, [gate]);
+      clSetUserEventStatus(gate, -1);
+      clFinish(q); clFinish(other);
+      console.log(clGetEventInfo(gated, CL_EVENT_COMMAND_EXECUTION_STATUS));`,
+        {},
+        { budget: 10_000 },
+      );
+      expect(found).toMatchObject({ verdict, outputs: ['-1', '-14', '-5'] });
+    },
+  );
 });
 
 /** Runs `body` as a kernel of two groups of four, over zeros, and prints the first four. */

@@ -180,14 +180,13 @@ describe('OPEN-15 and OPEN-18', () => {
     expect(schedules).toBeLessThan(5);
   });
 
-  test('a wait that keeps changing memory ends the search, which does not call it correct', async () => {
+  test('a wait that keeps changing memory is a wait all the same', async () => {
     const kernels = `kernel void k(global int *at) {
       if (get_global_id(0) == 0) atomic_xchg(at, 1); else while (!atomic_or(at, 0)) atomic_inc(at + 1); }`;
     const script = `const q = clCreateCommandQueue(context, device, 0), k = kernel('k');
       clSetKernelArg(k, 0, clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 8, new Int32Array(2)));
       clEnqueueNDRangeKernel(q, k, null, [2], [1]); clFinish(q);`;
-    const { verdict, uncovered } = await checkScript(script, { kernels });
-    expect([verdict, uncovered.join()]).toEqual(['no-fault-found', expect.stringContaining('limit')]);
+    expect((await checkScript(script, { kernels })).errors).toMatchObject([{ kind: 'forward-progress' }]);
   }, 60_000);
 
   test('too many orders are sampled, and named as uncovered', async () => {

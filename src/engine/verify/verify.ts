@@ -30,6 +30,7 @@ const OPEN_CHOICES: Partial<Record<ChoiceKind, string>> = {
   poll: 'every answer of the status query at $ (OPEN-2)',
   callback: 'every moment at which a callback may run (OPEN-11, OPEN-12)',
   failure: 'whether the command at $ runs after a failure (OPEN-14)',
+  'failed-status': 'every status of a command that the failure at $ terminates (OPEN-14)',
   'group-size': 'every work-group size of the kernel launched at $ (OPEN-15)',
   'sub-group-size': 'every sub-group size of the kernel at $ (OPEN-15)',
   atomic: 'every order of the atomics in the kernel launched at $ (OPEN-18)',

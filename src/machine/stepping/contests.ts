@@ -2,6 +2,7 @@
 
 import { ENUMERATORS } from '../../spec/builtins/constants.ts';
 import { addTo } from '../../trace/multimap.ts';
+import { commuteExactly } from './floats.ts';
 import type { StepLog } from './step-log.ts';
 import { areFenced, mayWrite, type Step } from './steps.ts';
 
@@ -34,5 +35,11 @@ function isContended(steps: Step[], { ordering, hasFences }: StepLog): boolean {
   // Atomics that commute may still have ordered two plain accesses, by luck.
   const ordersNothing = ({ order }: Step): boolean =>
     !ordering?.wasReliedOn || (order === ENUMERATORS.memory_order_relaxed && !hasFences);
+  const operation = first.atomic.retries;
+  if (
+    operation?.startsWith('f') &&
+    !commuteExactly(operation, [first.floats[0], ...steps.flatMap(({ floats }) => floats.slice(1))])
+  )
+    return true;
   return !steps.every((step) => step.effect !== null && step.effect === first.effect && ordersNothing(step));
 }

@@ -56,7 +56,12 @@ export function areInterchangeable(log: StepLog, contests: Contest[]): boolean {
     const rivals = steps.filter(
       (step) => step.state === first.state && (!byGroup || step.groupState === first.groupState),
     );
-    if (rivals.some((step) => step.answers > 1 || (!wide && step.meetings !== first.meetings))) return false;
+    if (
+      rivals.some(
+        (step) => step.answers > 1 || step.atomic.retries || (!wide && step.meetings !== first.meetings),
+      )
+    )
+      return false;
     for (const step of rivals) rivalsOf.set(step, rivals);
   }
   const placed = place(log.touches, rivalsOf, byGroup);
@@ -125,7 +130,7 @@ function keepLocalMemoryApart(placed: Placed[]): boolean {
 function sortOf({ touch, segment }: Placed): unknown {
   if (touch === segment?.step) return segment.rivals;
   if (!mayWrite(touch)) return 'read';
-  if (isStep(touch)) return touch.effect ?? 'exclusive';
+  if (isStep(touch)) return (!touch.floats.length && touch.effect) || 'exclusive';
   return touch.site.tag === TAG.plain ? 'exclusive' : `${touch.site.tag}`;
 }
 

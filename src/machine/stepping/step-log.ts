@@ -1,6 +1,6 @@
 // Hears what the stepped variant of a kernel reports (compiler/lower/stepping.ts), and answers its atomic loads.
 
-import type { AccessSite, Service, StepReport } from '../../compiler/kernel.ts';
+import type { AccessSite, Service, SteppedAtomic, StepReport } from '../../compiler/kernel.ts';
 import { CONTROL, TAG } from '../../compiler/layout.ts';
 import { ENUMERATORS } from '../../spec/builtins/constants.ts';
 import { spacesOf } from '../meetings.ts';
@@ -22,6 +22,8 @@ interface Member extends Actor {
   /** The states that it has been in since it last changed anything, and how many weak answers it had had by then. */
   quiet: Map<string, number>;
   weakAnswers: number;
+  /** Its latest. */
+  step: Step | null;
 }
 
 /** The runtime's side. */
@@ -54,6 +56,7 @@ export class StepLog {
     if (!this.hasAllTurns) return a;
     if (report.stage === 'stop') this.stopped(group, report, `${a} ${b}`, `${c} ${d}`);
     else if (report.stage === 'access') this.accessed(group, report.access, a);
+    else if (report.stage === 'operand') this.noteFloat(this.memberOf(group).step!, [a, b]);
     else if (report.stage === 'read') return this.answer(group, a, b, [c, d]);
     else if (this.current) this.performed(group, a, b, d !== 0);
     else this.fenced(group, a, b, c);
@@ -72,6 +75,7 @@ export class StepLog {
       parked: null,
       quiet: new Map(),
       weakAnswers: 0,
+      step: null,
     });
   }
 
@@ -107,7 +111,7 @@ export class StepLog {
     const { arrival, effect } = member.parked!;
     const { state, quiet, weakAnswers } = member;
     const atomic = (arrival.stop as Arrival['stop'] & { kind: 'park' }).atomic!;
-    const { tag } = touch.site;
+
     const step: Step = {
       ...touch,
       atomic,
@@ -115,7 +119,8 @@ export class StepLog {
       state,
       groupState: arrival.meets ? this.groupStateOf(group, member) : null,
       meets: arrival.meets,
-      effect: atomic.seen ? null : tag === TAG.ordered ? `${atomic.operation} ${effect}` : `${tag}`,
+      effect: effectOf(atomic, effect),
+      floats: [],
       meetings: member.meetings,
       localEpoch: group.fences[LOCAL],
       order: ENUMERATORS.memory_order_relaxed,
@@ -128,8 +133,14 @@ export class StepLog {
     if (stutters) this.choices.stuttered();
     quiet.set(state, weakAnswers);
     this.current = { step, read: this.olderValues.latest(step, wordsAt(group, real, step)), stutters };
-    this.takeTurn(member, step);
+    if (atomic.retries?.startsWith('f')) this.noteFloat(step, this.current.read.words);
+    this.takeTurn(member, (member.step = step));
     return step;
+  }
+
+  private noteFloat({ floats, site }: Step, words: Value['words']): void {
+    const { buffer } = Int32Array.from(words);
+    floats.push(new (site.size === 4 ? Float32Array : Float64Array)(buffer)[0]);
   }
 
   private groupStateOf({ number, size }: GroupState, { meetings }: Member): string | null {
@@ -194,6 +205,14 @@ export class StepLog {
     if (order === ENUMERATORS.memory_order_seq_cst) this.olderValues.fenced(member, fence);
     this.takeTurn(member, null);
   }
+}
+
+function effectOf(
+  { retries, seen, operation, access: { tag } }: SteppedAtomic,
+  operands: string,
+): string | null {
+  if (retries) return retries === 'other' ? null : retries;
+  return seen ? null : tag === TAG.ordered ? `${operation} ${operands}` : `${tag}`;
 }
 
 function wordsAt({ heap }: GroupState, real: number, { site }: Step): Value['words'] {

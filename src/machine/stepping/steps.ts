@@ -41,6 +41,8 @@ export interface Step extends Touch {
   meets: boolean;
   /** Equal for atomics that commute. Null if the kernel looks at the result. */
   effect: string | null;
+  /** In a retry loop on floats: what the object held, and then the operands that it met. */
+  floats: number[];
   meetings: number;
   localEpoch: number;
   order: number;
@@ -60,7 +62,9 @@ export interface Turn {
 
 export const isStep = (touch: Touch): touch is Step => 'atomic' in touch;
 export const isLocal = ({ address }: Touch): boolean => address >= LOCAL_SPAN;
-export const mayWrite = ({ site }: Touch): boolean => site.kind.endsWith('write');
+/** A retry loop is one step with the read that begins it. */
+export const mayWrite = (touch: Touch): boolean =>
+  touch.site.kind.endsWith('write') || (isStep(touch) && touch.atomic.retries !== undefined);
 
 /** A barrier with the right flag lies between them. */
 export const areFenced = (a: Touch, b: Touch): boolean =>

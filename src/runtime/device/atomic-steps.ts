@@ -97,14 +97,29 @@ export class AtomicSteps implements StepChoices {
     const [only] = contests;
     const isSooner =
       !settled && contests.length === 1 && !only.some((a) => only.some((b) => meetBetween(a, b)));
-    for (const [{ answers, maySpuriouslyFail }, point] of this.answers) {
-      if (!point) this.leaveUncovered('every answer that an atomic may get');
+    const retried = this.onlyRetried();
+    for (const [{ answers, maySpuriouslyFail, address }, point] of this.answers) {
+      if (retried.has(address)) {
+        if (point) point.worthTrying = [];
+      } else if (!point) this.leaveUncovered('every answer that an atomic may get');
       else if (isSooner) point.worthTrying = maySpuriouslyFail ? [answers - 1] : [];
     }
     if (settled) return;
     if (mayBeReordered(contests)) this.leaveUncovered('atomics that take effect out of program order');
     if (!isSooner && log.olderValues.mayMissSome)
       this.leaveUncovered('every order of seq_cst operations among weaker atomics');
+  }
+
+  /** Objects that only loops of one operation touch. There a weak answer causes a retry, or skips one that is futile. */
+  private onlyRetried(): Set<number> {
+    const operations = new Map<number, string | undefined>();
+    for (const { step } of this.log.turns) {
+      if (!step) continue;
+      const { address, atomic, floats } = step;
+      const agrees = !operations.has(address) || operations.get(address) === atomic.retries;
+      operations.set(address, agrees && !floats.some(Number.isNaN) ? atomic.retries : undefined);
+    }
+    return new Set([...operations].flatMap(([address, operation]) => (operation ? address : [])));
   }
 
   /** Partial-order reduction: at each turn, only a work-item that later conflicts with it is worth going first. */
