@@ -3,6 +3,7 @@
 import type { AccessSite } from '../compiler/kernel.ts';
 import { CONTROL, MARK, TAG, TAINT } from '../compiler/layout.ts';
 import type { FaultDetail } from './fault.ts';
+import type { KernelAccess } from './machine.ts';
 import { REACH, reachOf } from './ordering.ts';
 import { checkOwner } from './owners.ts';
 import { type Access, checkRace, markWritten } from './races.ts';
@@ -48,6 +49,12 @@ export function locate(
   return address;
 }
 
+const writes = ({ kind }: AccessSite): boolean => kind === 'write' || kind === 'atomic-write';
+
+function allows(access: KernelAccess, site: AccessSite): boolean {
+  return access === 'read-write' || (access === 'read-only' ? !writes(site) : writes(site) && !site.usesOld);
+}
+
 /** Reports an access that is out of bounds, forbidden or to freed memory. False if it cannot be made. */
 export function admit(
   group: GroupState,
@@ -56,6 +63,19 @@ export function admit(
   view: View | null,
   offset: number,
 ): view is View {
+  const isInside = view !== null && offset >= 0 && offset + site.size <= view.size;
+  if (isInside && (!view.extent || (allows(view.extent.access, site) && !view.extent.gone))) return true;
+  return admitDoubtful(group, item, site, view, offset);
+}
+
+/** Apart from `admit`, since a function with closures allocates at every call. */
+function admitDoubtful(
+  group: GroupState,
+  item: number,
+  site: AccessSite,
+  view: View | null,
+  offset: number,
+): boolean {
   const { kind: access, size, line, location } = site;
   const refusal =
     !view || offset < 0 || offset + size > view.size ? 'out-of-bounds' : view.extent?.gone && 'freed';
@@ -69,13 +89,12 @@ export function admit(
     return false;
   }
   const allowed = view!.extent?.access ?? 'read-write';
-  const writes = access.endsWith('write');
-  if (allowed === 'read-only' ? writes : allowed === 'write-only' && (!writes || site.usesOld)) {
+  if (!allows(allowed, site)) {
     group.report('forbidden-access', line, location, item, () => {
       const forbidden = allowed === 'read-only' ? 'write' : 'read';
       return { kind: 'forbidden-access', access: forbidden, element: view!.element(offset, size) };
     });
-    return !writes || view!.space !== 'constant';
+    return !writes(site) || view!.space !== 'constant';
   }
   return true;
 }
@@ -125,8 +144,8 @@ export function perform(access: Access, isUndefined: boolean): number {
 function touchLocal(access: Access, leavesUndefined: boolean, definesAtomically: boolean): void {
   const { group, site, view, offset } = access;
   const { shift, cells } = view.region;
-  const [first, last] = [offset >> shift, (offset + site.size - 1) >> shift];
-  for (let granule = first; cells !== 'none' && granule <= last; granule++) {
+  const last = (offset + site.size - 1) >> shift;
+  for (let granule = offset >> shift; cells !== 'none' && granule <= last; granule++) {
     const cell = localCell(access, granule);
     checkRace(access, cell);
     if (leavesUndefined || definesAtomically) markWritten(group, view, cell, leavesUndefined);

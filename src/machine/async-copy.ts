@@ -1,19 +1,27 @@
 // Async copies (WG-5). The bytes move at once, but as the accesses of a unit of their own, which only a wait joins.
 
 import type { Stop } from '../compiler/kernel.ts';
-import { CONTROL, RECORD, TAINT } from '../compiler/layout.ts';
+import { CELL, CONTROL, RECORD, TAINT } from '../compiler/layout.ts';
 import { admit, perform, readWord } from './access.ts';
 import { REACH } from './ordering.ts';
-import { COPY_IDS, FIRST_COPY } from './races.ts';
+import { COPY_IDS, dateBack, FIRST_COPY } from './races.ts';
 import type { GroupState } from './state.ts';
 import { reportUndefined } from './taints.ts';
 import { recallComputed } from './undefined-bits.ts';
+import type { View } from './views.ts';
 
 const EVENT_SIZE = 4;
 
 function operandsOf(group: GroupState, item: number, count: number): Int32Array {
   const start = (group.recordOf(item) + RECORD.exchange) >> 2;
   return group.heap.words.slice(start, start + count);
+}
+
+function cellsOf(group: GroupState, view: View | null, offset: number, size: number): [number, number] {
+  if (view?.space !== 'local') return [0, 0];
+  const cellAt = (byte: number): number =>
+    group.block + view.cells + (Math.max(0, Math.min(byte, view.size)) >> view.region.shift) * CELL.size;
+  return [cellAt(offset), cellAt(offset + size)];
 }
 
 export function startCopy(group: GroupState, items: number[], stop: Stop & { kind: 'async-copy' }): void {
@@ -26,8 +34,13 @@ export function startCopy(group: GroupState, items: number[], stop: Stop & { kin
   );
   const who = FIRST_COPY + (group.copyCount++ % COPY_IDS);
   const event = given || group.copyCount;
-  (group.copies ??= new Map()).set(who, { event, location });
+
   const [to, from] = [launch.views.at(toView), launch.views.at(fromView)];
+  const cells =
+    to?.space === 'local'
+      ? cellsOf(group, to, toOffset, count * read.size)
+      : cellsOf(group, from, fromOffset, count * read.size);
+  (group.copies ??= new Map()).set(who, { event, location, cells });
   const [time, reach] = [group.lastTime, REACH.all];
   for (let i = 0; i < count >>> 0; i++) {
     const source = fromOffset + i * fromStride * read.size;
@@ -38,7 +51,7 @@ export function startCopy(group: GroupState, items: number[], stop: Stop & { kin
     if (isUndefined && recallComputed(group, start, 0))
       reportUndefined(group, items[0], TAINT.memory | TAINT.computed, 'result', location);
     const address = perform({ group, site: write, view: to, offset: target, who, time, reach }, isUndefined);
-    heap.bytes.copyWithin(address, start, start + read.size);
+    for (let byte = 0; byte < read.size; byte++) heap.bytes[address + byte] = heap.bytes[start + byte];
     group.penalty++;
   }
   for (const item of items) heap.words[(group.recordOf(item) + RECORD.exchange) >> 2] = event;
@@ -52,7 +65,11 @@ export function awaitCopies(
   const [view, offset, count] = operandsOf(group, item, 3);
   for (let i = 0; i < count && group.copies?.size; i++) {
     const awaited = readWord(group, item, read, view, offset + i * EVENT_SIZE);
-    for (const [who, { event }] of group.copies) if (event === awaited) group.copies.delete(who);
+    for (const [who, { event, cells }] of group.copies) {
+      if (event !== awaited) continue;
+      group.copies.delete(who);
+      dateBack(group, who, ...cells);
+    }
     if (offset + i * EVENT_SIZE >= (group.launch.views.at(view)?.size ?? 0)) break;
   }
 }

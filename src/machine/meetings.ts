@@ -31,6 +31,12 @@ export function spacesOf(group: GroupState, flags: number): number {
   );
 }
 
+let everybody: number[] = [];
+
+function everybodyIn({ size }: GroupState): number[] {
+  return everybody.length === size ? everybody : (everybody = [...Array(size).keys()]);
+}
+
 /** Carries out a meeting of `items`, in order of their ids, or of the whole group. */
 export function hold(group: GroupState, stop: number, key: number, items: number[] | null): void {
   const meeting = meetingAt(group, stop);
@@ -38,7 +44,7 @@ export function hold(group: GroupState, stop: number, key: number, items: number
   group.watcher?.met(meeting, items, companyOf(group, items?.[0] ?? 0, stop));
   if (meeting.kind === 'barrier' && !meeting.subGroup) return passBarrier(group, meeting, spaces);
   const company = companyOf(group, items?.[0] ?? 0, stop);
-  const members = items ?? [...Array(group.size).keys()];
+  const members = items ?? everybodyIn(group);
   if (meeting.kind === 'barrier') group.launch.ordering?.subGroupBarrier(group, members, spaces);
   else if (meeting.kind === 'collective')
     exchange(group, members, meeting, members.length === company[1] - company[0]);

@@ -68,6 +68,15 @@ export function markWritten(group: GroupState, view: View, cell: number, partlyU
   else group.heap.words[at] = defined(group.heap.words[at]);
 }
 
+/** Dates a finished copy's stamps in some cells of local memory to the group's start, so that emitted code passes them. */
+export function dateBack(group: GroupState, who: number, from: number, to: number): void {
+  const { words } = group.heap;
+  for (let at = from >> 2; at < to >> 2; at += SHARER - WRITER) {
+    if (whoOf(words[at]) === who && (words[at + 1] & ~STAMP.partlyUndefined) === group.lastTime)
+      words[at + 1] += group.firstTime - group.lastTime;
+  }
+}
+
 export function checkRace(access: Access, cell: number): void {
   const { group, site } = access;
   const { words } = group.heap;
@@ -75,8 +84,10 @@ export function checkRace(access: Access, cell: number): void {
   if (words[at + WRITER + 1] === ESCALATED)
     return checkHistory(access, cell, historiesFor(access).get(cell)!);
 
-  const [writerLow, writer] = [words[at + WRITER], words[at + WRITER + 1]];
-  const [sharerLow, sharer] = [words[at + SHARER], words[at + SHARER + 1]];
+  const writerLow = words[at + WRITER];
+  const writer = words[at + WRITER + 1];
+  const sharerLow = words[at + SHARER];
+  const sharer = words[at + SHARER + 1];
   const sameTag = tagOf(sharerLow) === site.tag;
   const inOrder = isInProgramOrder(access, sharer, sharerLow);
   const replaces =
@@ -198,7 +209,10 @@ function distance({ group, who }: Access, high: number, low: number): number {
 
 /** Reports a race unless the stamp happens before the access. */
 export function requireOrder(access: Access, high: number, low: number, kind: AccessKind): boolean {
-  if (isInProgramOrder(access, high, low)) return true;
+  return isInProgramOrder(access, high, low) || requireEdge(access, high, low, kind);
+}
+
+function requireEdge(access: Access, high: number, low: number, kind: AccessKind): boolean {
   const { group, site, view, who } = access;
   const { launch } = group;
   const item = who < FIRST_COPY ? who - 1 : 0;

@@ -126,8 +126,8 @@ export class GroupState {
   computed: Map<number, Provenance> | null = null;
   /** By work-item. */
   unfencedPixels: Map<number, Set<number>> | null = null;
-  /** Async copies that nobody has waited for, by who their stamps say they are. */
-  copies: Map<number, { event: number; location: Location }> | null = null;
+  /** Async copies that nobody has waited for, by who their stamps say they are, with the cells of local memory that they span. */
+  copies: Map<number, { event: number; location: Location; cells: [number, number] }> | null = null;
   copyCount = 0;
   /** Steps charged for work that the machine did itself, so that a loop of faults meets the limit in time. */
   penalty = 0;

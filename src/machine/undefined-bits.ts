@@ -23,16 +23,11 @@ export function findUndefinedBits(access: Access, address: number): boolean {
   const { group, site, view, offset } = access;
   const { shadow, region } = view;
   let found = false;
-  const note = (byte: number, bits: number): void => {
-    if (!bits) return;
-    if (!found) undefinedBits.fill(0, 0, site.size);
-    undefinedBits[byte - offset] = bits;
-    found = true;
-  };
   const end = offset + site.size;
   if (view.space === 'private') {
     const flags = address - offset + group.launch.kernel.privateBytes;
-    for (let byte = offset; byte < end; byte++) note(byte, group.heap.bytes[flags + byte]);
+    for (let byte = offset; byte < end; byte++)
+      found = note(found, site, byte - offset, group.heap.bytes[flags + byte]);
     return found;
   }
   for (let start = offset, stop; start < end; start = stop) {
@@ -42,15 +37,25 @@ export function findUndefinedBits(access: Access, address: number): boolean {
       const time = writerTime(group, view, localCell(access, granule));
       if (time !== 0 && !(time & STAMP.partlyUndefined)) continue;
       for (let byte = start; byte < stop; byte++)
-        note(byte, time ? group.undefinedBits![view.data + byte] : 0xff);
+        found = note(found, site, byte - offset, time ? group.undefinedBits![view.data + byte] : 0xff);
     } else if (shadow?.isDoubtful(granule)) {
       const { origin } = shadow.extent;
       const defined = shadow.extent.settled(shadow);
       if (defined.covers(origin + start, origin + stop)) shadow.refineFrom(granule);
-      else for (let byte = start; byte < stop; byte++) note(byte, defined.undefinedBitsOf(origin + byte));
+      else
+        for (let byte = start; byte < stop; byte++)
+          found = note(found, site, byte - offset, defined.undefinedBitsOf(origin + byte));
     }
   }
   return found;
+}
+
+/** Yields whether any undefined bits have now been `found`. */
+function note(found: boolean, { size }: AccessSite, byte: number, bits: number): boolean {
+  if (!bits) return found;
+  if (!found) undefinedBits.fill(0, 0, size);
+  undefinedBits[byte] = bits;
+  return true;
 }
 
 /** Gives the memory that an access has written its `undefinedBits`. */
