@@ -258,7 +258,7 @@ export class QuickJS {
 
   private stringOf(value: Value): string {
     const pointer = this.c._QTS_GetString(this.context, value);
-    const text = this.c.UTF8ToString(pointer);
+    const text = this.bytes[pointer] === 0 ? '' : this.c.UTF8ToString(pointer);
     this.c._QTS_FreeCString(this.context, pointer);
     return text;
   }

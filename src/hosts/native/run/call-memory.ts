@@ -2,7 +2,7 @@
 // pending read to clSetKernelArg is as much a race as printing it.
 
 import { sizeOf, type ScalarType } from '../../../spec/api/types.ts';
-import { ACCESS_KINDS } from '../abi.ts';
+import { ACCESS_KINDS, MAY_WRITE, PAGE_BITS, SHADOW_ADDRESS, WIDEST_ACCESS } from '../abi.ts';
 import type { Process } from './process.ts';
 import type { Watcher } from './watcher.ts';
 
@@ -56,6 +56,12 @@ export class CallMemory {
   }
 
   private touch(address: number, size: number, kind: number): void {
-    if (size > 0) this.watcher.access(address, size, kind, this.process.currentMark);
+    const { process } = this;
+    // As in the program's own code, the shadow lets most accesses pass.
+    const passes =
+      size <= WIDEST_ACCESS &&
+      process.bytes[SHADOW_ADDRESS + (address >>> PAGE_BITS)] === MAY_WRITE &&
+      address + size <= process.bytes.length;
+    if (size > 0 && !passes) this.watcher.access(address, size, kind, process.currentMark);
   }
 }
