@@ -66,12 +66,12 @@ export class Proof {
     this.alike = alike.map(({ unless }) => unless.every((test) => this.hasOneOutcome(test)));
   }
 
-  /** What some rows of groups touch in a buffer that is placed. */
-  footprintsOf(buffer: number, rows: [first: readonly number[], count: number][]): Footprint[] {
+  /** What some groups touch in a buffer that is placed. The boxes hold their three ids. */
+  footprintsOf(buffer: number, groups: Box[]): Footprint[] {
     const effort = { left: Infinity };
-    const sweeps = rows.flatMap(([first, count]) => {
-      const low = this.whole.low.toSpliced(TERM.groupId, 3, ...first);
-      const high = this.whole.high.toSpliced(TERM.groupId, 3, ...first.with(0, first[0] + count - 1));
+    const sweeps = groups.flatMap((ids) => {
+      const low = this.whole.low.toSpliced(TERM.groupId, 3, ...ids.low);
+      const high = this.whole.high.toSpliced(TERM.groupId, 3, ...ids.high);
       return this.sweepsOf(this.kernel.patterns.buffers[buffer], { low, high }, effort).sweeps;
     });
     return footprints(sweeps, effort);

@@ -148,7 +148,7 @@ test('what a launch proves of its buffers changes no result, finding, touch or d
       groups: fc.constantFrom([1, 1], [3, 1], [2, 2], [3, 3]),
       offset: mostly(fc.constant([0, 0]), fc.constant([1, 0])),
       freedAfter: mostly(fc.constant(undefined), fc.constantFrom(1, 2, 3)),
-      mostGroups: mostly(fc.constant(undefined), fc.constantFrom(1, 2, 5)),
+      mostGroups: fc.constantFrom(undefined, undefined, undefined, 1, 5, 7),
     })
     .map((options) => ({ ...options, global: options.local.map((size, d) => size * options.groups[d]) }));
   const seen = compare(statements(simple), launches, RUNS);
@@ -206,4 +206,15 @@ test.each([
 ])('nothing is missed in %s', (body) => {
   const memory = [0, 1, 2].map(() => ({ elements: 4, access: 'read-write' }));
   compareOnce(body, memory, 0, { global: [4160, 1], local: [8, 1] });
+});
+
+test('an abandoned launch has touched what its groups did, in three dimensions', () => {
+  const body = 'b[(get_global_id(2) * h + y) * w + x] = 1;';
+  const memory = [0, 1, 2].map(() => ({ elements: 4, access: 'read-write' }));
+  for (const groupOrder of ['forward', 'backward']) {
+    for (const mostGroups of [2, 3, 7, 9, 14, 22]) {
+      const options = { global: [6, 3, 3], local: [2, 1, 1], groupOrder, mostGroups };
+      expect(compareOnce(body, memory, 0, options)).toEqual([`clean ${TRUST.whole}`]);
+    }
+  }
 });

@@ -2,6 +2,7 @@
 
 import type { CompiledKernel, KernelCode } from '../compiler/kernel.ts';
 import { TRUST } from '../compiler/patterns.ts';
+import type { Box } from './boxes.ts';
 import type { Core, Run } from './core.ts';
 import type { Triple } from './machine.ts';
 import type { Extent } from './memory.ts';
@@ -101,19 +102,29 @@ export class Shortcuts implements PlacedLaunch {
   }
 
   footprintsOf(buffer: number, since: number): readonly Footprint[] {
-    const { groupCounts } = this;
-    const across = groupCounts[0];
-    if (since === 0 && this.started === across * groupCounts[1] * groupCounts[2])
+    const { groupCounts, order } = this;
+    if (since === 0 && this.started === groupCounts[0] * groupCounts[1] * groupCounts[2])
       return this.proof!.buffers[buffer].footprints;
-    const rows: [first: Triple, count: number][] = [];
-    for (let i = this.order.length - 2, left = this.started - since; left > 0; i -= 2) {
-      const [first, last] = [this.order[i], this.order[i + 1]];
-      const count = Math.min(left, Math.abs(last - first) + 1);
-      const end = last >= first ? last + 1 : last + count;
-      for (let group = end - count; group < end; group += rows.at(-1)![1])
-        rows.push([groupIdOf(this, group), Math.min(across - (group % across), end - group)]);
+    const boxes: Box[] = [];
+    for (let i = order.length - 2, left = this.started - since; left > 0; i -= 2) {
+      const count = Math.min(left, Math.abs(order[i + 1] - order[i]) + 1);
+      const first = order[i + 1] >= order[i] ? order[i + 1] + 1 - count : order[i + 1];
+      boxes.push(...this.boxesOf(first, first + count));
       left -= count;
     }
-    return this.proof!.footprintsOf(buffer, rows);
+    return this.proof!.footprintsOf(buffer, boxes);
+  }
+
+  /** A run of groups as boxes of their ids: parts of a row, whole rows, and whole planes. */
+  private *boxesOf(first: number, end: number): Generator<Box> {
+    const [across, down] = this.groupCounts;
+    for (let group = first; group < end;) {
+      const units = [1, across, across * down, Infinity];
+      const level = units.findLastIndex((unit) => group % unit === 0 && group + unit <= end);
+      const room = Math.min(end - group, units[level + 1] - (group % units[level + 1]));
+      const next = group + room - (room % units[level]);
+      yield { low: groupIdOf(this, group), high: groupIdOf(this, next - 1) };
+      group = next;
+    }
   }
 }
