@@ -8,7 +8,7 @@ import type { Ranges } from '../trace/ranges.ts';
 import type { OutputChunk } from '../trace/result.ts';
 
 export type HostAccessKind = 'read' | 'write' | 'free';
-/** `up` and `down` count by one and release, with the result unused. `signal` is of a condition variable. */
+/** `up` and `down` count by one and release, with the result unused. `signal` and `wait` are of a condition variable. */
 export type HostSynchronization =
   | 'acquire'
   | 'release'
@@ -18,7 +18,9 @@ export type HostSynchronization =
   | 'volatile-write'
   | 'up'
   | 'down'
-  | 'signal';
+  | 'lock'
+  | 'signal'
+  | 'wait';
 export type SharedUsage = 'read' | 'write' | 'up' | 'down';
 
 /** The host's flat 32-bit memory, below 2 GiB. A script's arrays are given addresses; 0 is the null pointer. */

@@ -12,7 +12,7 @@ import type { HostAccessKind, HostDefinedness, HostSynchronization, Platform, Sh
 import type { Runtime } from './runtime.ts';
 import type { Simulation } from './simulation.ts';
 import type { Repeatable } from './threads/calls.ts';
-import type { Resource, Usage } from './threads/footprint.ts';
+import { MOST_ACCESSES, type Resource, type Usage } from './threads/footprint.ts';
 import { Handoffs } from './threads/handoffs.ts';
 import type { Part } from './threads/turns.ts';
 import { PATIENCE } from './threads/waiting.ts';
@@ -29,7 +29,9 @@ export const CLOCK_CALLS: ReadonlySet<string> = new Set<ApiName>([
 /** Of a script's ticks in one stretch of computing, this many are offered as moments for a callback. */
 const OFFERED_TICKS = 2;
 
-const MANNERS: Partial<Record<ApiName, Part['manner']>> = {
+const MANNERS: Partial<Record<ApiName | HostSynchronization, Part['manner']>> = {
+  lock: 'locks',
+  signal: 'signals',
   clFlush: 'hastens',
   clFinish: 'hastens',
   clReleaseCommandQueue: 'releases',
@@ -37,6 +39,8 @@ const MANNERS: Partial<Record<ApiName, Part['manner']>> = {
 
 const USAGES: Record<HostSynchronization, Usage> = {
   acquire: 'read',
+  lock: 'read',
+  wait: 'read',
   'volatile-read': 'read',
   release: 'write',
   'acq-rel': 'write',
@@ -131,7 +135,8 @@ export class HostPlatform implements Platform {
 
   access(kind: HostAccessKind, address: number, size: number, site: number): void {
     const { footprint } = this.runtime.waiting.callbacks;
-    if (footprint) footprint.touchesMemory = true;
+    if (footprint && footprint.accesses.size < MOST_ACCESSES)
+      footprint.accesses.add(`${kind} ${address} ${size}`);
     this.simulation.listener.hostAccess(kind, address, size, site, this.runtime.calls.position);
   }
 
@@ -139,7 +144,7 @@ export class HostPlatform implements Platform {
     const { callbacks } = this.runtime.waiting;
     this.tick(site, 0);
     callbacks.offer(site);
-    if (operation === 'signal') callbacks.expect('hastens');
+    callbacks.expect(MANNERS[operation]);
     if (callbacks.footprint)
       this.noteUse(address, USAGES[operation], `${siteKey(this.simulation.trace, site)} ${address}`);
     this.handoffs.synchronize(operation, address, site);

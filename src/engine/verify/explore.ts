@@ -27,11 +27,11 @@ interface Departure {
 
 /**
  * Returns the names of choices that have untried options: none if the search is complete.
- * `waits` are the polling loops known to be waits. Finding another starts the search again, with far fewer choices.
+ * `mayGoOn` is told how many schedules are still to run. `waits` are the polling loops known to be waits. Finding another starts the search again, with far fewer choices.
  */
 export function* explore(
   trials: Trials,
-  mayGoOn: () => boolean,
+  mayGoOn: (waiting: number) => boolean,
   waits: Record<string, number> = {},
 ): Search<Set<string>> {
   const root: Prefix = { departures: undefined, next: undefined };
@@ -70,7 +70,7 @@ export function* explore(
       }
       prefix = next.get(taken)!;
     }
-  } while (waitingCount > 0 && mayGoOn());
+  } while (waitingCount > 0 && mayGoOn(waitingCount));
 
   for (let left = waiting.shift(); left; left = waiting.shift()) untried.add(left.departures!.name);
   return untried;

@@ -42,6 +42,13 @@ test.for([
   expect(found.flatMap(({ locations }) => locations.map((location) => location.line))).toContain(line);
 });
 
+test('OPEN-11: a signal that could come between a test and its wait is not called correct', async () => {
+  expect((await verdictOn('wake-up')).verdict).toBe('correct');
+  expect((await verdictOn('wake-up', 'broken')).uncovered).toEqual([
+    expect.stringContaining('another thread'),
+  ]);
+}, 60_000);
+
 test('a host that needs a CPU device runs on one, and hears so', async () => {
   const { own, findings } = await verdictOn('cpu');
   expect(own.exitCode).toBe(0);

@@ -19,6 +19,9 @@ import { Witnesses } from './witness.ts';
 export const DEFAULT_BUDGET = 1_500_000;
 /** Shares of the budget. */
 const EXPLORING = 0.7;
+/** Once the search plainly cannot be completed, it goes on only to find a fault, and then samples. */
+const HOPELESS = 0.3;
+const SAMPLING = 0.15;
 const AFTER_A_FAULT = 0.005;
 const WITNESSES = 0.3;
 /** A program this cheap is also run on a few shuffled drivers, to show outputs that differ without a fault. */
@@ -78,11 +81,13 @@ export function* verify(
 }
 
 function* search(trials: Trials, first: Simulated, budget: number): Search<void> {
-  let limit = trials.work + budget * EXPLORING;
-  const mayGoOn = (): boolean => {
+  const start = trials.work;
+  let limit = start + budget * EXPLORING;
+  const mayGoOn = (waiting = 0): boolean => {
     if (trials.passedLimit) return false;
     if (trials.foundFault) limit = Math.min(limit, trials.work + budget * AFTER_A_FAULT);
-    return trials.work < limit;
+    const isHopeless = waiting * trials.lastWork > 2 * (limit - trials.work);
+    return trials.work < (isHopeless ? Math.min(limit, start + budget * HOPELESS) : limit);
   };
   // A command that did not run, and the code after a hang, may hide a fault.
   if (first.result.outcome === 'hung' || first.result.trace.commands.completed.includes(NEVER)) {
@@ -96,7 +101,7 @@ function* search(trials: Trials, first: Simulated, budget: number): Search<void>
   for (const name of untried) trials.uncovered.add(describeChoice(name));
   if (trials.uncovered.size === 0 || trials.foundFault) return;
 
-  limit = trials.work + budget * (untried.size > 0 ? 1 - EXPLORING : AFTER_A_FAULT * 10);
+  limit = trials.work + budget * (untried.size > 0 ? SAMPLING : AFTER_A_FAULT * 10);
   for (let seed = 1; mayGoOn(); seed++) {
     yield* trials.run({ driver: 'shuffle', seed, schedule: { stepped: seed % 2 === 0, choices: {} } });
   }

@@ -110,10 +110,16 @@ export class StepLog {
   private beginStep(group: GroupState, member: Member, touch: Touch, real: number): Step {
     const { arrival, effect } = member.parked!;
     const { state, quiet, weakAnswers } = member;
+    const { site, address, time, epoch, known } = touch;
     const atomic = (arrival.stop as Arrival['stop'] & { kind: 'park' }).atomic!;
 
     const step: Step = {
-      ...touch,
+      actor: member,
+      site,
+      address,
+      time,
+      epoch,
+      known,
       atomic,
       turn: this.turns.length,
       state,

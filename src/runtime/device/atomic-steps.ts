@@ -86,12 +86,13 @@ export class AtomicSteps implements StepChoices {
   /** Keeps only the options that could make a difference, and names what no option covers. */
   narrow(): void {
     const { log, offers } = this;
-    this.simulation.heartbeat(log.turns.length + log.touches.length / 8);
+    this.simulation.heartbeat(2 * log.turns.length + log.touches.length / 8);
     const contests = contestsIn(log);
     const settled = log.hasAllTurns && (contests.length === 0 || areInterchangeable(log, contests));
     if (settled) for (const { point } of offers) point.worthTrying = [];
     else if (!this.offering) return this.leaveUncovered('every order of the atomics');
     else this.narrowOrders(contests);
+    if (!settled) this.simulation.heartbeat(log.turns.length ** 2 / 64);
 
     // Where work-items contend for one object alone, a load of an older value is that load made sooner (ATOM-1).
     const [only] = contests;
@@ -134,10 +135,11 @@ export class AtomicSteps implements StepChoices {
     for (const { turn, candidates, point } of this.offers) {
       const rivals = turns.slice(turn + 1).filter((later) => conflicts(turns[turn], later));
       const options = [...new Set(rivals.map(({ actor }) => actor))].flatMap(({ group, item }) => {
+        const own = candidates.findIndex((each) => each.item === item && each.resident.index === group);
+        if (own >= 0) return own;
         const mates = [...candidates.keys()].filter((option) => candidates[option].resident.index === group);
-        const own = mates.filter((option) => candidates[option].item === item);
         // A rival that was not yet parked waits at a meeting for the rest of its group, or in a loop for anybody.
-        return own.length > 0 ? own : mates.length > 0 ? mates : [...candidates.keys()];
+        return mates.length > 0 ? mates : [...candidates.keys()];
       });
       point.worthTrying = [...new Set(options)];
     }

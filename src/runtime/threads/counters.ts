@@ -4,7 +4,7 @@
 // on waiting at each value but the last, it does not matter which of them it reads.
 
 import type { Choices } from '../choices.ts';
-import type { Resource } from './footprint.ts';
+import { MOST_ACCESSES, type Resource } from './footprint.ts';
 import type { Turn } from './turns.ts';
 
 export function findCounters(turns: readonly Turn[], choices: Choices): Set<Resource> {
@@ -38,8 +38,12 @@ function isAwaited(counter: Resource, turns: readonly Turn[], choices: Choices):
     const { thread, episode } = turns[turns.indexOf(count) - 1] ?? {};
     return !thread && episode?.waited === true && reads.some((read) => read.episode === episode);
   };
-  const onlyReads = ({ footprint: { touchesMemory, usages } }: Turn): boolean =>
-    !touchesMemory &&
+  // What the loop did before any count was checked with no callback ordered before it.
+  const early = turns.slice(turns.indexOf(reads[0]), turns.indexOf(counts[0]));
+  const checked = new Set(early.flatMap(({ thread, footprint }) => (thread ? [] : [...footprint.accesses])));
+  const onlyReads = ({ footprint: { accesses, usages } }: Turn): boolean =>
+    accesses.size < MOST_ACCESSES &&
+    [...accesses].every((access) => checked.has(access)) &&
     [...usages].every(([resource, usage]) => usage === 'read' && typeof resource !== 'object');
   if (!counts.every(waitsBefore) || !waiting.slice(1).every(onlyReads)) return false;
   choices.waits.add(name);

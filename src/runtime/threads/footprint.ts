@@ -10,13 +10,15 @@ export type Resource = object | number | string;
 
 const NOTHING: ReadonlySet<Resource> = new Set();
 
+export const MOST_ACCESSES = 16;
+
 export class Footprint {
   /** It asks how far some command has got, which anything may change. */
   seesPace = false;
   /** It may let a waiting thread go on, or another callback start. */
   unblocks = false;
-  /** It reads or writes plain memory that another thread could reach. */
-  touchesMemory = false;
+  /** The first of its plain accesses to memory that another thread could reach. */
+  readonly accesses = new Set<string>();
   readonly usages = new Map<Resource, Usage>();
   /** Each place in the host's own code that reads a resource. */
   readonly readers = new Map<string, Resource>();
@@ -30,7 +32,7 @@ export class Footprint {
   include(other: Footprint): void {
     this.seesPace ||= other.seesPace;
     this.unblocks ||= other.unblocks;
-    this.touchesMemory ||= other.touchesMemory;
+    for (const access of other.accesses) if (this.accesses.size < MOST_ACCESSES) this.accesses.add(access);
     for (const [resource, usage] of other.usages) this.add(resource, usage);
     for (const [reader, resource] of other.readers) this.readers.set(reader, resource);
   }

@@ -21,7 +21,7 @@ export class Handoffs {
 
   synchronize(operation: HostSynchronization, address: number, site: number): void {
     const { calls, simulation } = this;
-    if (operation === 'relaxed' || operation === 'signal') return;
+    if (operation === 'relaxed' || operation === 'signal' || operation === 'wait') return;
     if (operation === 'volatile-read' || operation === 'volatile-write') {
       // RACE-2: volatile is no exemption.
       const kind = operation === 'volatile-read' ? 'read' : 'write';
@@ -34,8 +34,9 @@ export class Handoffs {
     if (!seen) flag.seen.set(thread, (seen = new Set()));
 
     // A thread that ignores what it counted from cannot know that it came second, so it acquires nothing.
-    if (operation === 'acquire' || operation === 'acq-rel') this.acquire(flag, seen, site);
-    if (operation === 'acquire') return;
+    const onlyAcquires = operation === 'acquire' || operation === 'lock';
+    if (onlyAcquires || operation === 'acq-rel') this.acquire(flag, seen, site);
+    if (onlyAcquires) return;
     // Whoever acquires this release is ordered after those that this thread has acquired.
     for (const [other, release] of flag.releases) if (seen.has(release)) flag.releases.delete(other);
     flag.releases.set(thread, this.mark('store to a shared flag', site));

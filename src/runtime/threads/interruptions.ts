@@ -31,12 +31,22 @@ export function findInterruptible(
 
 const isSharing = ({ footprint }: Part): boolean => footprint.usages.size > 0 || footprint.seesPace;
 
-/** A flush still needs its queue to exist. */
+/**
+ * A flush is never worse for coming later than it might, nor a wait for a queue, so long as the queue exists. Nor is a
+ * turn's own signal, which then wakes more.
+ */
 function conflict(a: Part, b: Part): boolean {
+  if (a.manner === 'signals') return false;
   const matters = (one: Part, other: Part): boolean =>
     one.manner !== 'hastens' || other.manner === 'releases';
   return matters(a, b) && matters(b, a) && a.footprint.conflictsWith(b.footprint);
 }
+
+const sameMutex = (a: Part, b: Part): boolean =>
+  !a.footprint.unblocks && [...b.footprint.usages.keys()].some((mutex) => a.footprint.usages.has(mutex));
+
+/** Two threads that each take a second mutex may take them in opposite orders. */
+const isNested = ({ manner, locked }: Part): boolean => manner === 'locks' && locked;
 
 function startOf({ moments }: Order, thread: Thread, { after }: Part): Moment {
   return after === NONE ? moments.callbackStart(thread!.row) : moments.returnOf(after);
@@ -60,7 +70,11 @@ function fitsInside({ parts }: Turn, later: Turn[], order: Order): Part | undefi
       ];
       const indirect = downstream.footprint.conflictsWith(part.footprint) ? downstream.from : Infinity;
       const needs = seen !== NONE ? seen : Math.min(first === NONE ? Infinity : first, indirect);
-      if (needs < last) return parts[last];
+      // One that asks for a mutex which the turn has already taken just waits.
+      const overtaken =
+        part.manner !== 'locks' ? last : parts.findLastIndex((own, i) => i < last && sameMutex(own, part));
+      if (needs < overtaken) return parts[overtaken];
+      if (isNested(part) && parts.some(isNested)) return parts.find(isNested);
       if (needs === Infinity) continue;
       seenBy.set(thread, Math.max(needs, last));
       downstream.footprint.include(part.footprint);
@@ -76,7 +90,9 @@ function interleaves(turn: Turn, other: Turn, order: Order): Part | undefined {
   if (theirs.length < 2) return undefined;
   const start = startOf(order, other.thread, other.parts[0]);
   const ahead = own.slice(own.findLastIndex((part) => precedes(order, part, start)) + 1);
-  const racing = ahead.flatMap((part) => theirs.filter((rival) => conflict(part, rival)).map(() => part));
+  const racing = ahead.flatMap((part) =>
+    theirs.filter((rival) => conflict(part, rival) && conflict(rival, part)).map(() => part),
+  );
   return racing.find((part) => part !== racing[0]);
 }
 
@@ -86,7 +102,7 @@ function sectionsOf({ parts }: Turn): Part[] {
   for (const part of parts) {
     if (!part.locked || sections.length === 0) sections.push({ ...part, footprint: new Footprint() });
     const section = sections.at(-1)!;
-    if (part.manner === 'hastens' && part.locked) continue;
+    if ((part.manner === 'hastens' || part.manner === 'signals') && part.locked) continue;
     section.footprint.include(part.footprint);
     section.until = part.until;
     if (part.manner === 'releases' || section.manner === 'hastens') section.manner = part.manner;

@@ -25,8 +25,8 @@ export interface Part {
   until: number;
   /** The thread held a mutex when it began. */
   locked: boolean;
-  /** One that `hastens` flushes, waits for a queue or signals: in the middle of a turn, that is never the worse case. */
-  manner: 'hastens' | 'releases' | undefined;
+  /** One that `hastens` flushes or waits for a queue, and one that `releases` may destroy a queue. */
+  manner: 'hastens' | 'releases' | 'locks' | 'signals' | undefined;
 }
 
 /** The main thread's turns while nothing else happened. */

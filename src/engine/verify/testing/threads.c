@@ -79,8 +79,8 @@ static void CL_CALLBACK count_atomically(cl_event event, cl_int status, void *da
 
 static int atomic_counter(void)
 {
-    read_then(2, count_atomically);
-    while ((broken ? arrived_volatile : atomic_load(&arrived)) < 2)
+    read_then(CHUNKS, count_atomically);
+    while ((broken ? arrived_volatile : atomic_load(&arrived)) < CHUNKS)
         usleep(100);
     return chunks[0].sum + chunks[1].sum;
 }
@@ -105,6 +105,26 @@ static int mutex(void)
         pthread_cond_wait(&changed, &lock);
     pthread_mutex_unlock(&lock);
     return total; /* [mutex] */
+}
+
+static void CL_CALLBACK count_then_signal(cl_event event, cl_int status, void *data)
+{
+    arrived++;
+    if (!broken) {
+        pthread_mutex_lock(&lock);
+        pthread_mutex_unlock(&lock);
+    }
+    pthread_cond_signal(&changed);
+}
+
+static int wake_up(void)
+{
+    read_then(1, count_then_signal);
+    pthread_mutex_lock(&lock);
+    while (!arrived)
+        pthread_cond_wait(&changed, &lock);
+    pthread_mutex_unlock(&lock);
+    return chunks[0].values[0];
 }
 
 static void CL_CALLBACK release_buffer(cl_event event, cl_int status, void *data)
@@ -218,8 +238,8 @@ static int polls(void)
 int main(int argc, char **argv)
 {
     const char *source = "kernel void fill(global int *out) { out[get_global_id(0)] = 7; }";
-    const char *names[] = {"user-events", "atomic", "mutex", "release", "destructor", "deletion", "unmap", "undefined", "polls"};
-    int (*cases[])(void) = {user_events, atomic_counter, mutex, release, destructor, deletion, unmap, undefined, polls};
+    const char *names[] = {"user-events", "atomic", "mutex", "release", "destructor", "deletion", "unmap", "undefined", "polls", "wake-up"};
+    int (*cases[])(void) = {user_events, atomic_counter, mutex, release, destructor, deletion, unmap, undefined, polls, wake_up};
     cl_device_id device;
     if (clGetDeviceIDs(NULL, strcmp(argv[1], "cpu") ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU, 1, &device, NULL))
         return 1;

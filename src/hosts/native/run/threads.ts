@@ -176,8 +176,8 @@ export class Threads {
     this.process.platform.synchronize(operation, address, this.process.site(mark));
   }
 
-  private tryLock(mutex: number): boolean {
-    this.report('acquire', mutex);
+  private tryLock(mutex: number, operation: HostSynchronization = 'acquire'): boolean {
+    this.report(operation, mutex);
     const held = this.mutexes.get(mutex);
     if (!held) this.mutexes.set(mutex, { owner: this.current, depth: 1 });
     else if (held.owner === this.current && (this.process.word(mutex) & 3) === RECURSIVE_MUTEX) held.depth++;
@@ -186,7 +186,7 @@ export class Threads {
   }
 
   private lock(mutex: number): number {
-    if (this.tryLock(mutex)) return 0;
+    if (this.tryLock(mutex, 'lock')) return 0;
     throw this.process.crash(
       this.mutexes.get(mutex)!.owner === this.current
         ? 'the program locked a mutex that it already held, and would wait forever'
@@ -202,6 +202,7 @@ export class Threads {
   }
 
   private waitForSignal(condition: number, mutex: number, deadline: number): number {
+    this.report('wait', condition);
     const seen = this.signals.get(condition);
     const isSignalled = (): boolean => this.signals.get(condition) !== seen;
     this.unlock(mutex);
