@@ -26,7 +26,11 @@ export class ItemTables {
     const fields = new Uint16Array(this.heap.memory.buffer, address, size / 2);
     items.forEach((item, position) => {
       const row = Math.floor(item / width);
-      fields.set([item % width, row % height, Math.floor(row / height), item], (position * ITEM.size) / 2);
+      const at = (position * ITEM.size) / 2;
+      fields[at] = item % width;
+      fields[at + 1] = row % height;
+      fields[at + 2] = Math.floor(row / height);
+      fields[at + 3] = item;
     });
     this.tables.set(key, { address, size });
     return address;
@@ -38,7 +42,8 @@ export class ItemTables {
 }
 
 function inOrder(length: number, order: Order): number[] {
-  const items = Array.from({ length }, (_, item) => item);
+  const items: number[] = [];
+  while (items.length < length) items.push(items.length);
   if (typeof order !== 'number') return order === 'forward' ? items : items.reverse();
   // Fisher and Yates's shuffle, on the high bits of a linear congruential generator.
   for (let last = length - 1, state = Math.imul(order, 0x9e37_79b1); last > 0; last--) {

@@ -70,7 +70,7 @@ export class Choices {
   /** Visible choices that this run met but could not offer in full, in words. */
   readonly uncovered = new Set<string>();
   /** Every choice that was not 0, which as a schedule replays this run on the lazy driver. */
-  readonly taken: Record<string, number> = {};
+  readonly taken: [name: string, option: number][] = [];
   /** Polling loops that this run found to be waits, as names that a schedule may set to 1 to spare later runs the proof. */
   readonly waits = new Set<string>();
   /** The run met a visible choice, so it stands for no other. */
@@ -106,7 +106,7 @@ export class Choices {
     if (!isRecorded && this.seed === undefined && !this.namedKinds.has(kind)) return 0;
     const name = `${kind} ${subject()}`;
     const taken = (this.named(kind, name) ?? this.random(name, visible, options, actor)) % options;
-    if (taken !== 0) this.taken[name] = taken;
+    if (taken !== 0) this.taken.push([name, taken]);
     if (isRecorded) this.points.push({ name, taken, worthTrying: range(options) });
     return taken;
   }

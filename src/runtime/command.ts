@@ -74,7 +74,7 @@ export interface KernelWork {
   range: NDRange;
   deviceQueues: DeviceQueueLookup;
   /** The storage of its arguments and of the SVM declared for it, which is all that it and its children may use (SVM-4). */
-  given: ReadonlySet<Allocation>;
+  given: Pick<ReadonlySet<Allocation>, 'has'>;
 }
 
 export interface CommandRequest {

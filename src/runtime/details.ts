@@ -1,9 +1,9 @@
 // A command's range or bytes in words, for the timeline. A line mostly repeats its last sizes, and wording them again
 // would cost as much as the rest of the enqueue.
 
-import type { NDRange, Triple } from '../machine/machine.ts';
+import type { NDRange } from '../machine/machine.ts';
 import type { Recorder } from '../trace/recorder.ts';
-import { describeRange } from './device/ndrange.ts';
+import { describeRange, hasSameSizes } from './device/ndrange.ts';
 
 export interface ByteSpan {
   size: number;
@@ -21,28 +21,20 @@ export class Details {
   /** Like the next, gives an index into the trace's strings. */
   ofRange(site: number, range: NDRange): number {
     let last = this.ranges.get(site);
-    if (!last || !sameRange(last.range, range))
+    if (!last || !hasSameSizes(last.range, range))
       this.ranges.set(site, (last = { range, text: this.trace.string(describeRange(range)) }));
     return last.text;
   }
 
   ofBytes(site: number, span: ByteSpan): number {
     let last = this.spans.get(site);
-    if (!last || !sameSpan(last.span, span))
+    if (!last || !isSameSpan(last.span, span))
       this.spans.set(site, (last = { span, text: this.trace.string(describeSpan(span)) }));
     return last.text;
   }
 }
 
-function sameRange(a: NDRange, b: NDRange): boolean {
-  return a.dimensions === b.dimensions && sameSize(a.global, b.global) && sameSize(a.local, b.local);
-}
-
-function sameSize(a: Triple | null, b: Triple | null): boolean {
-  return a === b || (a !== null && b !== null && a[0] === b[0] && a[1] === b[1] && a[2] === b[2]);
-}
-
-function sameSpan(a: ByteSpan, b: ByteSpan): boolean {
+function isSameSpan(a: ByteSpan, b: ByteSpan): boolean {
   return a.size === b.size && a.rows === b.rows && a.offset === b.offset;
 }
 

@@ -116,7 +116,7 @@ export class Witnesses {
     if (driver !== 'shuffle' && !schedule) return witness;
     const replayOf = (entries: [string, number][]): Replay =>
       scheduled(driver === 'shuffle' ? 'lazy' : driver, Object.fromEntries(entries), schedule?.stepped);
-    let kept = Object.entries(driver === 'shuffle' ? choices.taken : schedule!.choices);
+    let kept = driver === 'shuffle' ? [...new Map(choices.taken)] : Object.entries(schedule!.choices);
     for (let size = Math.ceil(kept.length / 2); size > 0; size = size === 1 ? 0 : Math.ceil(size / 2)) {
       for (let from = 0; from < kept.length && this.mayGoOn();) {
         const fewer = kept.toSpliced(from, size);

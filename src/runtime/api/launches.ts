@@ -1,15 +1,16 @@
 // Enqueuing a kernel: its range, and its arguments as they are at this moment (ARG-1).
 
 import type { KernelInfo } from '../../compiler/program.ts';
-import type { Allocation, KernelArgument, NDRange, Triple } from '../../machine/machine.ts';
+import type { KernelArgument, NDRange, Triple } from '../../machine/machine.ts';
 import type { Numbers } from '../../spec/api/parameters.ts';
 import { CL } from '../../spec/constants.ts';
 import { ClError } from '../cl-error.ts';
 import type { DeviceQueueLookup } from '../command.ts';
-import { volume } from '../device/ndrange.ts';
+import { isSameRange, volume } from '../device/ndrange.ts';
 import { ClQueue, type ClDevice } from '../objects/context.ts';
+import { GivenStorage } from '../objects/given-storage.ts';
 import { UseAfterRelease } from '../objects/handles.ts';
-import { ClMemory } from '../objects/memory.ts';
+
 import type { Binding, ClKernel } from '../objects/program.ts';
 import type { Api, Implementations } from './api.ts';
 import { describeParameter } from './arguments.ts';
@@ -25,8 +26,8 @@ function bind(api: Api, kernel: ClKernel, device: ClDevice): Binding {
   const info = kernel.infoFor(device);
   if (!info)
     throw new ClError('CL_INVALID_PROGRAM_EXECUTABLE', `${kernel.program} has not been built for ${device}`);
-  const objects = [...kernel.indirect] as Binding['objects'][number][];
-  const values: KernelArgument[] = [];
+  const gathered: Binding['objects'][number][] = kernel.indirect.slice();
+  const values = new Array<KernelArgument>(kernel.args.length);
   kernel.args.forEach((argument, index) => {
     if (!argument)
       throw new ClError(
@@ -34,14 +35,15 @@ function bind(api: Api, kernel: ClKernel, device: ClDevice): Binding {
         `${describeParameter(kernel, index)} has not been set`,
         'ARG-2',
       );
-    if (argument.object) objects.push(argument.object);
-    values.push(argument.value);
+    if (argument.object) gathered.push(argument.object);
+    values[index] = argument.value;
   });
+  // A copy has no room to spare, and each pending launch keeps one.
+  const objects = gathered.slice();
   checkAlive(kernel, objects);
   checkResources(kernel, info, device);
   checkImageAccess(api.runtime, kernel, info);
-  const given = new Set<Allocation>();
-  for (const each of objects) if (each instanceof ClMemory) given.add(each.allocation.storage);
+  const given = new GivenStorage(objects);
   return { device, info, loaded: kernel.program.load(device), objects, given, values, invocation: undefined };
 }
 
@@ -169,7 +171,8 @@ function launch(
   else kernel.binding = bind(api, kernel, device);
   const { info, loaded, objects, given, values } = kernel.binding;
   const invocation = (kernel.binding.invocation ??= loaded.bind(info, values));
-  const range = checkRange(info, device, dimensions, offset, global, local);
+  const checked = checkRange(info, device, dimensions, offset, global, local);
+  const range = kernel.range && isSameRange(kernel.range, checked) ? kernel.range : (kernel.range = checked);
   api.runtime.useKernel(kernel.traced, false);
   const defaultQueue = context.defaultQueues.get(device);
   const work = {

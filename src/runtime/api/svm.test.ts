@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findings, promises, refuses } from './testing/scripts.ts';
+import { findings, promises, ran, refuses } from './testing/scripts.ts';
 
 const SET_UP = `const q = inOrder(), svm = clSVMAlloc(context, 0, 16), k = kernel('add'); clSetKernelArg(k, 1, 10);`;
 const ZERO = 'clEnqueueSVMMemFill(q, svm, new Int32Array(1), 16);';
@@ -111,3 +111,19 @@ refuses(
     ],
   },
 );
+
+test.for([2, 40])('SVM-4: among %i declared pointers, only one that is left out is stray', async (count) => {
+  const rules = async (declared: string) => {
+    const script = `const q = inOrder(), k = kernel('follow'), holder = clSVMAlloc(context, 0, 4);
+      const all = Array.from({ length: ${count} }, () => clSVMAlloc(context, 0, 4));
+      clEnqueueSVMMemcpy(q, CL_TRUE, holder, new Uint32Array([addressOf(all.at(-1))]), 4);
+      clSetKernelArgSVMPointer(k, 0, holder);
+      clSetKernelExecInfo(k, CL_KERNEL_EXEC_INFO_SVM_PTRS, ${declared});
+      clEnqueueTask(q, k);
+      clFinish(q);`;
+    const kernels =
+      'typedef struct { global int *to; } Link; kernel void follow(global Link *link) { *link->to = 42; }';
+    return (await ran(script, { kernels })).findings.map(({ rule }) => rule);
+  };
+  expect([await rules('all'), await rules('all.slice(0, -1)')]).toEqual([[], ['SVM-4']]);
+});

@@ -13,6 +13,18 @@ export function groupCount(global: Triple, local: Triple): number {
   return Math.ceil(global[0] / local[0]) * Math.ceil(global[1] / local[1]) * Math.ceil(global[2] / local[2]);
 }
 
+export function isSameRange(a: NDRange, b: NDRange): boolean {
+  return hasSameSizes(a, b) && areEqual(a.offset, b.offset);
+}
+
+export function hasSameSizes(a: NDRange, b: NDRange): boolean {
+  return a.dimensions === b.dimensions && areEqual(a.global, b.global) && areEqual(a.local, b.local);
+}
+
+function areEqual(a: Triple | null, b: Triple | null): boolean {
+  return a === b || (a !== null && b !== null && a[0] === b[0] && a[1] === b[1] && a[2] === b[2]);
+}
+
 export function describeRange({ dimensions, global, local }: NDRange): string {
   const sizes = (size: Triple): string =>
     dimensions === 1 ? `${size[0]}` : size.slice(0, dimensions).join(' × ');

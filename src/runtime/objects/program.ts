@@ -1,7 +1,7 @@
 // Programs, with one build for each device, and kernel objects.
 
 import type { KernelInfo, LinkedProgram, ProgramSource } from '../../compiler/program.ts';
-import type { Invocation, KernelArgument, LoadedProgram } from '../../machine/machine.ts';
+import type { Invocation, KernelArgument, LoadedProgram, NDRange } from '../../machine/machine.ts';
 import { CL } from '../../spec/constants.ts';
 import type { Location } from '../../trace/location.ts';
 import type { KernelWork } from '../command.ts';
@@ -98,6 +98,8 @@ export class ClKernel extends TracedClObject {
   indirect: readonly ClMemory[] = [];
   /** Shared by launches until an argument gets another object, or another size of local memory. */
   binding: Binding | undefined = undefined;
+  /** Of its last launch, for the next to share. */
+  range: NDRange | undefined = undefined;
 
   constructor(
     runtime: Runtime,
