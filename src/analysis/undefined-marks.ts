@@ -17,25 +17,32 @@ interface Page {
 }
 
 export const MAX_ORIGIN = 255;
+const ALL_DEFINED = new Uint16Array(PAGE_BYTES);
+const UNTOUCHED: Page = { cells: ALL_DEFINED, count: 0, isShared: true };
 
 export class UndefinedMarks {
   /** Some bytes went unmarked, for want of room. */
   overflowed = false;
+  /** An emptied page stays: a Map grows slow where one key comes and goes. */
   private readonly pages = new Map<number, Page>();
+  private latestKey = -1;
+  private latest = UNTOUCHED;
+  private marked = 0;
   private ownPages = 0;
+  private spare: Uint16Array | undefined;
   /** A new buffer repeats one word, and may be huge. */
   private pattern: Uint16Array = new Uint16Array();
 
   constructor(private readonly host: HostMemory) {}
 
   get isEmpty(): boolean {
-    return this.pages.size === 0;
+    return this.marked === 0;
   }
 
   /** False only if all these bytes are defined. */
   isNear(address: number, size: number): boolean {
-    for (let page = pageOf(address); page * PAGE_BYTES < address + size; page++)
-      if (this.pages.has(page)) return true;
+    for (let at = address; at < address + size; at += pieceAt(at, Infinity))
+      if (this.pageAt(at).count > 0) return true;
     return false;
   }
 
@@ -84,6 +91,7 @@ export class UndefinedMarks {
 
   /** The first undefined byte among these. */
   find(address: number, size: number): { address: number; origin: number } | undefined {
+    if (!this.isNear(address, size)) return undefined;
     let found: ReturnType<UndefinedMarks['find']>;
     this.forEachPiece(address, size, (at, cells) => {
       const offset = cells.findIndex(Boolean);
@@ -112,18 +120,19 @@ export class UndefinedMarks {
       if (at < REGISTER_ADDRESS) this.clearChanged(at, length);
       if (!this.hasMark(at, length)) continue;
       const offset = at % PAGE_BYTES;
-      visit(at, this.pages.get(pageOf(at))!.cells.subarray(offset, offset + length));
+      visit(at, this.pageAt(at).cells.subarray(offset, offset + length));
     }
   }
 
   private hasMark(at: number, length: number): boolean {
-    const cells = this.pages.get(pageOf(at))?.cells;
-    for (let i = at % PAGE_BYTES, end = i + length; cells && i < end; i++) if (cells[i] !== 0) return true;
+    const { cells, count } = this.pageAt(at);
+    for (let i = at % PAGE_BYTES, end = i + length; count > 0 && i < end; i++)
+      if (cells[i] !== 0) return true;
     return false;
   }
 
   private clearChanged(at: number, length: number): void {
-    const { cells } = this.pages.get(pageOf(at))!;
+    const { cells } = this.pageAt(at);
     const base = at - (at % PAGE_BYTES);
     // Whole words count, but a script's array may end within one.
     let [first, end] = [at - base, at - base + length];
@@ -140,51 +149,57 @@ export class UndefinedMarks {
 
   /** Within one page. Without `cells` the bytes become defined. */
   private put(at: number, length: number, cells: Uint16Array | undefined): void {
-    const key = pageOf(at);
-    const whole = !cells && length === PAGE_BYTES;
-    const page = whole ? this.pages.get(key) : this.ownPage(at, !cells);
-    if (!page) return;
-    let change = whole ? -page.count : 0;
-    for (let i = 0, cell = at % PAGE_BYTES; !whole && i < length; i++, cell++) {
+    const before = this.pageAt(at).count;
+    const page = cells || (before > 0 && length < PAGE_BYTES) ? this.ownPage(at) : undefined;
+    for (let i = 0, cell = at % PAGE_BYTES; page && i < length; i++, cell++) {
       const value = cells ? cells[i] : 0;
-      change += Number(value !== 0) - Number(page.cells[cell] !== 0);
+      page.count += Number(value !== 0) - Number(page.cells[cell] !== 0);
       page.cells[cell] = value;
     }
-    if ((page.count += change) === 0) {
-      this.pages.delete(key);
-      if (!page.isShared) this.ownPages--;
-    }
-    this.tell(at, length, change);
+    if (!page?.count) this.share(at, ALL_DEFINED, 0);
+    this.tell(at, length, (page?.count ?? 0) - before);
   }
 
-  /** The page, ready to be changed; none past the limit, nor if there is nothing to clear. */
-  private ownPage(at: number, clears: boolean = false): Page | undefined {
+  private pageAt(at: number): Page {
     const key = pageOf(at);
-    const known = this.pages.get(key);
-    if (known ? !known.isShared : clears) return known;
-    if (this.ownPages * PAGE_BYTES >= LIMITS.undefinedHostBytes) {
-      this.overflowed = true;
-      this.pages.delete(key);
-      return undefined;
-    }
-    const cells = known?.cells.slice() ?? new Uint16Array(PAGE_BYTES);
-    const page = { cells, count: known?.count ?? 0, isShared: false };
-    this.pages.set(key, page);
+    if (key !== this.latestKey) this.latest = this.pages.get((this.latestKey = key)) ?? UNTOUCHED;
+    return this.latest;
+  }
+
+  /** The page, ready to be changed. Past the limit there is none. */
+  private ownPage(at: number): Page | undefined {
+    const known = this.pageAt(at);
+    if (!known.isShared) return known;
+    if (this.ownPages * PAGE_BYTES >= LIMITS.undefinedHostBytes) return void (this.overflowed = true);
+    const cells = this.spare ?? new Uint16Array(PAGE_BYTES);
+    this.spare = undefined;
+    cells.set(known.cells);
     this.ownPages++;
-    return page;
+    this.pages.set(pageOf(at), (this.latest = { cells, count: known.count, isShared: false }));
+    return this.latest;
+  }
+
+  private share(at: number, cells: Uint16Array, count: number): void {
+    const known = this.pageAt(at);
+    if (!known.isShared) {
+      this.ownPages--;
+      this.spare = known.cells;
+    }
+    this.pages.set(pageOf(at), (this.latest = count > 0 ? { cells, count, isShared: true } : UNTOUCHED));
   }
 
   private sharePattern(at: number, bytes: Uint8Array, origin: number): boolean {
-    if (this.pages.has(pageOf(at))) return false;
+    if (this.pageAt(at).count > 0) return false;
     for (let i = WORD_BYTES; i < PAGE_BYTES; i++) if (bytes[i] !== bytes[i - WORD_BYTES]) return false;
     const cellOf = (byte: number): number => (origin << 8) | byte;
     if (bytes.subarray(0, WORD_BYTES).some((byte, i) => this.pattern[i] !== cellOf(byte)))
       this.pattern = Uint16Array.from(bytes, cellOf);
-    this.pages.set(pageOf(at), { cells: this.pattern, count: PAGE_BYTES, isShared: true });
+    this.share(at, this.pattern, PAGE_BYTES);
     return true;
   }
 
   private tell(address: number, size: number, change: number): void {
+    this.marked += change;
     if (change !== 0 && address < REGISTER_ADDRESS) this.host.follow(address, size, change);
   }
 }

@@ -70,7 +70,12 @@ function* copyWaits(source: Source, copy: Location, use: Location): Proposals {
 
 function fenceFlag(source: Source, { line }: Location, flag: string): Proposal[] {
   const flags = source.callAt(line, '(?:work_group_|sub_group_)?barrier')?.args[0];
-  if (!flags) return [];
+  // A macro may stand for the barrier.
+  if (!flags)
+    return source
+      .statementsOn(line)
+      .slice(0, 1)
+      .map((statement) => addStatement(source, statement, 'after', `barrier(${flag});`));
   const edit =
     source.textOf(flags) === '0' ? source.replace(flags, flag) : source.insert(flags.end, ` | ${flag}`);
   return [{ title: `Add ${flag} to the barrier on line ${line}`, edits: [edit] }];
