@@ -19,6 +19,7 @@ export type HostSynchronization =
   | 'up'
   | 'down'
   | 'lock'
+  | 'try-lock'
   | 'signal'
   | 'wait';
 export type SharedUsage = 'read' | 'write' | 'up' | 'down';

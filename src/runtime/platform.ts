@@ -40,6 +40,8 @@ const MANNERS: Partial<Record<ApiName | HostSynchronization, Part['manner']>> = 
 const USAGES: Record<HostSynchronization, Usage> = {
   acquire: 'read',
   lock: 'read',
+  // It can tell whether the mutex is held, so it conflicts with taking it as well as with giving it back.
+  'try-lock': 'write',
   wait: 'read',
   'volatile-read': 'read',
   release: 'write',

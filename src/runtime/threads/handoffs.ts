@@ -34,7 +34,7 @@ export class Handoffs {
     if (!seen) flag.seen.set(thread, (seen = new Set()));
 
     // A thread that ignores what it counted from cannot know that it came second, so it acquires nothing.
-    const onlyAcquires = operation === 'acquire' || operation === 'lock';
+    const onlyAcquires = operation === 'acquire' || operation === 'lock' || operation === 'try-lock';
     if (onlyAcquires || operation === 'acq-rel') this.acquire(flag, seen, site);
     if (onlyAcquires) return;
     // Whoever acquires this release is ordered after those that this thread has acquired.

@@ -176,7 +176,7 @@ export class Threads {
     this.process.platform.synchronize(operation, address, this.process.site(mark));
   }
 
-  private tryLock(mutex: number, operation: HostSynchronization = 'acquire'): boolean {
+  private tryLock(mutex: number, operation: HostSynchronization = 'try-lock'): boolean {
     this.report(operation, mutex);
     const held = this.mutexes.get(mutex);
     if (!held) this.mutexes.set(mutex, { owner: this.current, depth: 1 });
