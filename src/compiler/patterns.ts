@@ -61,4 +61,6 @@ export const TRUST = {
   /** Every access is allowed and in bounds, and the machine knows what they touch. */
   placed: 4,
   whole: 7,
+  /** It is defined and only read, and its marks lie in one plane, to which VIEW.shadow leads. */
+  flat: 8,
 } as const;

@@ -131,7 +131,7 @@ export class KernelLaunch implements Launch, GroupHost {
     words[at + LAUNCH.orderSensitive / 4] = 0;
     const items = global[0] * global[1] * global[2];
     const proof = items === groups * this.groupVolume ? instance.proofs.of(words, at, items) : null;
-    this.shortcuts = new Shortcuts(instance.core, kernel, views, proof, this.groupCounts);
+    this.shortcuts = new Shortcuts(instance.core, kernel, views, proof, this.groupCounts, items);
   }
 
   get pointers(): StoredPointers {

@@ -45,6 +45,8 @@ function findBounds({ bytes, words }: Heap, plane: number, first: number, count:
 
 export class Shadow implements User {
   readonly table: number;
+  /** With TRUST.flat: where all the pages lie, in order. */
+  readonly plane: number = 0;
   readonly cells: Region['cells'];
   /** Its pages have only their first plane. */
   private readonly onlyReads: boolean;
@@ -83,6 +85,14 @@ export class Shadow implements User {
       heap.bytes.fill(0, this.table, this.table + size);
     }
     extent.users.push(this);
+    if (!(trust & TRUST.flat)) return;
+    const pages = size / 4;
+    this.plane = heap.allocate(pages * PAGE.granules);
+    heap.bytes.fill(0, this.plane, this.plane + pages * PAGE.granules);
+    for (let number = 0; number < pages; number++) {
+      heap.words[(this.table >> 2) + number] = this.plane + number * PAGE.granules;
+      this.installed.push(number);
+    }
   }
 
   /** The page that holds a granule. */
@@ -180,7 +190,7 @@ export class Shadow implements User {
     for (let number = installed.pop(); number !== undefined; number = installed.pop()) {
       const entry = (this.table >> 2) + number;
       if (keepsCells) (this.harvested ??= new Map()).set(number, heap.words[entry]);
-      else heap.give(heap.words[entry], this.pageSize);
+      else if (!this.plane) heap.give(heap.words[entry], this.pageSize);
       heap.words[entry] = 0;
     }
   }
@@ -268,6 +278,7 @@ export class Shadow implements User {
     this.harvest(-1, false);
     if (this.harvested) for (const page of this.harvested.values()) heap.give(page, this.pageSize);
     for (let i = 0; i < this.touches.length; i++) touches.push(this.touches[i]);
+    if (this.plane) heap.free(this.plane, (this.tableSize / 4) * PAGE.granules);
     extent.release(this);
     if (extent.freed) heap.free(this.table, this.tableSize);
     else extent.spareTables.push({ address: this.table, size: this.tableSize });

@@ -152,7 +152,7 @@ test('what a launch proves of its buffers changes no result, finding, touch or d
     })
     .map((options) => ({ ...options, global: options.local.map((size, d) => size * options.groups[d]) }));
   const seen = compare(statements(simple), launches, RUNS);
-  for (const flags of [0, TRUST.defined, TRUST.whole])
+  for (const flags of [0, TRUST.defined, TRUST.defined | TRUST.flat, TRUST.whole])
     expect([...seen]).toEqual(expect.arrayContaining([`clean ${flags}`, `faulty ${flags}`]));
   expect(seen).toContain(`clean ${TRUST.defined | TRUST.apart}`);
 }, 600_000);

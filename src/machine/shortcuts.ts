@@ -14,6 +14,9 @@ import type { Views } from './views.ts';
 /** Code that trusts local memory is worth emitting only if this many work-items are yet to start. */
 const FEWEST_ITEMS_LEFT = 4096;
 
+/** A flat plane is cleared and scanned whole, which pays only if much of it may be touched. */
+const FLAT_GRANULES_PER_ITEM = 16;
+
 function isDefined(extent: Extent, footprints: readonly Footprint[]): boolean {
   const { site, ranges } = footprints[0] ?? {};
   for (let i = 0; site?.kind === 'read' && i < ranges.length; i += 2)
@@ -39,6 +42,7 @@ export class Shortcuts implements PlacedLaunch {
     private readonly views: Views,
     private readonly proof: Proof | null,
     readonly groupCounts: Triple,
+    private readonly items: number,
   ) {
     const { buffers, alike } = kernel.patterns;
     const offered = new Array<number>(buffers.length + alike.length).fill(0);
@@ -65,6 +69,9 @@ export class Shortcuts implements PlacedLaunch {
     const isObserved = object.region.written && extent.storage.observer !== null;
     if (trust & TRUST.placed && !isObserved && !extent.gone && (complete || isDefined(extent, footprints)))
       return TRUST.whole;
+    const { written, atomics, shift } = object.region;
+    if (complete && !written && !atomics && extent.size >> shift <= this.items * FLAT_GRANULES_PER_ITEM)
+      return TRUST.defined | TRUST.flat;
     return (
       (object.region.cells === 'none' ? 0 : trust & TRUST.apart) | (complete && reads ? TRUST.defined : 0)
     );

@@ -152,7 +152,7 @@ export class Views {
       this.shadows.push(view.shadow);
     }
     view.shadow.views.push(view.handle);
-    this.put(view, VIEW.shadow, view.shadow.table);
+    this.put(view, VIEW.shadow, view.shadow.plane || view.shadow.table);
   }
 
   /** No access through the view may pass the inline check any more. */

@@ -164,6 +164,8 @@ export class Checks {
 
   private global(site: AccessSite, index: number, view: Expr, granule: Expr, slow: Label): void {
     const { code } = this;
+    if (this.trust.of(site.region) & TRUST.flat)
+      return code.store('i32.store8', add(field(view, VIEW.shadow), granule), 0, int(site.mark));
     const entry = add(field(view, VIEW.shadow), apply('shl', apply('shr_u', granule, PAGE.shift), 2));
     const within = and(granule, PAGE.granules - 1);
     code.variable(load('i32.load', entry), (page) => {
