@@ -80,8 +80,8 @@ const countsChange = (statement: Statement): boolean =>
   statement.kind === 'store' && statement.offset === CONTROL.changes && known(statement.args[0]) === 0;
 
 /**
- * An iteration that reads what the last one read, and leaves what it left, will be repeated until another work-item
- * changes memory. `again` ends each iteration; yields the block in which the next one goes on.
+ * An iteration that starts as the last one did, and reads what it read, also stores what it stored. So it will be
+ * repeated until another work-item changes memory. `again` ends each iteration; yields the block in which the next one goes on.
  */
 export function watchForSpin(
   { loop, stop, narrow, wide, overlaps }: Wait,
@@ -93,8 +93,8 @@ export function watchForSpin(
   const [ownNow, ownBefore, same] = [register('i32'), register('i32'), register('i32')];
   // The two hashes start apart, or equal inputs would cancel when they are mixed.
   const restart = (): Statement[] => [
-    assignment(hash, freshHash()),
-    assignment(rest, mix(freshHash(), ONE)),
+    assignment(hash, narrow.carried.reduce<Expr>(mix, freshHash())),
+    ...(narrow === wide ? [] : [assignment(rest, [ONE, ...wide.carried].reduce(mix, freshHash()))]),
     assignment(ownNow, ZERO),
   ];
   before.statements.push(...restart(), assignment(lastHash, long(0)), assignment(ownBefore, ZERO));
@@ -110,8 +110,7 @@ export function watchForSpin(
       return into ? [statement, assignment(into, mix(into, statement.results[0]))] : [statement];
     });
   }
-  const state: Expr[] = [...narrow.carried];
-  if (narrow !== wide) state.push(select(overlaps, wide.carried.reduce<Expr>(mix, rest), long(0)));
+  const state = narrow === wide ? [] : [select(overlaps, rest, long(0))];
   // A retry that has lost twice to the same value is no wait. Round a barrier, the others' own loops change memory.
   if (!stop.meets) state.push(apply('sub', CHANGES, add(ownBefore, ownNow)));
   again.statements.push(
