@@ -229,6 +229,18 @@ export class Analysis implements Listener {
     this.pending.hostWaited(command);
   }
 
+  hostAtomic(writes: boolean, address: number, site: number, position: HostPosition): void {
+    const use = {
+      allocation: null,
+      ranges: [address, address + 1],
+      site,
+      position,
+      time: this.observed.now(),
+    };
+    this.uses.addHost({ ...use, kind: writes ? 'write' : 'read' }, true);
+    this.hostNames.note(address, site);
+  }
+
   hostAccess(
     kind: HostAccessKind,
     address: number,

@@ -23,7 +23,7 @@ interface Backing {
 
   /** Written by a command, and not brought back by a map or a read since. */
   stale: ByteMarks;
-  staleBy?: Pick<CommandTouch, 'command' | 'location'>;
+  staleBy?: { command: number; name: string; location: Location };
   /** Changed or freed by the host while unmapped, and not sent by a write since. */
   changed: ByteMarks;
   changedBy?: HostTouch;
@@ -248,7 +248,7 @@ export class HostViews {
     if (!writes) return;
     backing.stale.add(addresses);
     backing.returned.remove(addresses);
-    backing.staleBy = { command, location };
+    backing.staleBy = { command: command.row, name: nameOf(command, location), location };
   }
 
   /** What each backing has of these bytes. Only a free concerns the mapped parts too. */
@@ -278,15 +278,15 @@ export class HostViews {
     }
     const stale = backing.stale.within(ranges);
     if (stale.length === 0) return this.noteLateRead(backing, touch, ranges);
-    const { command, location } = backing.staleBy!;
+    const { command, name: writer, location } = backing.staleBy!;
     const { name } = backing.memory.allocation.owner;
     this.report({
       kind: 'host-race',
       rule: 'HPTR-2',
-      message: `${actor(touch)} reads ${describeBytes(stale, backing.range[0])} of the array behind '${name}' without mapping it, but ${nameOf(command, location)} may have written only the device's copy, and even clFinish does not bring that back`,
+      message: `${actor(touch)} reads ${describeBytes(stale, backing.range[0])} of the array behind '${name}' without mapping it, but ${writer} may have written only the device's copy, and even clFinish does not bring that back`,
       fix: `map '${name}' for reading, and read the array once the map is complete`,
       locations: [touch.location, location],
-      commands: [command.row],
+      commands: [command],
       label: name,
       hostTime: touch.time,
     });

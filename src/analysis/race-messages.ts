@@ -192,7 +192,10 @@ function hostRace(context: RaceContext, host: HostUse, use: CommandUse): Draft {
   const freed = host.kind === 'free' && host.allocation !== null;
   const [deed, it] =
     host.kind === 'free'
-      ? [ending(context, host, freed && !context.isSvm(host) ? `the array behind ${whole}` : whole), 'it']
+      ? [
+          ending(context, host, use, freed && !context.isSvm(host) ? `the array behind ${whole}` : whole),
+          'it',
+        ]
       : [`${threadName(host)} ${VERBS[host.kind]} ${phrase}`, them(bytes)];
   const message = `${deed} while ${commandAt(trace, use.command)} may still be ${use.writes ? 'writing' : 'reading'} ${it}`;
   // CB-4: a callback must not block.
@@ -262,8 +265,8 @@ function whyCallbackFails(
 }
 
 /** A free, or the end of a scope. */
-function ending(context: RaceContext, use: HostUse, what: string): string {
-  return !use.allocation && context.isOnStack(use.ranges[0])
+function ending(context: RaceContext, use: HostUse, other: Use, what: string): string {
+  return !use.allocation && context.isOnStack(intersect(use.ranges, other.ranges)[0])
     ? `${what} goes out of scope`
     : `${threadName(use)} frees ${what}`;
 }
@@ -286,7 +289,9 @@ function threadRace(context: RaceContext, a: HostUse, b: HostUse): Draft {
   }
   const { whole, label } = contested(context, a, b);
   const deed =
-    main.kind === 'free' ? ending(context, main, whole) : `${threadName(main)} ${VERBS[main.kind]} ${whole}`;
+    main.kind === 'free'
+      ? ending(context, main, other, whole)
+      : `${threadName(main)} ${VERBS[main.kind]} ${whole}`;
   const reason =
     main.position.callback === NONE
       ? 'a callback is a thread of its own, and no OpenCL wait covers it'
@@ -294,7 +299,7 @@ function threadRace(context: RaceContext, a: HostUse, b: HostUse): Draft {
   return {
     kind: 'host-race',
     rule: 'CB-3',
-    message: `${deed} while ${callback} ${VERBS[other.kind]} it at ${place(trace.sites[other.site])}: ${reason}`,
+    message: `${deed} while ${callback} ${other.mode === 'atomic' ? 'uses' : VERBS[other.kind]} it at ${place(trace.sites[other.site])}: ${reason}`,
     fix:
       main.position.callback !== NONE
         ? 'guard it with a mutex or make it atomic, or give each callback its own'

@@ -31,9 +31,7 @@ export class Races {
   ) {
     const { strict, withPolls: lenient = strict } = judgement.readings;
     this.ordering = {
-      supersedes: (earlier, later) =>
-        (later.by === 'host' || earlier.by === 'host' || later.writes || !earlier.writes) &&
-        strict.before(earlier, later),
+      supersedes: (earlier, later) => (writes(later) || !writes(earlier)) && strict.before(earlier, later),
       endOf: (use) => lenient.lastMoment(use),
       join: (a, b) => lenient.order.join(a, b),
       precedes: (moment, use) => {
@@ -54,7 +52,7 @@ export class Races {
   /** Returns whether the two race. */
   checkPair(a: Use, b: Use): boolean {
     const { strict, withPolls, before2018 } = this.judgement.readings;
-    if (!writes(a) && !writes(b)) return false;
+    if ((!writes(a) && !writes(b)) || isExempt(a, b) || isExempt(b, a)) return false;
     if (strict.effort > COUNTING_EFFORT && this.byLines.has(this.linesOf(a, b))) return true;
     if (strict.ordered(a, b)) {
       if (
@@ -213,6 +211,11 @@ export class Races {
     const { roots } = this.judgement;
     return Math.min(roots[a], roots[b]) * roots.length + Math.max(roots[a], roots[b]);
   }
+}
+
+/** A thread's atomic on a transfer's bytes is reported as a plain access too. */
+function isExempt(use: Use, other: Use): boolean {
+  return use.by === 'host' && use.mode === 'atomic' && (other.by === 'command' || other.mode === 'atomic');
 }
 
 function writes(use: Use): boolean {

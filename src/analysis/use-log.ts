@@ -83,12 +83,18 @@ export class UseLog {
     }
   }
 
-  addHost({ kind, allocation, ranges, site, position, time }: Omit<HostUse, 'by' | 'mode'>): void {
+  addHost(
+    { kind, allocation, ranges, site, position, time }: Omit<HostUse, 'by' | 'mode'>,
+    isAtomic: boolean = false,
+  ): void {
     if (position.call !== this.position?.call || position.callback !== this.position.callback) this.close();
     this.position = position;
     const number = this.allocations.of(allocation);
     const key =
-      (number * MOST_SITES + site) * 8 + HOST_KINDS.indexOf(kind) * 2 + Number(ranges[0] >= KERNEL_OBJECTS);
+      (number * MOST_SITES + site) * 16 +
+      HOST_KINDS.indexOf(kind) * 4 +
+      Number(isAtomic) * 2 +
+      Number(ranges[0] >= KERNEL_OBJECTS);
     const entry = this.latest.get(key);
     if (entry?.isOpen) {
       append(entry.ranges, ranges);
@@ -97,7 +103,7 @@ export class UseLog {
       entry.compactAt = Math.max(FIRST_COMPACTION, 2 * entry.ranges.length);
       return;
     }
-    const mode = kind === 'read' ? 'read' : 'write';
+    const mode = isAtomic ? 'atomic' : kind === 'read' ? 'read' : 'write';
     const use: HostUse = { by: 'host', mode, kind, allocation, ranges, site, position, time };
     const opened = { use, ranges: ranges.slice(), compactAt: FIRST_COMPACTION, isOpen: true };
     this.latest.set(key, opened);

@@ -68,5 +68,7 @@ export interface Listener {
   kernelUsed(kernel: TracedObject, writes: boolean, site: number, position: HostPosition): void;
   /** The main thread is now ordered after this command. */
   hostWaited(command: Command): void;
+  /** An atomic, or an operation on a mutex or the like. Only a plain access can race with it. */
+  hostAtomic(writes: boolean, address: number, site: number, position: HostPosition): void;
   hostAccess(kind: HostAccessKind, address: number, size: number, site: number, position: HostPosition): void;
 }

@@ -31,6 +31,7 @@ test.for([
     '63',
     'uninitialized-read',
   ],
+  ['CB-3: an atomic flag that outlives the callback', 'scope', '1', 'host-race'],
   ['OPEN-2: one loop that polls two events', 'polls', '14', 'host-race'],
 ])('%s', { timeout: 120_000 }, async ([, name, output, kind]) => {
   const { verdict, errors, uncovered, behaviours } = await verdictOn(name);

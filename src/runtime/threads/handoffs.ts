@@ -21,12 +21,19 @@ export class Handoffs {
 
   synchronize(operation: HostSynchronization, address: number, site: number): void {
     const { calls, simulation } = this;
-    if (operation === 'relaxed' || operation === 'signal' || operation === 'wait') return;
+
     if (operation === 'volatile-read' || operation === 'volatile-write') {
       // RACE-2: volatile is no exemption.
       const kind = operation === 'volatile-read' ? 'read' : 'write';
       return simulation.listener.hostAccess(kind, address, 1, site, calls.position);
     }
+    simulation.listener.hostAtomic(
+      operation !== 'acquire' && operation !== 'relaxed',
+      address,
+      site,
+      calls.position,
+    );
+    if (operation === 'relaxed' || operation === 'signal' || operation === 'wait') return;
     const thread = calls.position.callback;
     let flag = this.flags.get(address);
     if (!flag) this.flags.set(address, (flag = { releases: new Map(), seen: new Map() }));

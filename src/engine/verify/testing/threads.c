@@ -213,6 +213,22 @@ static int undefined(void)
     return sum + copy[0];
 }
 
+static void CL_CALLBACK raise_flag(cl_event event, cl_int status, void *flag)
+{
+    atomic_store((atomic_int *)flag, 1); /* [scope] */
+}
+
+static int scope(void)
+{
+    atomic_int done = 0;
+    cl_event marker;
+    clEnqueueMarkerWithWaitList(queue, 0, NULL, &marker);
+    clSetEventCallback(marker, CL_COMPLETE, raise_flag, &done);
+    clFinish(queue);
+    while (!broken && !atomic_load(&done)) {}
+    return 1;
+}
+
 static int polls(void)
 {
     cl_event reads[2];
@@ -238,8 +254,8 @@ static int polls(void)
 int main(int argc, char **argv)
 {
     const char *source = "kernel void fill(global int *out) { out[get_global_id(0)] = 7; }";
-    const char *names[] = {"user-events", "atomic", "mutex", "release", "destructor", "deletion", "unmap", "undefined", "polls", "wake-up"};
-    int (*cases[])(void) = {user_events, atomic_counter, mutex, release, destructor, deletion, unmap, undefined, polls, wake_up};
+    const char *names[] = {"user-events", "atomic", "mutex", "release", "destructor", "deletion", "unmap", "undefined", "polls", "scope", "wake-up"};
+    int (*cases[])(void) = {user_events, atomic_counter, mutex, release, destructor, deletion, unmap, undefined, polls, scope, wake_up};
     cl_device_id device;
     if (clGetDeviceIDs(NULL, strcmp(argv[1], "cpu") ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU, 1, &device, NULL))
         return 1;

@@ -171,7 +171,7 @@ export class Threads {
 
   private report(operation: HostSynchronization, address: number, mark = this.process.currentMark): void {
     this.process.require(address, 1, mark);
-    if (!this.watcher.sharing) return;
+    if (!this.watcher.sharing || this.watcher.isCallbacksOwn(address)) return;
     this.watcher.flush();
     this.process.platform.synchronize(operation, address, this.process.site(mark));
   }
