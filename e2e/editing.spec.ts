@@ -144,3 +144,18 @@ test('menus wait for their code, and if it never comes the page says so and keep
   await held[0].continue();
   await expect(page.getByRole('menu')).toContainText('Export as a zip');
 });
+
+test('the site’s trimmed sucrase reads TypeScript and imports, and places an error', async ({
+  playground,
+}) => {
+  await playground.openFiles({
+    'box.ts': `export enum Side { Left, Right }
+      export default class Box<T> { constructor(readonly item?: T) {} }`,
+    'host.ts': `import Box, { Side } from './box.ts';
+      const same = <T,>(value: T): T => value;
+      try { same<Box<number>>(null!).item; } catch { console.log(new Box(<number>1_000)?.item ?? 0, Side[1]); }
+      const lost: number = missing;`,
+  });
+  await expect(playground.output).toContainText('1000 Right');
+  await expect(playground.findings.first()).toContainText('host.ts:4');
+});
