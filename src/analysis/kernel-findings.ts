@@ -44,6 +44,18 @@ const VERBS: Record<AccessKind, string> = {
   'atomic-write': 'atomically updates',
 };
 
+const MISUSES: Record<Of<'misuse'>['misuse'], [action: string, fix: string]> = {
+  'private-atomic': [
+    'uses an atomic function on private memory',
+    'use a plain variable, or keep it in local or global memory',
+  ],
+  'no-fence-flags': [
+    'calls atomic_work_item_fence with no flags',
+    'name the memory that the fence is to order',
+  ],
+  'zero-stride': ['starts an async copy with a stride of 0', 'give a stride of at least 1'],
+};
+
 function objectName({ name, object, space }: Element): string {
   if (space === 'local') return `local '${name}'`;
   return object && object !== name ? `'${name}' (the host's '${object}')` : `'${name}'`;
@@ -158,6 +170,14 @@ function wordingOf(fault: KernelFault): Wording {
         message: `work-group ${tuple(fault.item.group)} of '${fault.kernel}' ends while this async copy may still be running`,
         fix: "call wait_group_events on the copy's event before the kernel returns",
       };
+    case 'misuse': {
+      const [action, fix] = MISUSES[fault.misuse];
+      return {
+        kind: 'api-error',
+        message: `${subject(fault)} ${action}, which OpenCL C leaves undefined`,
+        fix,
+      };
+    }
     case 'early-profile':
       return {
         kind: 'child-race',

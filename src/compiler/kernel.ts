@@ -136,6 +136,9 @@ export interface DeviceEnqueueSite {
 /** What a work-item does with a `read_write` image. */
 export type PixelEvent = 'read' | 'write' | 'fence';
 
+/** A call of a built-in that OpenCL C leaves undefined. */
+export type Misuse = 'private-atomic' | 'no-fence-flags' | 'zero-stride';
+
 /** What a private variable lives as long as. */
 export type Scope = 'function' | 'block';
 
@@ -179,6 +182,7 @@ export type Service = { location: Location } & (
   | { kind: 'would-spin'; spin: Stop & { kind: 'spin' } }
   | /** flags, order, scope */ { kind: 'fence' }
   | /** order */ { kind: 'atomic-order'; name: string; failure: boolean }
+  | { kind: 'misuse'; misuse: Misuse }
   | { kind: 'printf'; format: string; args: Type[] }
   | /** queue, flags, real address of the range */ ({
       kind: 'enqueue-kernel';

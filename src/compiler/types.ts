@@ -327,3 +327,6 @@ export function typeName(type: Type): string {
       return unreachable(type);
   }
 }
+
+/** `constant` memory lies in global memory. */
+export const isGlobal = (space: AddressSpace): boolean => space === 'global' || space === 'constant';

@@ -148,3 +148,16 @@ test('a launch reports exactly the bytes that it touched, and a line that did', 
   );
   expect(touches).toEqual(['data write 4,8,16,20 2', 'flags atomic-write 8,12 3', 'fresh read 5,7 2']);
 });
+
+test.each([
+  ['atomic_int own; atomic_int *p = flags; if (#) p = &own; atomic_store(p, 1);', '0', 'gid'],
+  ['atomic_work_item_fence(#, memory_order_acquire, memory_scope_device);', 'CLK_GLOBAL_MEM_FENCE', '0'],
+  [
+    'event_t e = async_work_group_strided_copy(tile, data, 8, #, 0); wait_group_events(1, &e);',
+    '2',
+    'data[0]',
+  ],
+])('a built-in may not be called as OpenCL C leaves undefined: %s', (body, defined, misused) => {
+  expect(errorsIn(body.replace('#', defined))).toEqual([]);
+  expect(errorsIn(body.replace('#', misused))).toEqual(['api-error 1']);
+});

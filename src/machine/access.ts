@@ -39,6 +39,11 @@ export function locate(
   const isResult = site.kind === 'write' && (operand & TAINT.computed) !== 0 && !isScratch;
   if (isResult) reportUndefined(group, item, operand, 'result', site.location);
   if (!admit(group, item, site, view, offset)) return refuse(group, site);
+  if (site.tag !== TAG.plain && view.space === 'private')
+    group.report('misuse', site.location.line, site.location, item, () => ({
+      kind: 'misuse',
+      misuse: 'private-atomic',
+    }));
   const reach =
     site.tag === TAG.plain ? REACH.all : reachOf(operand, view.space === 'local' ? LOCAL : GLOBAL);
   const access = { group, site, view, offset, who: item + 1, time: group.timeOf(item), reach };

@@ -10,8 +10,6 @@ import { reportUndefined } from './taints.ts';
 import { recallComputed } from './undefined-bits.ts';
 import type { View } from './views.ts';
 
-const EVENT_SIZE = 4;
-
 function operandsOf(group: GroupState, item: number, count: number): Int32Array {
   const start = (group.recordOf(item) + RECORD.exchange) >> 2;
   return group.heap.words.slice(start, start + count);
@@ -64,13 +62,13 @@ export function awaitCopies(
 ): void {
   const [view, offset, count] = operandsOf(group, item, 3);
   for (let i = 0; i < count && group.copies?.size; i++) {
-    const awaited = readWord(group, item, read, view, offset + i * EVENT_SIZE);
+    const awaited = readWord(group, item, read, view, offset + i * read.size);
     for (const [who, { event, cells }] of group.copies) {
       if (event !== awaited) continue;
       group.copies.delete(who);
       dateBack(group, who, ...cells);
     }
-    if (offset + i * EVENT_SIZE >= (group.launch.views.at(view)?.size ?? 0)) break;
+    if (offset + i * read.size >= (group.launch.views.at(view)?.size ?? 0)) break;
   }
 }
 

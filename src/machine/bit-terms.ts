@@ -97,7 +97,7 @@ function evaluate(group: GroupState, term: BitTerm): Bits {
     const flags = (taint & -taint) | (taint & TAINT.computed);
     return bitsOf(group.heap.data.getBigUint64(at, true), masksOf(group).maskOf(taint), flags, type);
   }
-  const merged = merge(group, term);
+  const merged = term.operator === '^' && merge(group, term);
   if (merged) return merged;
   const [a, b] = term.operands.map((operand) => evaluate(group, operand));
   if (term.operator !== 'convert') return combine(term.operator, a, b, type);

@@ -11,7 +11,6 @@ import type { Views } from './views.ts';
 
 type Of<Kind> = Service & { kind: Kind };
 
-const EVENT_SIZE = 4;
 const PROFILING_SIZE = 16;
 const staged = (offset: number): number => (CONTROL.staging + offset) >> 2;
 
@@ -63,7 +62,7 @@ function waitListOf(
   if ((count === 0) !== (view === null)) return null;
   const events: number[] = [];
   // One event past the end shows the fault; a wild count is not followed further.
-  for (let at = offset; events.length < count >>> 0 && at <= Math.max(offset, view!.size); at += EVENT_SIZE) {
+  for (let at = offset; events.length < count >>> 0 && at <= Math.max(offset, view!.size); at += site.size) {
     events.push(readWord(group, group.item, site, handle, at));
   }
   return events;

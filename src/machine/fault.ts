@@ -1,6 +1,6 @@
 // What the machine notices inside a launch, as data. analysis/kernel-findings.ts puts it into words.
 
-import type { AccessKind, ImageProblem, Scope, UndefinedUse } from '../compiler/kernel.ts';
+import type { AccessKind, ImageProblem, Misuse, Scope, UndefinedUse } from '../compiler/kernel.ts';
 import type { Location } from '../trace/location.ts';
 import type { ImageLayout } from './machine.ts';
 
@@ -115,6 +115,7 @@ export type FaultDetail =
   /** A work-item reads a pixel that it has written, with no image fence between. */
   | { kind: 'unfenced-image' }
   | { kind: 'unawaited-copy' }
+  | { kind: 'misuse'; misuse: Misuse }
   /** A launch reads where `capture_event_profiling_info` will store the times of a child of its own. */
   | { kind: 'early-profile'; otherLocation: Location }
   /** A broadcast names a work-item that its group or sub-group of `size` lacks. */

@@ -20,12 +20,6 @@ test.each([
   ['atomic_inc(&s->a[n + #]);', 3, 4],
   ['atomic_inc(&s->at[n + #].x);', 1, 2],
   ['S two[2]; two[0].tail[n + #] = 1;', 0, 1],
-])('an index must stay in its member: %s', (body, inside, outside) => {
-  expect(errors(body.replace('#', `${inside}`))).toEqual([]);
-  expect(errors(body.replace('#', `${outside}`))).toEqual(['out-of-bounds 1']);
-});
-
-test.each([
   ['int *p = own.a; p[n + #] = 1;', 3, 4],
   ['global int *p = &s[1].a[2]; p += #; data[60] = *p;', -2, -3],
   ['clear(s->a, #);', 4, 5],
@@ -35,7 +29,7 @@ test.each([
   ['int *p = own.a; for (int i = 0; i < 2; i++, p = data) p[i ? 9 : #] = 1;', 3, 4],
   ['volatile global int *p = s->a; atomic_inc(p + #);', 3, 4],
   ['*last(own.a, #) = 1;', 4, 5],
-])('a pointer that is kept or passed must stay in its member: %s', (body, inside, outside) => {
+])('an index, or a pointer that is kept or passed, must stay in its member: %s', (body, inside, outside) => {
   expect(errors(body.replace('#', `${inside}`))).toEqual([]);
   expect(errors(body.replace('#', `${outside}`))).toEqual(['out-of-bounds 1']);
 });

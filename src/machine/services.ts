@@ -8,6 +8,7 @@ import { unreachable } from '../spec/unreachable.ts';
 import { taintOfTerm } from './bit-terms.ts';
 import { readScalar } from './collectives.ts';
 import { enqueueKernel, enqueueMarker, eventCall, kernelQuery } from './enqueue.ts';
+import type { FaultDetail } from './fault.ts';
 import { spacesOf } from './meetings.ts';
 import { notePixel } from './pixels.ts';
 import { format, type PrintfArgument } from './printf.ts';
@@ -38,43 +39,16 @@ export function serve(
       return launch.pointers.find(a >>> 0, b, service.space)?.handle ?? 0;
     case 'space-of':
       return SPACE_CODES[launch.views.at(a)?.space ?? 'global'];
-    case 'member-overrun': {
-      const { kind, name, size: objectSize, strides } = service;
-      group.report(kind, location.line, location, group.item, () => ({
-        kind,
-        name,
-        offset: a,
-        objectSize,
-        strides,
-      }));
-      return 0;
-    }
-    case 'misaligned': {
-      const { kind, align } = service;
-      group.report(kind, location.line, location, group.item, () => ({ kind, align, excess: a }));
-      return 0;
-    }
-    case 'dangling': {
-      const { kind, name, scope, access } = service;
-      group.report(kind, location.line, location, group.item, () => ({ kind, name, scope, access }));
-      return 0;
-    }
+    case 'member-overrun':
+    case 'misaligned':
+    case 'dangling':
+    case 'image-fault':
+    case 'atomic-order':
+    case 'misuse':
+      return report(group, service, [a, b, c, d]);
     case 'pixel':
       notePixel(group, service, a, [b, c, d]);
       return 0;
-    case 'image-fault': {
-      const { kind, problem, access } = service;
-      const view = launch.views.at(a)!;
-      group.report(kind, location.line, location, group.item, () => ({
-        kind,
-        problem,
-        access,
-        element: view.element(0, 1),
-        layout: view.image!,
-        at: [b, c, d],
-      }));
-      return 0;
-    }
     case 'atomic':
       launch.ordering!.atomic(group, a, { order: b, scope: c, wrote: d !== 0, replaces: service.replaces });
       return 0;
@@ -91,16 +65,6 @@ export function serve(
     case 'fence':
       launch.ordering!.fence(group, spacesOf(group, a), b, c);
       return 0;
-    case 'atomic-order': {
-      const { name, failure } = service;
-      group.report('atomic-order', location.line, location, group.item, () => ({
-        kind: 'atomic-order',
-        name,
-        order: a,
-        failure,
-      }));
-      return 0;
-    }
     case 'printf':
       return print(group, service);
     case 'enqueue-kernel':
@@ -113,6 +77,35 @@ export function serve(
       return kernelQuery(group, service, a);
     default:
       return unreachable(service);
+  }
+}
+
+/** A fault that emitted code has found by itself. */
+type Found = Service & { kind: FaultDetail['kind'] };
+
+function report(group: GroupState, fault: Found, args: number[]): number {
+  const { kind, location } = fault;
+  group.report(kind, location.line, location, group.item, () => describe(group, fault, args));
+  return 0;
+}
+
+function describe({ launch }: GroupState, fault: Found, [first, ...at]: number[]): FaultDetail {
+  switch (fault.kind) {
+    case 'member-overrun':
+      return { ...fault, offset: first, objectSize: fault.size };
+    case 'misaligned':
+      return { ...fault, excess: first };
+    case 'dangling':
+    case 'misuse':
+      return fault;
+    case 'image-fault': {
+      const view = launch.views.at(first)!;
+      return { ...fault, element: view.element(0, 1), layout: view.image!, at };
+    }
+    case 'atomic-order':
+      return { ...fault, order: first };
+    default:
+      return unreachable(fault);
   }
 }
 

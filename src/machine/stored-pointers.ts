@@ -2,10 +2,8 @@
 //
 // Mostly the address lies in its object. The exceptions are remembered, so an overrun cannot land in a neighbour.
 
-import type { AddressSpace } from '../compiler/types.ts';
+import { type AddressSpace, isGlobal } from '../compiler/types.ts';
 import type { View, Views } from './views.ts';
-
-const isGlobal = (space: AddressSpace): boolean => space === 'global' || space === 'constant';
 
 export class StoredPointers {
   /** By the real address at which the pointer lies, or by 0 for a cast. */

@@ -39,16 +39,19 @@ export const literal = (value: number, type: ScalarType): Traced =>
 const mayBeMask = ({ lane: { value } }: Traced): boolean =>
   value.kind === 'constant' ? Number(value.value) === 0 : isTruth(value);
 
+/** The power of two by which an unsigned integer is divided, if that is what the operator does. */
+function shiftOf(operator: BinaryOperator, { type, lane: { value } }: Traced): number | null {
+  if ((operator !== '/' && operator !== '%') || type.float || type.signed || value.kind !== 'constant')
+    return null;
+  const shift = Math.log2(Number(value.value));
+  return Number.isInteger(shift) && shift < 31 ? shift : null;
+}
+
 export function combined(context: Context, operator: BinaryOperator, left: Traced, right: Traced): Traced {
   const { type } = left;
-  const { value: divisor } = right.lane;
-  if ((operator === '/' || operator === '%') && !type.float && !type.signed && divisor.kind === 'constant') {
-    const shift = Math.log2(Number(divisor.value));
-    if (Number.isInteger(shift) && shift < 31)
-      return operator === '/'
-        ? combined(context, '>>', left, literal(shift, type))
-        : combined(context, '&', left, literal(2 ** shift - 1, type));
-  }
+  const shift = shiftOf(operator, right);
+  if (shift !== null && operator === '/') return combined(context, '>>', left, literal(shift, type));
+  if (shift !== null) return combined(context, '&', left, literal(2 ** shift - 1, type));
   const divides = operator === '/' || operator === '%';
   const operands = [left, right].map((each) =>
     divides || each.leaves > MOST_LEAVES / 2 ? leaf(settled(context, each), type) : each,

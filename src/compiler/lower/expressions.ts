@@ -10,7 +10,6 @@ import type { Context } from './context.ts';
 import { enqueueKernel, kernelQuery, printf } from './device-calls.ts';
 import { confined, noteCast, recast } from './guards.ts';
 import { intrinsic } from './intrinsics.ts';
-import type { Expr } from './ir.ts';
 
 import { letEscape, pointerFrom } from './memory.ts';
 import { and, apply, constant, int, op, or, select, ZERO } from './operations.ts';
@@ -137,10 +136,6 @@ function trace(context: Context, expression: Expression): Traced[] {
   return context.evaluate(expression).map((lane) => leaf(lane, type));
 }
 
-function pairwise(left: Value, right: Value, combine: (left: Expr, right: Expr) => Expr): Value {
-  return left.map((lane, i) => derived(combine(lane.value, right[i].value), lane, right[i]));
-}
-
 function modify(context: Context, { place, value, yields }: Of<'modify'>, used: boolean): Value {
   const target = accessPlace(context, place);
   const held = loadFrom(context, target);
@@ -157,9 +152,11 @@ function comparison(context: Context, { operator, left, right, type }: Of<'compa
     const value = context.evaluate(side);
     return isPointerLike(side.type) ? [addressOf(value)] : value;
   };
-  return pairwise(operand(left), operand(right), (a, b) => {
-    const truth = compare(operator, scalarOf(left.type), a, b);
-    return type.kind === 'vector' ? convert(apply('sub', ZERO, truth), INT, type.element) : truth;
+  const [lefts, rights] = [operand(left), operand(right)];
+  return lefts.map((lane, i) => {
+    const truth = compare(operator, scalarOf(left.type), lane.value, rights[i].value);
+    const value = type.kind === 'vector' ? convert(apply('sub', ZERO, truth), INT, type.element) : truth;
+    return derived(value, lane, rights[i]);
   });
 }
 

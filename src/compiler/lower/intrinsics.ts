@@ -13,7 +13,7 @@ import type { Context } from './context.ts';
 import { enqueueMarker, eventCall } from './device-calls.ts';
 import type { Expr } from './ir.ts';
 import { asyncCopy, barrier, collective, waitGroupEvents } from './meetings.ts';
-import { apply, field, int, known, op, select, ZERO } from './operations.ts';
+import { apply, field, int, known, not, op, select, ZERO } from './operations.ts';
 import { accessThrough } from './places.ts';
 import { defined, derived, registersFor, pointerAt, type Value } from './values.ts';
 import { workItemQuery } from './work-items.ts';
@@ -69,6 +69,7 @@ function getFence(context: Context, call: Call): Value {
 
 function workItemFence(context: Context, { args, location }: Call): Value {
   const [flags, order, scope] = args.map(([lane]) => lane.value);
+  context.callIf(not(flags), { kind: 'misuse', misuse: 'no-fence-flags', location }, []);
   fence(context, flags, order, scope, location);
   return [];
 }

@@ -4,7 +4,7 @@
 import type { KernelTables, Stop } from '../kernel.ts';
 import { flood, liveness, type Loop, loopsIn, predecessorsIn } from './flow.ts';
 import { assignment, type Block, type Expr, INPUT, jumpTo, newBlock, register } from './ir.ts';
-import { keyOf } from './meetings.ts';
+import { meetingKey } from './meetings.ts';
 import { add, apply, ZERO } from './operations.ts';
 import { checkSize } from './too-large.ts';
 import { findWait, watchForSpin } from './waits.ts';
@@ -69,5 +69,6 @@ function countIterations({ body }: Loop, before: Block, again: Block): void {
   const count = register('i32');
   before.statements.push(assignment(count, ZERO));
   again.statements.push(assignment(count, add(count, 1)));
-  for (const { exit } of [...body].filter(meets)) exit.args = [apply('xor', exit.args[0], keyOf([count]))];
+  for (const { exit } of [...body].filter(meets))
+    exit.args = [apply('xor', exit.args[0], meetingKey([count]))];
 }

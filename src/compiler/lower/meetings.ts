@@ -10,11 +10,11 @@ import type { Context } from './context.ts';
 import { noteImageFence } from './image-writes.ts';
 import type { Call } from './intrinsics.ts';
 import { type Expr, INPUT } from './ir.ts';
-import { add, and, apply, field, int, known, load, long, mix, op, or, ZERO } from './operations.ts';
+import { add, and, apply, field, int, known, load, long, mix, not, op, or, ZERO } from './operations.ts';
 import { addressOf, defined, loadName, scalarOf, storeName, type Value } from './values.ts';
 
 /** A key that differs where the values do, above the bits that hold fence flags. */
-export function keyOf(values: Expr[]): Expr {
+export function meetingKey(values: Expr[]): Expr {
   return values.length ? and(op('i32.wrap_i64', values.reduce(mix, long(0))), ~FENCE_FLAG_BITS) : ZERO;
 }
 
@@ -74,7 +74,7 @@ export function collective(context: Context, call: Call): Value {
     context,
     call,
     { kind: 'collective', operation, type, ...named(call) },
-    keyOf(ids.length ? [source] : []),
+    meetingKey(ids.length ? [source] : []),
   );
   const [result] = answer(context, loadName(type));
   if (!ids.length) return [result];
@@ -94,8 +94,14 @@ export function asyncCopy(context: Context, call: Call): Value {
   context.emit({ kind: 'reach', site: read, args: [from[0].value], results: [] });
   context.emit({ kind: 'reach', site: write, args: [to[0].value], results: [] });
   const numbers = counts.map(([lane]) => context.share(lane.value));
+  const [, toStride, fromStride] = numbers;
+  context.callIf(
+    or(not(toStride), not(fromStride)),
+    { kind: 'misuse', misuse: 'zero-stride', location: read.location },
+    [],
+  );
   offer(context, [...[...to, ...from].map((lane) => lane.value), ...numbers]);
-  const key = keyOf([addressOf(to).value, addressOf(from).value, ...numbers]);
+  const key = meetingKey([addressOf(to).value, addressOf(from).value, ...numbers]);
   meet(
     context,
     call,
@@ -111,6 +117,6 @@ export function waitGroupEvents(context: Context, call: Call): Value {
   const read = context.site('read', UINT.size, call.location);
   context.emit({ kind: 'reach', site: read, args: [list[0].value], results: [] });
   offer(context, [list[0].value, list[1].value, count.value]);
-  meet(context, call, { kind: 'async-wait', read, ...named(call) }, keyOf([count.value]));
+  meet(context, call, { kind: 'async-wait', read, ...named(call) }, meetingKey([count.value]));
   return [];
 }

@@ -14,7 +14,7 @@ import {
   type Variant,
 } from '../kernel.ts';
 import { MARK, VIEW } from '../layout.ts';
-import type { AddressSpace } from '../types.ts';
+import { type AddressSpace, isGlobal } from '../types.ts';
 import { newRegion } from './context.ts';
 import type { Block, Expr, Register, Statement } from './ir.ts';
 import { known } from './operations.ts';
@@ -42,8 +42,6 @@ class Partition {
 function memberOf(view: Expr): Member | null {
   return view.kind === 'object' ? view.object : view.kind === 'register' ? view : null;
 }
-
-const isGlobal = (space: AddressSpace): boolean => space === 'global' || space === 'constant';
 
 function partition(statements: Statement[], objects: MemoryObject[], aliased: boolean): Partition {
   const sets = new Partition();
