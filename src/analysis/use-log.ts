@@ -115,20 +115,23 @@ export class UseLog {
 
   /**
    * By the allocation that holds the bytes, and in order of running; the host's memory is under null.
-   * What only commands use, each plainly after the last, is left out, unless it `isWanted`.
+   * What commands alone use, only to read it or each plainly after the last, is left out, unless it `isWanted`.
    */
   byStorage(trace: Trace, isWanted: (storage: Allocation | null) => boolean): Map<Allocation | null, Use[]> {
     this.close();
     const storages = new Numbering<Allocation | null>();
     const storageOf = this.allocations.values.map((allocation) => storages.of(allocation?.storage ?? null));
-    const { command, allocation } = this.rows.columns;
+    const { command, allocation, flags } = this.rows.columns;
     const { length } = this.rows;
     const lists = storages.values.map((storage): Use[] | undefined => (isWanted(storage) ? [] : undefined));
     const order = new PlainOrder(trace);
     const latest = new Int32Array(lists.length).fill(NONE);
+    const mayChange = new Uint8Array(lists.length);
+    for (let row = 0; row < length; row++)
+      if (flags[row] & WRITES || command[row] === NONE) mayChange[storageOf[allocation[row]]] = 1;
     for (let row = 0; row < length; row++) {
       const storage = storageOf[allocation[row]];
-      if (lists[storage]) continue;
+      if (lists[storage] || !mayChange[storage]) continue;
       const earlier = latest[storage];
       const own = (latest[storage] = command[row]);
       if (own === NONE || (earlier !== NONE && earlier !== own && !order.precedes(earlier, own)))
