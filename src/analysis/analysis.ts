@@ -22,7 +22,7 @@ import type { RunResult } from '../trace/result.ts';
 import type { Trace } from '../trace/trace.ts';
 import { DeviceEnqueues } from './device-enqueues.ts';
 import { driverViolations } from './driver-violations.ts';
-import { FindingList } from './finding-list.ts';
+import { FindingList, type Draft } from './finding-list.ts';
 import { checkFlushes } from './flushes.ts';
 import { explainHang, type HangState } from './hangs.ts';
 import { HostNames } from './host-names.ts';
@@ -30,6 +30,7 @@ import { HostViews } from './host-views.ts';
 import type { Judgement } from './judgement.ts';
 import { kernelFinding } from './kernel-findings.ts';
 import { MappedSpells } from './mapped-spells.ts';
+import { MappingViews } from './mapping-views.ts';
 import { noteOvertaking } from './overtaking.ts';
 import { PendingTransfers } from './pending-transfers.ts';
 import { readingsOf, rootsOf } from './promises.ts';
@@ -74,6 +75,7 @@ export class Analysis implements Listener {
   private readonly handoffs: Judgement['handoffs'] = new Map();
   private readonly hostNames: HostNames;
   private readonly pending: PendingTransfers;
+  private readonly mappings: MappingViews;
   private readonly views: HostViews;
   private readonly undefinedBytes: UndefinedBytes;
 
@@ -81,7 +83,9 @@ export class Analysis implements Listener {
     this.hostNames = new HostNames(observed.memory);
     this.pending = new PendingTransfers(observed.trace, observed.memory, this.hostNames);
     this.undefinedBytes = new UndefinedBytes(observed.memory, observed.device, observed.now);
-    this.views = new HostViews(observed.memory, observed.device, (draft) => this.findings.add(draft));
+    const report = (draft: Draft): void => void this.findings.add(draft);
+    this.mappings = new MappingViews(observed.memory, observed.device, report);
+    this.views = new HostViews(observed.memory, this.mappings, report);
   }
 
   get hasErrors(): boolean {
@@ -125,7 +129,7 @@ export class Analysis implements Listener {
 
   mappingRecycled(mapping: Mapping): void {
     this.undefinedBytes.define(mapping.address, mapping.size);
-    this.views.recycled(mapping);
+    this.mappings.recycled(mapping);
   }
 
   svmRecycled(allocation: Allocation): void {
@@ -280,7 +284,7 @@ export class Analysis implements Listener {
       this.faults.filter((fault) => (undefinedObject(fault) !== undefined) === wanted),
     );
     for (const fault of others) findings.add(kernelFinding(fault));
-    this.views.finish();
+    this.mappings.finish();
     // A transfer that never ran here may run on another driver.
     this.unrun.forEach((transfer, command) => transfer && uses.addTransfer(command, transfer.accesses));
     const { contested } = this.judgeMemory(judgement);

@@ -1,16 +1,18 @@
-// Host memory that stands for a memory object: mappings, CL_MEM_USE_HOST_PTR arrays and SVM. The host may use
-// it only at certain times, and these follow from its own program order, so they are judged as it runs.
+// Host memory that stands for a memory object: CL_MEM_USE_HOST_PTR arrays and SVM. The host may use it only
+// while it is mapped, which follows from its own program order, and so is judged as it runs.
 
-import type { Allocation, DeviceMemory } from '../machine/machine.ts';
+import type { Allocation } from '../machine/machine.ts';
 import type { Command } from '../runtime/command.ts';
-import type { HostAccessKind, HostMemory } from '../runtime/host.ts';
+import type { HostMemory } from '../runtime/host.ts';
 import type { Mapping, MemoryObject } from '../runtime/listener.ts';
 import { place, type Location } from '../trace/location.ts';
 import { addTo } from '../trace/multimap.ts';
 import { RangeIndex } from '../trace/range-index.ts';
-import { intersect, normalize, shift, subtract, union, type Ranges } from '../trace/ranges.ts';
+import { intersect, shift, subtract, union, type Ranges } from '../trace/ranges.ts';
 import { ByteMarks } from './byte-marks.ts';
 import type { Draft } from './finding-list.ts';
+import { actor, type HostTouch } from './host-touch.ts';
+import type { MappingViews } from './mapping-views.ts';
 import { describeBytes } from './wording.ts';
 
 /** An array stays under watch for a while after its buffer is gone, since a pending command may have outlived it. */
@@ -20,7 +22,6 @@ const MAX_RETIRED = 64;
 interface Backing {
   memory: MemoryObject;
   range: Ranges;
-
   /** Written by a command, and not brought back by a map or a read since. */
   stale: ByteMarks;
   staleBy?: { command: number; name: string; location: Location };
@@ -39,26 +40,6 @@ interface Gap {
   range: Ranges;
 }
 
-interface View {
-  mapping: Mapping;
-  /** With the guard bytes. */
-  range: Ranges;
-  location: Location;
-  /** Unmapped, or its object is deleted. */
-  isClosed?: boolean;
-  unmappedAt?: Location;
-  /** By line, stores into the array behind a read mapping. They are judged when it closes. */
-  stores?: Map<Location, Draft>;
-}
-
-export interface HostTouch {
-  kind: HostAccessKind;
-  location: Location;
-  time: number;
-  /** The host has a read or write command make the access. */
-  byTransfer?: boolean;
-}
-
 export interface CommandTouch {
   command: Command;
   location: Location;
@@ -69,8 +50,6 @@ export interface CommandTouch {
   synchronizes: boolean;
 }
 
-const actor = ({ byTransfer }: HostTouch): string => (byTransfer ? 'this transfer' : 'the host');
-
 function nameOf({ kind, work }: Command, location: Location): string {
   return `${work?.kind === 'kernel' ? `kernel '${work.invocation.kernel.name}'` : `the ${kind}`} (${place(location)})`;
 }
@@ -78,22 +57,21 @@ function nameOf({ kind, work }: Command, location: Location): string {
 export class HostViews {
   private readonly backings = new Map<Allocation, Backing>();
   private readonly retired: Backing[] = [];
-  private readonly views = new Map<Mapping, View>();
-  private readonly openViews = new Map<Allocation, Set<View>>();
+
   private readonly backingsAt = new RangeIndex<Backing>();
   private readonly gapsAt = new RangeIndex<Gap>();
-  private readonly viewsAt = new RangeIndex<View>();
+
   /** By transfer that has yet to run: the unmapped parts of other buffers' arrays that it will touch. */
   private readonly awaited = new Map<number, { backing: Backing; touch: HostTouch; ranges: Ranges }[]>();
 
   constructor(
     private readonly host: HostMemory,
-    private readonly device: Pick<DeviceMemory, 'read'>,
+    private readonly mappings: MappingViews,
     private readonly report: (draft: Draft) => void,
   ) {}
 
   get isEmpty(): boolean {
-    return this.views.size === 0 && this.backings.size === 0 && this.awaited.size === 0;
+    return this.mappings.isEmpty && this.backings.size === 0 && this.awaited.size === 0;
   }
 
   addressOf(storage: Allocation): number | undefined {
@@ -116,8 +94,7 @@ export class HostViews {
 
   deleted(allocation: Allocation): void {
     const backing = this.backings.get(allocation);
-    for (const { mapping } of this.openViews.get(allocation) ?? []) this.close(mapping, undefined);
-    this.openViews.delete(allocation);
+    for (const mapping of this.mappings.openOn(allocation)) this.close(mapping, undefined);
     if (!backing) return;
     backing.deleted = true;
     if (backing.memory.kind !== 'svm' && this.retired.push(backing) > MAX_RETIRED)
@@ -130,47 +107,24 @@ export class HostViews {
   }
 
   mapped(mapping: Mapping, location: Location): void {
-    const { allocation, address, size, guardBytes } = mapping;
-    const view = { mapping, location, range: [address - guardBytes, address + size + guardBytes] };
-    this.views.set(mapping, view);
-    this.viewsAt.add(view);
-    this.openViews.set(allocation, (this.openViews.get(allocation) ?? new Set<View>()).add(view));
-    this.watchView(view, 1);
-    const backing = this.backings.get(allocation.storage);
-    if (backing) this.addGaps(backing, subtract(this.takeGaps(backing, view.range), view.range));
+    const backing = this.backings.get(mapping.allocation.storage);
+    this.mappings.mapped(mapping, location, backing !== undefined);
+    const range = [mapping.address, mapping.address + mapping.size];
+    if (backing) this.addGaps(backing, subtract(this.takeGaps(backing, range), range));
   }
 
   /** `location` is the unmap's, if the mapping did not end with its object. */
   close(mapping: Mapping, location: Location | undefined): void {
-    const view = this.views.get(mapping)!;
-    const backing = this.backings.get(mapping.allocation.storage);
-    this.watchView(view, -1);
-    this.judgeStores(view);
-    view.isClosed = true;
-    view.unmappedAt = location;
-    this.openViews.get(mapping.allocation)!.delete(view);
-    if (!backing) return this.watchView(view, 1);
-    this.drop(view);
-    const others = this.viewsAt
-      .near(view.range)
-      .filter((other) => other.mapping.allocation.storage === mapping.allocation.storage);
-    const freed = subtract(view.range, normalize(others.flatMap(({ range }) => range)));
-    this.addGaps(backing, union(this.takeGaps(backing, view.range, 1), freed));
+    const { storage } = mapping.allocation;
+    const backing = this.backings.get(storage);
+    this.mappings.close(mapping, location);
+    if (!backing) return;
+    const range = [mapping.address, mapping.address + mapping.size];
+    const freed = this.mappings.unmappedIn(range, storage);
+    this.addGaps(backing, union(this.takeGaps(backing, range, 1), freed));
     if (!location || !backing.staleBy) return;
     backing.returned.add(intersect(freed, backing.range));
     backing.returnedAt = location;
-  }
-
-  /** The host's memory is gone, so stores into a mapping that was never closed are taken to have changed it. */
-  finish(): void {
-    for (const { stores } of this.views.values()) stores?.forEach((store) => this.report(store));
-  }
-
-  recycled(mapping: Mapping): void {
-    const view = this.views.get(mapping);
-    if (!view) return;
-    this.watchView(view, -1);
-    this.drop(view);
   }
 
   /** Judges an access. `asObjectUse` is told of any part that counts as a use of a memory object itself. */
@@ -179,7 +133,7 @@ export class HostViews {
     ranges: Ranges,
     asObjectUse: (allocation: Allocation, ranges: Ranges) => void,
   ): void {
-    for (const view of this.viewsAt.near(ranges)) this.checkView(view, touch, ranges);
+    this.mappings.touched(touch, ranges);
     for (const [backing, unmapped] of this.partsOf(ranges, touch)) {
       if (backing.memory.kind === 'svm') this.reportUnmappedSvm(backing, touch, unmapped);
       else {
@@ -200,14 +154,13 @@ export class HostViews {
     own: Allocation | undefined,
   ): Mapping[] {
     const touch = { ...access, byTransfer: true };
-    const views = this.viewsAt.near(ranges);
-    for (const view of views) this.checkView(view, touch, ranges);
+    const mappings = this.mappings.touched(touch, ranges);
     for (const [backing, unmapped] of this.partsOf(ranges, touch)) {
       if (backing.memory.allocation === own) continue;
       if (backing.memory.kind === 'svm') this.reportUnmappedSvm(backing, touch, unmapped);
       else addTo(this.awaited, command, { backing, touch, ranges: unmapped });
     }
-    return views.filter(({ isClosed }) => !isClosed).map(({ mapping }) => mapping);
+    return mappings;
   }
 
   transferRan(command: number): void {
@@ -312,53 +265,6 @@ export class HostViews {
     });
   }
 
-  private checkView(view: View, touch: HostTouch, ranges: Ranges): void {
-    const { mapping, range, location, isClosed, unmappedAt } = view;
-    const { guardBytes, allocation } = mapping;
-    const end = ranges[ranges.length - 1];
-    const subject = `${actor(touch)} ${touch.kind}s the mapping of '${allocation.owner.name}' (${place(location)})`;
-    let problem: Pick<Draft, 'message' | 'fix'> & Partial<Draft>;
-    if (unmappedAt) {
-      const message = `${subject} after its unmap was enqueued at ${place(unmappedAt)}`;
-      problem = { message, fix: 'finish with the pointer before enqueuing the unmap' };
-    } else if (isClosed) {
-      const message = `${subject} after the last release of that object`;
-      const fix = 'finish with the pointer and unmap it before the release';
-      problem = { kind: 'use-after-release', rule: 'LIFE-2', message, fix };
-    } else if (guardBytes > 0 && (ranges[0] < range[0] + guardBytes || end > range[1] - guardBytes)) {
-      problem = {
-        message: `${subject} outside the ${mapping.size} bytes that are mapped`,
-        fix: 'map the whole range that is used',
-      };
-    } else if (touch.byTransfer) {
-      // Programs read into a read mapping to get pinned memory, and do not care what its buffer holds.
-      return;
-    } else if (touch.kind === 'write' && !mapping.writes) {
-      problem = {
-        message: `${subject}, which is only for reading, so the store may be lost`,
-        fix: 'map it with CL_MAP_WRITE',
-      };
-    } else return;
-    const draft: Draft = {
-      kind: 'mapped-access',
-      rule: 'MAP-2',
-      ...problem,
-      locations: [touch.location, unmappedAt ?? location],
-      commands: [mapping.map.row],
-      hostTime: touch.time,
-    };
-    if (this.backings.has(allocation.storage)) (view.stores ??= new Map()).set(touch.location, draft);
-    else this.report(draft);
-  }
-
-  /** A mapping of the host's own array is often copied "out" to that array, as `cl::copy` does, which loses nothing. */
-  private judgeStores({ stores, mapping: { allocation, offset, size, address } }: View): void {
-    if (!stores) return;
-    const mapped = this.device.read(allocation.storage, allocation.origin + offset, size);
-    if (this.host.read(address, size).every((byte, i) => byte === mapped[i])) return;
-    for (const store of stores.values()) this.report(store);
-  }
-
   private reportUnmappedSvm({ memory, range, deleted }: Backing, touch: HostTouch, ranges: Ranges): void {
     const subject = `${actor(touch)} ${touch.kind}s ${describeBytes(ranges, range[0])} of the coarse-grained SVM '${memory.allocation.owner.name}'`;
     this.report({
@@ -372,19 +278,6 @@ export class HostViews {
       commands: [],
       hostTime: touch.time,
     });
-  }
-
-  private watchView({ mapping, isClosed }: View, change: 1 | -1): void {
-    const { address, size, guardBytes, writes } = mapping;
-    if (isClosed || !writes) this.host.watch(address, size, isClosed ? 'all' : 'writes', change);
-    if (guardBytes === 0) return;
-    this.host.watch(address - guardBytes, guardBytes, 'all', change);
-    this.host.watch(address + size, guardBytes, 'all', change);
-  }
-
-  private drop(view: View): void {
-    this.views.delete(view.mapping);
-    this.viewsAt.delete(view);
   }
 
   private addGaps(backing: Backing, ranges: Ranges): void {

@@ -10,7 +10,8 @@ import { ENQUEUE_FLAGS } from '../trace/trace.ts';
 import { forEachConflict, type Ordering } from './conflicts.ts';
 import type { Draft } from './finding-list.ts';
 import type { Judgement } from './judgement.ts';
-import { describeRace, type RaceContext } from './race-messages.ts';
+import { describeRace } from './race-messages.ts';
+import type { RaceContext } from './race-wording.ts';
 import type { CommandUse, Use } from './uses.ts';
 import { commandAt } from './wording.ts';
 
