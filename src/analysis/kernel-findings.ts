@@ -307,7 +307,7 @@ function race(fault: Of<'race'>): Wording {
     ],
     'other-sub-group': [
       'SG-2',
-      `with no work-group barrier in between; in sub-groups of ${fault.subGroupSize} they belong to different ones, which a sub_group_barrier does not order`,
+      `with no barrier of work-group scope in between, and in sub-groups of ${fault.subGroupSize} they belong to different ones`,
       `use barrier(${flag}) where work-items of different sub-groups hand data on`,
     ],
     'other-space': [

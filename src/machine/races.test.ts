@@ -244,8 +244,8 @@ test('WG-3: a work-group barrier with the scope of a sub-group orders global mem
   const swap = (memory: string, distance: number) =>
     errorsIn(
       `${memory}[lid] = 1; work_group_barrier(3, memory_scope_sub_group); fresh[lid] = ${memory}[lid ^ ${distance}];`,
-    ).length;
-  expect([swap('data', 1), swap('data', 4), swap('tile', 4)]).toEqual([0, 1, 0]);
+    );
+  expect([swap('data', 1), swap('data', 4), swap('tile', 4)]).toEqual([[], ['SG-2 1'], []]);
 });
 
 test('a race says which promise is missing', () => {

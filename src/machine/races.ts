@@ -261,11 +261,16 @@ function causeOf(access: Access, high: number, low: number, kind: AccessKind): R
   const atomics = [kind, site.kind].filter((each) => each.startsWith('atomic')).length;
   if (atomics === 2) return 'atomic-scope';
   if (!isInGroup(group, high)) return 'other-group';
-  if (time < group.lastBarrierTime) return 'fence-flags';
+  const narrow = kernel.stops.flatMap((stop) =>
+    stop.kind === 'barrier' && stop.subGroup ? [stop.location] : [],
+  );
+  const isApart = distance(access, high, low) > REACH.subGroup;
+  // A work-group barrier of sub-group scope is both kinds of barrier at one place.
+  if (time < group.lastBarrierTime)
+    return isApart && narrow.includes(group.lastBarrier!) ? 'other-sub-group' : 'fence-flags';
   if (Math.max(who, whoOf(low)) >= FIRST_COPY) return 'async-copy';
   const other = view.space === 'local' ? GLOBAL : LOCAL;
   if (ordering?.reaches(ordering.knownTo(group, who - 1, other), time, whoOf(low) - 1, other))
     return 'other-space';
-  const bySubGroups = kernel.stops.some((stop) => stop.kind === 'barrier' && stop.subGroup);
-  return bySubGroups && distance(access, high, low) > REACH.subGroup ? 'other-sub-group' : 'no-barrier';
+  return isApart && narrow.length ? 'other-sub-group' : 'no-barrier';
 }
