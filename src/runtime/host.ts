@@ -71,8 +71,8 @@ export interface Host {
   memory: HostMemory;
   /** A script's variables need no atomics, so a callback may change them between any two of its calls. */
   kind: 'script' | 'native';
-  /** While true no callback starts, since one that met the main thread's mutex could not be suspended. */
-  holdsLock?(): boolean;
+  /** While any is held no callback starts, since one that needed it could not be suspended. */
+  heldMutexes?(): readonly { address: number; recursive: boolean }[];
   /** Finds program text in the user's files: a whole file, or string literals of the host. */
   locateSource(text: string, call: Location): ProgramSource;
   /** Reads a file relative to the program's working folder, for `#include` in kernels. */

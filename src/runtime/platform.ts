@@ -1,6 +1,7 @@
 // The runtime as a host program sees it. Each entry is a moment at which time passes and callbacks may run.
 
 import type { ApiArguments, ApiName, ApiResult } from '../spec/api/index.ts';
+import { LimitExceeded } from '../spec/limits.ts';
 import type { Location } from '../trace/location.ts';
 import { siteKey } from '../trace/query/keys.ts';
 import type { OutputChunk } from '../trace/result.ts';
@@ -28,6 +29,7 @@ export const CLOCK_CALLS: ReadonlySet<string> = new Set<ApiName>([
 ]);
 /** Of a script's ticks in one stretch of computing, this many are offered as moments for a callback. */
 const OFFERED_TICKS = 2;
+const MOST_REPEATS = 100 * PATIENCE;
 
 const MANNERS: Partial<Record<ApiName | HostSynchronization, Part['manner']>> = {
   lock: 'locks',
@@ -57,6 +59,7 @@ export class HostPlatform implements Platform {
   readsClock = false;
   private readonly api: ReturnType<typeof createApi>;
   private readonly handoffs: Handoffs;
+  private repeats = { found: '', count: 0 };
   private lastSleep: Repeatable | undefined;
 
   constructor(
@@ -147,6 +150,8 @@ export class HostPlatform implements Platform {
     this.tick(site, 0);
     callbacks.offer(site);
     callbacks.expect(MANNERS[operation]);
+    if (operation === 'lock') this.checkInheritedLock(address, site);
+    if (this.runtime.calls.inCallback) this.watchForSpin(address);
     if (callbacks.footprint)
       this.noteUse(address, USAGES[operation], `${siteKey(this.simulation.trace, site)} ${address}`);
     this.handoffs.synchronize(operation, address, site);
@@ -173,6 +178,29 @@ export class HostPlatform implements Platform {
     runtime.polls.finish();
     if (simulation.choices.stepped) noteWorkAfterFailures(simulation, trace);
     return trace;
+  }
+
+  /** A callback cannot be suspended, so nobody would ever change what it keeps finding. */
+  private watchForSpin(address: number): void {
+    const { host, calls } = this.runtime;
+    const found = `${calls.position.callback} ${address} ${host.memory.read(address, 1)[0]}`;
+    this.repeats = { found, count: found === this.repeats.found ? this.repeats.count + 1 : 0 };
+    if (this.repeats.count > MOST_REPEATS)
+      throw new LimitExceeded('a callback spins on an atomic, and no other thread can run before it ends');
+  }
+
+  private checkInheritedLock(mutex: number, site: number): void {
+    const { sites, calls } = this.simulation.trace;
+    const call = this.runtime.waiting.callbacks.registeredHolding(mutex);
+    if (call === undefined) return;
+    this.runtime.report({
+      kind: 'deadlock',
+      rule: 'OPEN-11',
+      message:
+        'this callback locks a mutex that was held while it was registered. If its event is complete by then, a driver may run it inside that call, where it waits for its own thread',
+      fix: 'unlock the mutex before clSetEventCallback',
+      locations: [sites[site], sites[calls.columns.site[call]]],
+    });
   }
 
   private noteUse(resource: Resource, usage: Usage, reader: string): void {

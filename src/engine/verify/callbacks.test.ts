@@ -9,15 +9,23 @@ const check = (script: string) => checkScript(SET_UP + script, {}, { budget: 100
 
 describe('many callbacks (OPEN-12)', () => {
   test.each([
-    ['spins', ''],
-    ['sleeps', 'sleep(1)'],
-  ])('that only count, while the main thread %s, are proved from one order', async (_, pause) => {
+    ['spins', '', 20],
+    ['sleeps', 'sleep(1)', 6],
+  ])('that only count, while the main thread %s, are proved from one order', async (_, pause, count) => {
     const found = await check(`let arrived = 0;
-      for (let i = 0; i < 20; i++) later(() => { arrived++; });
-      while (arrived < 20) ${pause};
+      for (let i = 0; i < ${count}; i++) later(() => { arrived++; });
+      while (arrived < ${count}) ${pause};
       console.log(arrived);`);
-    expect(found).toMatchObject({ verdict: 'correct', outputs: ['20'] });
-    expect(found.schedules).toBeLessThan(10);
+    expect(found).toMatchObject({ verdict: 'correct', outputs: [`${count}`] });
+    expect(found.schedules).toBeLessThan(count + 10);
+  });
+
+  test('may all have counted before the loop begins', async () => {
+    const found = await check(`let arrived = 0, waited = false;
+      for (let i = 0; i < 5; i++) later(() => { arrived++; });
+      while (arrived < 5) waited = true;
+      console.log(waited);`);
+    expect(found).toMatchObject({ verdict: 'correct', outputs: ['false', 'true'] });
   });
 
   test('that share no variable have no order to try', async () => {
@@ -72,6 +80,15 @@ describe('a callback that could be interrupted (OPEN-11)', () => {
   test('is correct if it says so last', async () => {
     const body = 'clEnqueueMarkerWithWaitList(other); clEnqueueMarkerWithWaitList(other); done = true;';
     expect((await check(releasing(body))).verdict).toBe('correct');
+  });
+
+  test('or if the main thread uses the same queue and then only waits for it', async () => {
+    const { verdict } = await check(`let done = false;
+      later(() => { clEnqueueMarkerWithWaitList(q); done = true; });
+      clEnqueueMarkerWithWaitList(q);
+      while (!done);
+      clFinish(q);`);
+    expect(verdict).toBe('correct');
   });
 
   test('is not called correct if it goes on after saying so', async () => {

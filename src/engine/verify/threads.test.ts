@@ -32,6 +32,9 @@ test.for([
     'uninitialized-read',
   ],
   ['CB-3: an atomic flag that outlives the callback', 'scope', '1', 'host-race'],
+
+  ['OPEN-11: a callback that is registered before its mutex is taken', 'registration', '7', 'deadlock'],
+  ['CB-3: a write under the lock for writers, not that for readers', 'readers', '1', 'host-race'],
   ['OPEN-2: one loop that polls two events', 'polls', '14', 'host-race'],
 ])('%s', { timeout: 120_000 }, async ([, name, output, kind]) => {
   const { verdict, errors, uncovered, behaviours } = await verdictOn(name);

@@ -112,7 +112,7 @@ export class Director {
   }
 
   private mayCallBack(blocked: boolean): boolean {
-    return !this.parts.calls.inCallback && (blocked || !this.parts.host.holdsLock?.());
+    return !this.parts.calls.inCallback && (blocked || !this.parts.host.heldMutexes?.().length);
   }
 
   /** Returns whether there is another decision to make before the host goes on. */

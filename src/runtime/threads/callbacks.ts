@@ -36,6 +36,8 @@ interface Registration extends CallbackThread {
   status: number;
   call: number;
   body: (status: number) => void;
+  /** Mutexes that its thread would hold if it ran inside its own registration. */
+  inherits: number[];
 }
 
 export interface Progress {
@@ -59,8 +61,14 @@ export class Callbacks {
   private readonly turns: Turn[] = [];
   private weighed = 0;
   private readonly moments: number[] = [];
-  /** Since anything last happened: how often each line was reached, and the turns that a waiting loop would not need. */
-  private loop = { changes: NONE, visits: new Map<number, number>(), repeated: [] as Turn[], waited: false };
+  /** Since anything last happened: the lines reached, how often, and the turns that a waiting loop would not need. */
+  private loop = {
+    changes: NONE,
+    visits: new Map<number, number>(),
+    trail: [] as number[],
+    repeated: [] as Turn[],
+    waited: false,
+  };
 
   constructor(
     private readonly simulation: Simulation,
@@ -80,6 +88,11 @@ export class Callbacks {
     if (!this.watching) this.host.memory.watchShared((this.watching = true));
   }
 
+  /** The call that registered the running callback, if it held this mutex and may have run the callback itself. */
+  registeredHolding(mutex: number): number | undefined {
+    return this.running?.inherits.includes(mutex) ? this.running.call : undefined;
+  }
+
   /** Whether the running thread is the completion callback of this command. */
   runsAfter(command: Command): boolean {
     return this.running?.command === command && this.running.state === State.complete;
@@ -88,7 +101,22 @@ export class Callbacks {
   register(command: Command | undefined, status: number, call: number, body: (status: number) => void): void {
     const { simulation } = this;
     const state = STATE_OF_STATUS[status];
-    const registration = { command, state, status, call, body, row: NONE, footprint: new Footprint() };
+
+    const held = this.heldMutexes().filter(({ recursive }) => !recursive);
+    const inherits =
+      held.length > 0 && command && this.queues.prospect(command) !== 'gated'
+        ? held.map(({ address }) => address)
+        : [];
+    const registration = {
+      inherits,
+      command,
+      state,
+      status,
+      call,
+      body,
+      row: NONE,
+      footprint: new Footprint(),
+    };
     this.pending.add(registration);
     simulation.choices.metVisible = true;
     this.watch();
@@ -114,7 +142,7 @@ export class Callbacks {
   /** Runs those whose time has come, and returns whether there were any. A held mutex defers them until `stuck`. */
   runDue(stuck: boolean): boolean {
     if (this.due.first === undefined || this.calls.inCallback) return false;
-    if (!stuck && this.host.holdsLock?.()) return false;
+    if (!stuck && this.heldMutexes().length > 0) return false;
     for (let next = this.due.shift(); next; next = this.due.shift()) this.run(next);
     return true;
   }
@@ -122,14 +150,21 @@ export class Callbacks {
   /** A moment at which a stepped driver may run any callback whose event could have happened. */
   offer(site: number): void {
     if (!this.watching || !this.simulation.choices.stepped) return;
-    if (this.calls.inCallback || this.host.holdsLock?.()) {
+    if (this.calls.inCallback || this.heldMutexes().length > 0) {
       this.endPart();
       return this.beginPart(site);
     }
     if (this.loop.changes !== this.progress.changes) {
-      this.loop = { changes: this.progress.changes, visits: new Map(), repeated: [], waited: false };
+      this.loop = {
+        changes: this.progress.changes,
+        visits: new Map(),
+        trail: [],
+        repeated: [],
+        waited: false,
+      };
     }
-    const { visits, repeated } = this.loop;
+    const { visits, trail, repeated } = this.loop;
+    trail.push(site);
     const visit = (visits.get(site) ?? 0) + 1;
     visits.set(site, visit);
     if (visit <= OFFERED) {
@@ -150,7 +185,11 @@ export class Callbacks {
   /** The main thread is in a loop that only waits, whose later turns are no different from its first. */
   recognizeWait(): void {
     this.loop.waited = true;
-    for (const turn of this.loop.repeated.splice(0)) turn.repetition = 'idle';
+    // Lines that were repeated before the loop began are no part of it.
+    const { trail, repeated } = this.loop;
+    if (repeated.length === 0) return;
+    const lastTurn = trail.slice(trail.lastIndexOf(trail.at(-1)!, -2));
+    for (const turn of repeated.splice(0)) if (lastTurn.includes(turn.site)) turn.repetition = 'idle';
   }
 
   /** The main thread cannot go on: a stepped driver runs one of those that it owes. Returns whether it could. */
@@ -172,10 +211,20 @@ export class Callbacks {
     const leave = (what: string, site: number): void =>
       simulation.choices.leaveUncovered(`${what} ${lineOf(simulation, site)} (OPEN-11)`);
     for (const { footprint, parts } of turns) for (const part of parts) footprint.include(part.footprint);
-    for (const site of narrowTurns(turns, order, findCounters(turns, simulation.choices)))
+    const counters = findCounters(turns, simulation.choices);
+    for (const site of narrowTurns(turns, order, counters))
       leave('some moments at which a callback may run, at', site);
-    for (const site of findInterruptible(turns, order, (work) => (this.weighed += work / 16) <= MAX_WEIGHED))
+    for (const site of findInterruptible(
+      turns,
+      order,
+      counters,
+      (work) => (this.weighed += work / 16) <= MAX_WEIGHED,
+    ))
       leave('what another thread may do just before', site);
+  }
+
+  private heldMutexes(): ReturnType<NonNullable<Host['heldMutexes']>> {
+    return this.host.heldMutexes?.() ?? [];
   }
 
   private runnable(atLeast: 'completes' | 'may-complete'): Registration[] {
@@ -246,7 +295,7 @@ export class Callbacks {
       site,
       after,
       until: after,
-      locked: this.host.holdsLock?.() ?? false,
+      held: this.heldMutexes().map(({ address }) => address),
       manner: undefined,
     });
   }

@@ -1,7 +1,8 @@
 // Finds counters whose order of counting cannot show: callbacks only count, all one way, and the main thread waits.
 //
 // Such a counter takes the same values whichever callback counts first. If the main thread's loop has been seen to go
-// on waiting at each value but the last, it does not matter which of them it reads.
+// on waiting at each value but the last, it does not matter which of them it reads. A flag that is set once is
+// such a counter.
 
 import type { Choices } from '../choices.ts';
 import { MOST_ACCESSES, type Resource } from './footprint.ts';
@@ -11,7 +12,7 @@ export function findCounters(turns: readonly Turn[], choices: Choices): Set<Reso
   const candidates = new Set<Resource>();
   for (const { thread, footprint } of turns)
     for (const [resource, usage] of thread ? footprint.usages : [])
-      if (usage === 'up' || usage === 'down') candidates.add(resource);
+      if (usage !== 'read' && typeof resource !== 'object') candidates.add(resource);
   return new Set([...candidates].filter((resource) => isAwaited(resource, turns, choices)));
 }
 
@@ -24,15 +25,23 @@ function isAwaited(counter: Resource, turns: readonly Turn[], choices: Choices):
     reads.some((turn) => usageIn(turn) !== 'read')
   )
     return false;
+  const writes = counts.flatMap(({ parts }) =>
+    parts.filter(({ footprint }) => footprint.usages.has(counter)),
+  );
+  if (writes.length > 1 && usageIn(counts[0]) !== 'up' && usageIn(counts[0]) !== 'down') return false;
   const last = turns.indexOf(counts.at(-1)!);
   const waiting = turns.slice(turns.indexOf(reads[0]), last).filter(({ thread }) => !thread);
   const readersIn = ({ footprint }: Turn): string[] =>
     [...footprint.readers].flatMap(([reader, resource]) => (resource === counter ? reader : []));
-  const [reader, ...others] = new Set(waiting.flatMap(readersIn));
-  const ending = turns.slice(last).find((turn) => !turn.thread && usageIn(turn));
-  if (others.length > 0 || !ending || !readersIn(ending).includes(reader)) return false;
 
-  const name = `count ${reader} ${counts.length}`;
+  const ending = turns.slice(last).find((turn) => !turn.thread && usageIn(turn));
+  const nameOf = (reader: string): string => `count ${reader} ${counts.length}`;
+  const [reader, ...others] = new Set(waiting.flatMap(readersIn));
+  if (others.length > 0 || !ending) return false;
+  if (reader === undefined) return readersIn(ending).some((each) => choices.isKnownWait(nameOf(each)));
+  if (!readersIn(ending).includes(reader)) return false;
+
+  const name = nameOf(reader);
   if (choices.isKnownWait(name)) return true;
   const waitsBefore = (count: Turn): boolean => {
     const { thread, episode } = turns[turns.indexOf(count) - 1] ?? {};

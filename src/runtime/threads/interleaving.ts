@@ -17,12 +17,21 @@ export function narrowTurns(
   const callbacks = turns.flatMap(({ thread }) => thread ?? []);
   const unowned = callbacks.some(({ command }) => !command);
   let started = 0;
+  const unread = new Set(counters);
 
   turns.forEach((turn, position) => {
     const { thread, footprint, options, point, repetition } = turn;
     if (thread) started++;
+    const awaited = thread
+      ? []
+      : [...unread].filter((each) => footprint.usages.has(each) && unread.delete(each));
     if (options.length < 2 && !unowned) return;
     const wanted = new Set<Thread>(options.filter((option) => option?.row === NONE));
+    // Any one callback stands for the others, but the loop that waits for them may also need no turn at all.
+    for (const counter of awaited) {
+      const early = options.find((option) => option?.footprint.usages.has(counter));
+      if (early) wanted.add(early);
+    }
     let wantsUnavailable = thread !== undefined && racesWithBlockedMain(turns, position, order, counters);
     for (const rival of repetition === 'idle' ? [] : callbacks.slice(started)) {
       if (!footprint.conflictsWith(rival.footprint, counters)) continue;

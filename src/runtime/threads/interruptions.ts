@@ -6,24 +6,26 @@
 import type { Moment } from '../../trace/moments.ts';
 import type { Order } from '../../trace/order.ts';
 import { NONE } from '../../trace/table.ts';
-import { Footprint } from './footprint.ts';
+import { Footprint, type Resource } from './footprint.ts';
 import type { Part, Thread, Turn } from './turns.ts';
 
 /** Returns a site of each such turn. `spend` is told of the work, and says whether there may be more. */
 export function findInterruptible(
   turns: readonly Turn[],
   order: () => Order,
+  counters: Set<Resource>,
   spend: (work: number) => boolean,
 ): number[] {
   return turns.flatMap((turn, position) => {
     const sharing = turn.parts.filter(isSharing);
-    if (sharing.length < 2) return [];
+    // A loop's later turns are checked as its first were, or are named as missed.
+    if (sharing.length < 2 || turn.repetition !== 'offered') return [];
     const later = turns.slice(position + 1).filter(({ thread }) => thread !== turn.thread);
     if (!spend(later.reduce((sum, { parts }) => sum + parts.length, 0) * sharing.length))
       return [sharing[1].site];
     if (!later.some(({ footprint }) => footprint.conflictsWith(turn.footprint))) return [];
     const part =
-      fitsInside(turn, later, order()) ??
+      fitsInside(turn, later, order(), counters) ??
       later.map((other) => interleaves(turn, other, order())).find(Boolean);
     return part ? [part.site] : [];
   });
@@ -35,18 +37,18 @@ const isSharing = ({ footprint }: Part): boolean => footprint.usages.size > 0 ||
  * A flush is never worse for coming later than it might, nor a wait for a queue, so long as the queue exists. Nor is a
  * turn's own signal, which then wakes more.
  */
-function conflict(a: Part, b: Part): boolean {
+function conflict(a: Part, b: Part, ignored?: Set<Resource>): boolean {
   if (a.manner === 'signals') return false;
   const matters = (one: Part, other: Part): boolean =>
     one.manner !== 'hastens' || other.manner === 'releases';
-  return matters(a, b) && matters(b, a) && a.footprint.conflictsWith(b.footprint);
+  return matters(a, b) && matters(b, a) && a.footprint.conflictsWith(b.footprint, ignored);
 }
 
 const sameMutex = (a: Part, b: Part): boolean =>
   !a.footprint.unblocks && [...b.footprint.usages.keys()].some((mutex) => a.footprint.usages.has(mutex));
 
-/** Two threads that each take a second mutex may take them in opposite orders. */
-const isNested = ({ manner, locked }: Part): boolean => manner === 'locks' && locked;
+const needsHeld = ({ manner, footprint }: Part, { held }: Part): boolean =>
+  manner === 'locks' && held.some((mutex) => footprint.usages.has(mutex));
 
 function startOf({ moments }: Order, thread: Thread, { after }: Part): Moment {
   return after === NONE ? moments.callbackStart(thread!.row) : moments.returnOf(after);
@@ -56,7 +58,7 @@ const precedes = (order: Order, { after, until }: Part, moment: Moment): boolean
   until !== after && order.precedes(order.moments.entryOf(until), moment);
 
 /** Some later part needs only the turn's first few parts to have run, and conflicts with one of the rest. */
-function fitsInside({ parts }: Turn, later: Turn[], order: Order): Part | undefined {
+function fitsInside({ parts }: Turn, later: Turn[], order: Order, counters: Set<Resource>): Part | undefined {
   const seenBy = new Map<Thread, number>();
   const downstream = { footprint: new Footprint(), from: Infinity };
   for (const { thread, parts: theirs } of later) {
@@ -70,11 +72,14 @@ function fitsInside({ parts }: Turn, later: Turn[], order: Order): Part | undefi
       ];
       const indirect = downstream.footprint.conflictsWith(part.footprint) ? downstream.from : Infinity;
       const needs = seen !== NONE ? seen : Math.min(first === NONE ? Infinity : first, indirect);
-      // One that asks for a mutex which the turn has already taken just waits.
+      // One that asks for a mutex which the turn has already taken just waits, as does one that awaits a counter.
       const overtaken =
-        part.manner !== 'locks' ? last : parts.findLastIndex((own, i) => i < last && sameMutex(own, part));
+        part.manner !== 'locks'
+          ? parts.findLastIndex((own) => conflict(own, part, counters))
+          : parts.findLastIndex((own, i) => i < last && sameMutex(own, part));
       if (needs < overtaken) return parts[overtaken];
-      if (isNested(part) && parts.some(isNested)) return parts.find(isNested);
+      const crossing = parts.find((own) => needsHeld(own, part) && needsHeld(part, own));
+      if (crossing) return crossing;
       if (needs === Infinity) continue;
       seenBy.set(thread, Math.max(needs, last));
       downstream.footprint.include(part.footprint);
@@ -100,9 +105,10 @@ function interleaves(turn: Turn, other: Turn, order: Order): Part | undefined {
 function sectionsOf({ parts }: Turn): Part[] {
   const sections: Part[] = [];
   for (const part of parts) {
-    if (!part.locked || sections.length === 0) sections.push({ ...part, footprint: new Footprint() });
+    if (part.held.length === 0 || sections.length === 0)
+      sections.push({ ...part, footprint: new Footprint() });
     const section = sections.at(-1)!;
-    if ((part.manner === 'hastens' || part.manner === 'signals') && part.locked) continue;
+    if ((part.manner === 'hastens' || part.manner === 'signals') && part.held.length > 0) continue;
     section.footprint.include(part.footprint);
     section.until = part.until;
     if (part.manner === 'releases' || section.manner === 'hastens') section.manner = part.manner;

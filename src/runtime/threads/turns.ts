@@ -23,8 +23,8 @@ export interface Part {
   /** The thread's last call before it, and by its end. */
   after: number;
   until: number;
-  /** The thread held a mutex when it began. */
-  locked: boolean;
+  /** The mutexes that were held when it began. */
+  held: readonly number[];
   /** One that `hastens` flushes or waits for a queue, and one that `releases` may destroy a queue. */
   manner: 'hastens' | 'releases' | 'locks' | 'signals' | undefined;
 }

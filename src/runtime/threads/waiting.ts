@@ -103,7 +103,8 @@ export class Waiting {
       this.steps = this.idleCost = 0;
     }
     this.idleCost += cost;
-    if (++this.steps > PATIENCE) {
+    // A loop that takes a mutex on each turn will soon give it back, and a callback may need it.
+    if (++this.steps > PATIENCE && (this.steps > 2 * PATIENCE || !this.host.heldMutexes?.().length)) {
       this.callbacks.recognizeWait();
       if (!this.callbacks.force(site) && !this.simulation.choices.stepped) this.lifecycle.releaseOne();
     }

@@ -90,7 +90,7 @@ static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 
 static void CL_CALLBACK add_under_lock(cl_event event, cl_int status, void *data)
 {
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&lock); /* [registration] */
     total += ((Chunk *)data)->values[0];
     pthread_cond_signal(&changed);
     pthread_mutex_unlock(&lock);
@@ -105,6 +105,41 @@ static int mutex(void)
         pthread_cond_wait(&changed, &lock);
     pthread_mutex_unlock(&lock);
     return total; /* [mutex] */
+}
+
+static int registration(void)
+{
+    if (broken)
+        pthread_mutex_lock(&lock);
+    read_then(1, add_under_lock);
+    if (!broken)
+        pthread_mutex_lock(&lock);
+    while (total == 0)
+        pthread_cond_wait(&changed, &lock);
+    pthread_mutex_unlock(&lock);
+    return total;
+}
+
+static pthread_rwlock_t shared = PTHREAD_RWLOCK_INITIALIZER;
+
+static void CL_CALLBACK add_as_writer(cl_event event, cl_int status, void *data)
+{
+    broken ? pthread_rwlock_rdlock(&shared) : pthread_rwlock_wrlock(&shared);
+    total++; /* [readers] */
+    pthread_rwlock_unlock(&shared);
+}
+
+static int readers(void)
+{
+    read_then(1, add_as_writer);
+    int seen = 0;
+    while (!seen) {
+        pthread_rwlock_rdlock(&shared);
+        seen = total;
+        pthread_rwlock_unlock(&shared);
+        usleep(10);
+    }
+    return seen;
 }
 
 static void CL_CALLBACK count_then_signal(cl_event event, cl_int status, void *data)
@@ -254,8 +289,8 @@ static int polls(void)
 int main(int argc, char **argv)
 {
     const char *source = "kernel void fill(global int *out) { out[get_global_id(0)] = 7; }";
-    const char *names[] = {"user-events", "atomic", "mutex", "release", "destructor", "deletion", "unmap", "undefined", "polls", "scope", "wake-up"};
-    int (*cases[])(void) = {user_events, atomic_counter, mutex, release, destructor, deletion, unmap, undefined, polls, scope, wake_up};
+    const char *names[] = {"user-events", "atomic", "mutex", "release", "destructor", "deletion", "unmap", "undefined", "polls", "scope", "wake-up", "registration", "readers"};
+    int (*cases[])(void) = {user_events, atomic_counter, mutex, release, destructor, deletion, unmap, undefined, polls, scope, wake_up, registration, readers};
     cl_device_id device;
     if (clGetDeviceIDs(NULL, strcmp(argv[1], "cpu") ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU, 1, &device, NULL))
         return 1;

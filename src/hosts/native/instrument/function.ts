@@ -10,7 +10,7 @@ import { ACCESS_KINDS, type AccessKind } from '../abi.ts';
 import type { SiteMark } from '../artifact.ts';
 import { Carrier } from './carrier.ts';
 import { readFormat } from './formats.ts';
-import { countOf } from './counts.ts';
+import { countByCall, countOf } from './counts.ts';
 import { Frame, lifetimeMarker } from './frame.ts';
 import {
   isAlwaysInlined,
@@ -258,6 +258,8 @@ class Rewriter {
     const isLate = (touch: Touch): boolean => touch.isString && touch.kind === 'write';
     for (const touch of touches) if (!isLate(touch)) this.touch(touch);
     this.carrier.pass(args);
+    const count = countByCall(this.frame, call);
+    if (count) this.emit(`call void @__sp_fence(i32 ${kindCode(count)})`);
     this.lines.push(text);
     for (const touch of touches) if (isLate(touch)) this.touch(touch);
     if (!serial) return;

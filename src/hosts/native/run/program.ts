@@ -81,7 +81,7 @@ export function nativeProgram(artifact: NativeArtifact, scenario: Scenario): Hos
       memory,
       locateSource,
       readFile,
-      holdsLock: () => threads.holdsLock(),
+      heldMutexes: () => threads.heldMutexes(),
     });
     try {
       const status = untilExit(process.exports._start);

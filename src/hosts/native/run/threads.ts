@@ -20,11 +20,14 @@ export const EPOCH_NANOSECONDS = 1_735_689_600n * 10n ** 9n;
 const EBUSY = 10;
 const ETIMEDOUT = 73;
 const RECURSIVE_MUTEX = 1;
+const READERS = 4;
 
 interface Thread {
   /** Relaxed atomics order nothing by themselves, but do together with a fence. */
   afterReleaseFence: boolean;
   relaxedReads: Set<number>;
+  /** The library function that it is calling only counts. */
+  counting?: 'up' | 'down';
 }
 
 const newThread = (): Thread => ({ afterReleaseFence: false, relaxedReads: new Set() });
@@ -46,8 +49,8 @@ export class Threads {
     this.fuel = process.addressOf('__sp_fuel');
   }
 
-  holdsLock(): boolean {
-    return this.mutexes.size > 0;
+  heldMutexes(): { address: number; recursive: boolean }[] {
+    return [...this.mutexes.keys()].map((address) => ({ address, recursive: this.isRecursive(address) }));
   }
 
   runCallback(pointer: number, args: number[]): void {
@@ -102,7 +105,10 @@ export class Threads {
   }
 
   synchronize(address: number, size: number, kindCode: number, mark: number): void {
-    const kind = ACCESS_KINDS[kindCode];
+    const { counting } = this.current;
+    this.current.counting = undefined;
+    const given = ACCESS_KINDS[kindCode];
+    const kind = counting && (given === 'acq-rel' || given === 'release') ? counting : given;
     const reads = kind === 'acquire' || kind.endsWith('read');
     this.watcher.accessIfTransferred(address, size, ACCESS_KINDS.indexOf(reads ? 'read' : 'write'), mark);
     if (!this.watcher.sharing || this.watcher.isCallbacksOwn(address)) return;
@@ -112,8 +118,11 @@ export class Threads {
     } else this.report(kind as HostSynchronization, address, mark);
   }
 
+  /** `up` and `down` are no fence: they describe the next atomic. */
   fence(kindCode: number): void {
     const kind = ACCESS_KINDS[kindCode];
+    if (kind === 'up' || kind === 'down')
+      return void (this.current.counting = this.watcher.sharing ? kind : undefined);
     if (kind !== 'acquire') this.current.afterReleaseFence = true;
     if (kind === 'release') return;
     for (const address of this.current.relaxedReads) this.report('acquire', address);
@@ -137,6 +146,26 @@ export class Threads {
       pthread_mutex_lock: (mutex) => this.lock(mutex),
       pthread_mutex_trylock: (mutex) => (this.tryLock(mutex) ? 0 : EBUSY),
       pthread_mutex_unlock: (mutex) => this.unlock(mutex),
+      pthread_spin_lock: (lock) => this.lock(lock),
+      pthread_spin_unlock: (lock) => this.unlock(lock),
+      // Readers release a second word, which only writers acquire, so that they order nothing among themselves.
+      pthread_rwlock_rdlock: (lock) => {
+        if (this.mutexes.has(lock)) this.lock(lock);
+        this.report('lock', lock);
+        this.mutexes.set(lock + READERS, {
+          owner: this.current,
+          depth: (this.mutexes.get(lock + READERS)?.depth ?? 0) + 1,
+        });
+        this.report('wait', lock + READERS);
+        return 0;
+      },
+      pthread_rwlock_wrlock: (lock) => {
+        this.lock(lock);
+        if (this.mutexes.has(lock + READERS)) this.lock(lock + READERS);
+        this.report('lock', lock + READERS);
+        return 0;
+      },
+      pthread_rwlock_unlock: (lock) => this.unlock(this.mutexes.has(lock) ? lock : lock + READERS),
       pthread_cond_signal: signal,
       pthread_cond_broadcast: signal,
       pthread_cond_wait: (condition, mutex) => this.waitForSignal(condition, mutex, Infinity),
@@ -176,11 +205,15 @@ export class Threads {
     this.process.platform.synchronize(operation, address, this.process.site(mark));
   }
 
+  private isRecursive(mutex: number): boolean {
+    return (this.process.word(mutex) & 3) === RECURSIVE_MUTEX;
+  }
+
   private tryLock(mutex: number, operation: HostSynchronization = 'try-lock'): boolean {
     this.report(operation, mutex);
     const held = this.mutexes.get(mutex);
     if (!held) this.mutexes.set(mutex, { owner: this.current, depth: 1 });
-    else if (held.owner === this.current && (this.process.word(mutex) & 3) === RECURSIVE_MUTEX) held.depth++;
+    else if (held.owner === this.current && this.isRecursive(mutex)) held.depth++;
     else return false;
     return true;
   }

@@ -89,6 +89,8 @@ _Noreturn void __wrap__ZNSt3__222__libcpp_verbose_abortEPKcz(const char *format,
 _Noreturn void __wrap_abort(void);
 int __wrap_pthread_create(void *, void *, void *, void *), __wrap_thrd_create(void *, void *, void *);
 int __wrap_pthread_mutex_lock(void *), __wrap_pthread_mutex_trylock(void *), __wrap_pthread_mutex_unlock(void *);
+int __wrap_pthread_spin_lock(void *), __wrap_pthread_spin_unlock(void *);
+int __wrap_pthread_rwlock_rdlock(void *), __wrap_pthread_rwlock_wrlock(void *), __wrap_pthread_rwlock_unlock(void *);
 int __wrap_pthread_cond_wait(void *, void *), __wrap_pthread_cond_timedwait(void *, void *, void *);
 int __wrap_pthread_cond_signal(void *), __wrap_pthread_cond_broadcast(void *);
 int __wrap_sem_wait(void *), __wrap_sem_trywait(void *), __wrap_sem_post(void *);
