@@ -87,6 +87,12 @@ function wordingOf(fault: KernelFault): Wording {
         message: `${subject(fault)} uses element ${indexOf(fault)} of the member '${fault.name}', which has ${elementCount(lengthsOf(fault))}`,
         fix: "test the index against the member's length, or make the member larger",
       };
+    case 'row-overrun':
+      return {
+        kind: 'out-of-bounds',
+        message: `${subject(fault)} uses element ${fault.index} of a row that has ${elementCount([fault.length])}`,
+        fix: "test the index against the row's length, or make the rows longer",
+      };
     case 'misaligned':
       return {
         kind: 'out-of-bounds',

@@ -182,6 +182,7 @@ export type Service = { location: Location } & (
   | { kind: 'would-spin'; spin: Stop & { kind: 'spin' } }
   | /** flags, order, scope */ { kind: 'fence' }
   | /** order */ { kind: 'atomic-order'; name: string; failure: boolean }
+  | /** index */ { kind: 'row-overrun'; length: number }
   | { kind: 'misuse'; misuse: Misuse }
   | { kind: 'printf'; format: string; args: Type[] }
   | /** queue, flags, real address of the range */ ({

@@ -66,6 +66,8 @@ export type FaultDetail =
   | { kind: 'out-of-bounds'; access: AccessKind; element: Element | null; address: number }
   /** An index leaves an array that is a member of a struct. */
   | ({ kind: 'member-overrun' } & Pick<Element, 'name' | 'offset' | 'objectSize' | 'strides'>)
+  /** An inner index leaves its row of an array of arrays. */
+  | { kind: 'row-overrun'; length: number; index: number }
   | { kind: 'misaligned'; align: number; excess: number }
   /** A private variable is used after its scope has ended. */
   | { kind: 'dangling'; name: string; scope: Scope; access: AccessKind }

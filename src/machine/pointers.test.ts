@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { errorsIn, runBody } from './testing/errors.ts';
+import { runKernel } from './testing/run-kernel.ts';
 
 const declarations = `typedef struct { int a[4]; int grid[2][2]; struct { int x, y; } at[2]; int tail[1]; } S;
   void clear(int *p, int count) { while (count--) *p++ = 0; }
@@ -22,6 +23,9 @@ test.each([
   ['S two[2]; two[0].tail[n + #] = 1;', 0, 1],
   ['int *p = own.a; p[n + #] = 1;', 3, 4],
   ['global int *p = &s[1].a[2]; p += #; data[60] = *p;', -2, -3],
+  ['int rows[3][4] = { 0 }; data[60] = rows[n + 1][#];', 3, 4],
+  ['local int cube[2][2][2]; cube[1][n + #][1] = 1;', 0, -1],
+  ['global int (*rows)[4] = (global int (*)[4])data; atomic_inc(&rows[1][n + #]);', 3, 4],
   ['clear(s->a, #);', 4, 5],
   ['clear(own.grid[0], #);', 4, 5],
   ['clear(&s[1].grid[0][0], #);', 4, 5],
@@ -29,10 +33,13 @@ test.each([
   ['int *p = own.a; for (int i = 0; i < 2; i++, p = data) p[i ? 9 : #] = 1;', 3, 4],
   ['volatile global int *p = s->a; atomic_inc(p + #);', 3, 4],
   ['*last(own.a, #) = 1;', 4, 5],
-])('an index, or a pointer that is kept or passed, must stay in its member: %s', (body, inside, outside) => {
-  expect(errors(body.replace('#', `${inside}`))).toEqual([]);
-  expect(errors(body.replace('#', `${outside}`))).toEqual(['out-of-bounds 1']);
-});
+])(
+  'an index, or a pointer that is kept or passed, must stay in its member or row: %s',
+  (body, inside, outside) => {
+    expect(errors(body.replace('#', `${inside}`))).toEqual([]);
+    expect(errors(body.replace('#', `${outside}`))).toEqual(['out-of-bounds 1']);
+  },
+);
 
 test('an overrun names the member', () => {
   const [{ message }] = runBody('S s; s.a[gid] = 1;', { declarations }).findings;
@@ -47,6 +54,7 @@ test.each([
   'clear((int *)&own, 13); clear((int *)own.a, 13); clear((global int *)s->a, 13);',
   'int *p = own.a; ((char *)p)[20] = 1; void *raw = p; clear(raw, 13);',
   'clear(&own.at[0].x, 4); clear(s->tail, 9);',
+  'int rows[3][4]; rows[0][n + 11] = 1; (&rows[1][0])[n + 7] = 1; clear(rows[1], 8); vstore8(1, 0, &rows[1][0]);',
   'vstore8(vload8(0, own.a), 0, s->a);',
   'struct { int v[2]; } rows[3]; clear(rows[0].v, 6);',
   'data[60] = &s->at[2].x - &s->at[0].x;',
@@ -128,4 +136,13 @@ test.each([
   '{ int n = 0, *p = 0; again:; int x = n; if (p) data[gid] = *p; p = &x; if (++n < 3) goto again; }',
 ])('a variable is alive in %s', (body) => {
   expect(errorsIn(body)).toEqual([]);
+});
+
+test('an index that leaves its row in one group of many is seen', () => {
+  const source = (last: number) => `kernel void k(global int *out) {
+    local int rows[3][4]; int lid = get_local_id(0);
+    rows[1][lid] = rows[2][lid] = 1; barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = rows[1][lid + (get_group_id(0) == ${last})]; }`;
+  const errors = (last: number) => runKernel(source(last), [2 ** 18], { global: 2 ** 16, local: 4 }).errors;
+  expect([errors(2 ** 14), errors(2 ** 14 - 1)]).toEqual([[], ['out-of-bounds 4']]);
 });

@@ -40,6 +40,7 @@ export function serve(
     case 'space-of':
       return SPACE_CODES[launch.views.at(a)?.space ?? 'global'];
     case 'member-overrun':
+    case 'row-overrun':
     case 'misaligned':
     case 'dangling':
     case 'image-fault':
@@ -93,6 +94,8 @@ function describe({ launch }: GroupState, fault: Found, [first, ...at]: number[]
   switch (fault.kind) {
     case 'member-overrun':
       return { ...fault, offset: first, objectSize: fault.size };
+    case 'row-overrun':
+      return { ...fault, index: first };
     case 'misaligned':
       return { ...fault, excess: first };
     case 'dangling':

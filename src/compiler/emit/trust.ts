@@ -44,16 +44,28 @@ export class Trust {
     return expr.kind === 'register' && expr.role === 'taint' && !this.tainted.has(expr);
   }
 
-  /** The block without those taints. */
+  /** Where every group uses local memory as one did without a fault, its indices stay in their rows too. */
+  private isPlaced(statements: Statement[], guard: number): boolean {
+    for (let i = guard; i < statements.length; i++) {
+      const access = statements[i];
+      if (access.kind === 'locate')
+        return access.site.region.kind === 'local' && (this.of(access.site.region) & TRUST.placed) !== 0;
+    }
+    return false;
+  }
+
+  /** The block without those taints and tests. */
   strip({ statements, exit }: Block): Block {
     const zero = (used: Register): Expr | undefined => (this.isClean(used) ? ZERO : undefined);
-    const isDropped = (statement: Statement): boolean =>
-      statement.kind === 'set'
-        ? this.isClean(statement.results[0])
-        : statement.kind === 'store' && statement.saves === true && this.isClean(statement.args[1]);
+    const isDropped = (statement: Statement, i: number): boolean => {
+      if (statement.kind === 'set') return this.isClean(statement.results[0]);
+      if (statement.kind === 'service')
+        return statement.service.kind === 'row-overrun' && this.isPlaced(statements, i);
+      return statement.kind === 'store' && statement.saves === true && this.isClean(statement.args[1]);
+    };
     return {
       statements: statements
-        .filter((statement) => !isDropped(statement))
+        .filter((statement, i) => !isDropped(statement, i))
         .map((statement) => ({ ...statement, args: substituteIn(statement.args, zero) })),
       exit: { ...exit, args: substituteIn(exit.args, zero) },
     };

@@ -33,9 +33,16 @@ export function follow(context: Context, pointer: Expression, at: Location, find
   const array = memberArrayOf(pointer);
   if (!array) {
     // A member is as well aligned as its struct asks, even a packed one.
-    const whole = pointer.kind === 'address' ? find(pointer.place) : null;
-    const value = (whole?.pointer ?? context.evaluate(pointer)).map((lane) => context.shareLane(lane));
-    return { pointer: value, guards: whole?.guards ?? alignmentGuards(context, value, pointer.type, at) };
+    if (pointer.kind === 'address') {
+      const whole = find(pointer.place);
+      return { pointer: whole.pointer.map((lane) => context.shareLane(lane)), guards: whole.guards };
+    }
+    const indexed = withinRows(context, pointer, at);
+    const value = indexed.pointer.map((lane) => context.shareLane(lane));
+    return {
+      pointer: value,
+      guards: [...indexed.guards, ...alignmentGuards(context, value, pointer.type, at)],
+    };
   }
   const { bytes, ...found } = walk(context, pointer, find);
   const shared = found.pointer.map((lane) => context.shareLane(lane));
@@ -44,6 +51,21 @@ export function follow(context: Context, pointer: Expression, at: Location, find
   const service = { kind: 'member-overrun', ...member, location: context.blame(at) } as const;
   const guard = { broken: apply('ge_u', bytes, member.size), service, args: [bytes] };
   return { pointer: shared, guards: [...found.guards, guard] };
+}
+
+/** In `a[y][x]`, `x` must stay in its row. `a[0][i]` is let pass, since that is how programs walk the whole array. */
+function withinRows(context: Context, pointer: Expression, at: Location): Guarded {
+  const decay = pointer.kind === 'offset' && pointer.pointer;
+  const row = decay && decay.kind === 'convert' && !decay.written && decay.operand;
+  const type = row && row.type.kind === 'pointer' && row.type.target;
+  const isLater = row && row.kind === 'offset' && !(row.index.kind === 'integer' && row.index.value === 0n);
+  if (!isLater || !type || type.kind !== 'array' || !type.length || pointer.scale !== sizeOf(type.element))
+    return { pointer: context.evaluate(pointer), guards: [] };
+  const outer = withinRows(context, row, at);
+  const index = context.shareLane(context.evaluate(pointer.index)[0]);
+  const service = { kind: 'row-overrun', length: type.length, location: context.blame(at) } as const;
+  const guard = { broken: apply('ge_u', index.value, type.length), service, args: [index.value] };
+  return { pointer: displace(outer.pointer, index, pointer.scale), guards: [...outer.guards, guard] };
 }
 
 function boundsOf(place: MemberPlace): MemberArray | null {
