@@ -118,11 +118,11 @@ class Walk {
 
   private count({ header, body, exits }: NestedLoop): void {
     if (exits.length !== 1 || exits[0] !== header) return;
-    const cases = this.decisions.get(header);
-    const [stays] = taking(cases, body.has(header.exit.targets[0]) ? 0 : 1) ?? [];
-    if (cases?.length !== 2 || stays?.length !== 1) return;
-    this.counters[this.counters.length - 1] = stays[0];
-    this.goesOn.set(header, stays[0]);
+    const staying = taking(this.decisions.get(header), body.has(header.exit.targets[0]) ? 0 : 1);
+    if (staying?.length !== 1 || staying[0].length !== 1) return;
+    const [[goesOn]] = staying;
+    this.counters[this.counters.length - 1] = goesOn;
+    this.goesOn.set(header, goesOn);
   }
 
   private follow(statement: Statement, block: Block, registers: Registers): void {
