@@ -75,6 +75,27 @@ const TOUCHES: Record<string, string> = {
   _ZNSt3__212basic_stringIcNS_11char_traitsIcEENS_9allocatorIcEEE6appendEPKcm: 'r12 w0',
 };
 
+/** `stream >> number`, and the size of each type by its letter in the symbol. */
+const EXTRACTION = /^_ZNSt3__213basic_istreamIcNS_11char_traitsIcEEErsER(\w)$/;
+const NUMBER_SIZES: Record<string, number> = {
+  b: 1,
+  s: 2,
+  t: 2,
+  i: 4,
+  j: 4,
+  l: 4,
+  m: 4,
+  x: 8,
+  y: 8,
+  f: 4,
+  d: 8,
+  e: 16,
+};
+
+/** A member that changes a `std::string` writes the object, if not the characters that it points to. */
+const STRING_CHANGE =
+  /^_ZNSt3__212basic_stringIcNS_11char_traitsIcEENS_9allocatorIcEEE(aS|pL|\d+(__)?(append|assign|insert|replace|erase|push_back|resize))/;
+
 const KINDS: Record<string, Touch['kind']> = { r: 'read', c: 'copy', w: 'write', p: 'paste' };
 
 export const MEMORY_COPY = /^@(llvm\.)?mem(cpy|move)\b/;
@@ -100,7 +121,13 @@ export function copiesOf(args: Operand[]): Touch[] {
 
 export function touchesOf(callee: string, args: Operand[]): Touch[] {
   const name = /^@(?:llvm\.)?(\w+)/.exec(callee)?.[1] ?? '';
-  const entries = Object.hasOwn(TOUCHES, name) ? TOUCHES[name].split(' ') : [];
+  const size = NUMBER_SIZES[EXTRACTION.exec(name)?.[1] ?? ''];
+  if (size) return [{ kind: 'write', pointer: args[1].value, factors: [String(size)], isString: false }];
+  const entries = Object.hasOwn(TOUCHES, name)
+    ? TOUCHES[name].split(' ')
+    : STRING_CHANGE.test(name)
+      ? ['w0']
+      : [];
   return entries.flatMap(([letter, ...positions]): Touch[] => {
     const [pointer, ...factors] = positions.map((position) => args[Number(position)] as Operand | undefined);
     // A program may call a function of its own by one of these names.
