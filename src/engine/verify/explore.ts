@@ -11,18 +11,13 @@ import type { Search } from './verification.ts';
 /** Far more than any budget lets run; beyond it the search has failed and need only be remembered as such. */
 const MAX_WAITING = 200_000;
 
-/** The state after a sequence of choices. */
-interface Prefix {
-  /** The last choice of the sequence that was not 0, and those before it. */
-  departures: Departure | undefined;
-  /** By option at the next choice; present once that option is tried or waiting. */
-  next: Map<number, Prefix> | undefined;
-}
-
+/** A schedule, as its last choice that is not 0 and the schedule that it departs from. The root has no such choice. */
 interface Departure {
   name: string;
   option: number;
   earlier: Departure | undefined;
+  /** Those that depart from it and are tried or waiting, by the position of the point and the option. */
+  later: Map<string, Departure> | undefined;
 }
 
 /**
@@ -34,8 +29,8 @@ export function* explore(
   mayGoOn: (waiting: number) => boolean,
   waits: Record<string, number> = {},
 ): Search<Set<string>> {
-  const root: Prefix = { departures: undefined, next: undefined };
-  const waiting = new Backlog<Prefix>();
+  const root: Departure = { name: '', option: 0, earlier: undefined, later: undefined };
+  const waiting = new Backlog<Departure>();
   const untried = new Set<string>();
   let waitingCount = 1;
   waiting.push(root);
@@ -49,36 +44,32 @@ export function* explore(
       const found = Object.fromEntries([...choices.waits].map((name) => [name, 1]));
       return yield* explore(trials, mayGoOn, { ...waits, ...found });
     }
-    let prefix = root;
-    for (const { name, taken, worthTrying } of choices.points.slice(0, choices.repeatsFrom)) {
-      const { departures } = prefix;
-      const next = (prefix.next ??= new Map<number, Prefix>());
-      for (const option of [taken, ...worthTrying]) {
-        if (next.has(option)) continue;
+    let earlier = root;
+    choices.points.slice(0, choices.repeatsFrom).forEach(({ name, taken, worthTrying }, position) => {
+      for (const option of taken === 0 ? worthTrying : [taken, ...worthTrying]) {
+        // Option 0 was taken by the run that this one departs from.
+        if (option === 0 || earlier.later?.has(`${position} ${option}`)) continue;
         if (option !== taken && waitingCount >= MAX_WAITING) {
           untried.add(name);
           continue;
         }
-        const after = {
-          departures: option === 0 ? departures : { name, option, earlier: departures },
-          next: undefined,
-        };
-        next.set(option, after);
+        const departure = { name, option, earlier, later: undefined };
+        (earlier.later ??= new Map()).set(`${position} ${option}`, departure);
         if (option === taken) continue;
-        waiting.push(after);
+        waiting.push(departure);
         waitingCount++;
       }
-      prefix = next.get(taken)!;
-    }
+      if (taken !== 0) earlier = earlier.later!.get(`${position} ${taken}`)!;
+    });
   } while (waitingCount > 0 && mayGoOn(waitingCount));
 
-  for (let left = waiting.shift(); left; left = waiting.shift()) untried.add(left.departures!.name);
+  for (let left = waiting.shift(); left; left = waiting.shift()) untried.add(left.name);
   return untried;
 }
 
-function choicesOf({ departures }: Prefix): Record<string, number> {
+function choicesOf(last: Departure): Record<string, number> {
   const choices: Record<string, number> = {};
-  for (let departure = departures; departure; departure = departure.earlier)
+  for (let departure = last; departure.earlier; departure = departure.earlier)
     choices[departure.name] = departure.option;
   return choices;
 }

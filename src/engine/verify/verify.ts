@@ -11,7 +11,7 @@ import { errorsFirst } from '../../trace/finding.ts';
 import { NEVER } from '../../trace/table.ts';
 import type { Simulated, SimulateOptions } from '../simulate.ts';
 import { explore } from './explore.ts';
-import { plain, Trials } from './trials.ts';
+import { plain, scheduled, Trials } from './trials.ts';
 import type { Search, Verification } from './verification.ts';
 import { Witnesses } from './witness.ts';
 
@@ -28,6 +28,7 @@ const WITNESSES = 0.3;
 const CHEAP_RUN = 2000;
 const SHUFFLES = 3;
 const MAX_WITNESSES = 8;
+const BACKWARDS = { 'group-order *': 1, 'item-order *': 1, 'residency *': 1 };
 
 const OPEN_CHOICES: Partial<Record<ChoiceKind, string>> = {
   poll: 'every answer of the status query at $ (OPEN-2)',
@@ -102,8 +103,13 @@ function* search(trials: Trials, first: Simulated, budget: number): Search<void>
   if (trials.uncovered.size === 0 || trials.foundFault) return;
 
   limit = trials.work + budget * (untried.size > 0 ? SAMPLING : AFTER_A_FAULT * 10);
-  for (let seed = 1; mayGoOn(); seed++) {
-    yield* trials.run({ driver: 'shuffle', seed, schedule: { stepped: seed % 2 === 0, choices: {} } });
+  // Neither a few departures nor a shuffle is likely to make the first work-item the last.
+  if (mayGoOn()) yield* trials.run(scheduled('lazy', BACKWARDS));
+  // A stepped run of a large launch costs many plain ones, so each kind gets half.
+  for (let seed = 1, steppedLead = 0; mayGoOn(); seed++) {
+    const stepped = steppedLead < 0;
+    yield* trials.run({ driver: 'shuffle', seed, schedule: { stepped, choices: {} } });
+    steppedLead += stepped ? trials.lastWork : -trials.lastWork;
   }
 }
 
