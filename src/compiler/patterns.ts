@@ -2,7 +2,7 @@
 // code that does not check the same again.
 
 import type { AccessSite, MemoryObject, Region } from './kernel.ts';
-import type { Expr } from './lower/ir.ts';
+import type { Expr, Statement } from './lower/ir.ts';
 
 /** The terms of a Sum: a constant, three group ids, three local ids, and how often each loop has come round. */
 export const TERM = { constant: 0, groupId: 1, localId: 4, counter: 7 } as const;
@@ -46,8 +46,11 @@ export interface KernelPatterns {
   buffers: BufferPatterns[];
   /** By loop, outer ones first: what holds while it goes on. Null if one test does not decide that. */
   counters: (Outcome | null)[];
-  /** Local memory that all groups use alike, provided that each of `unless` has one outcome in the whole launch. */
-  alike: { region: Region; unless: Test[] }[];
+  /**
+   * Local memory that all groups use alike, provided that each of `unless` has one outcome in the whole launch. Then
+   * each of `guards` also passes in all groups if it does in one.
+   */
+  alike: { region: Region; unless: Test[]; guards: Set<Statement> }[];
 }
 
 export const NO_PATTERNS: KernelPatterns = { buffers: [], counters: [], alike: [] };

@@ -221,7 +221,9 @@ test('a group stands for the others in local memory only if they can have no fau
   const action = oneOf(
     'sum += tile[@] ; tile[@] = sum ; tile[@] += other[l] ; other[@] = a[i] ; barrier(CLK_LOCAL_MEM_FENCE) ; ' +
       'barrier(CLK_LOCAL_MEM_FENCE) ; barrier(CLK_GLOBAL_MEM_FENCE) ; if (g == 400) tile[0] = 1 ; ' +
-      'if (x < n) barrier(CLK_LOCAL_MEM_FENCE) ; if (x >= n) other[0] = l ; if (g < 300) other[l + 8] = 0',
+      'if (x < n) barrier(CLK_LOCAL_MEM_FENCE) ; if (x >= n) other[0] = l ; if (g < 300) other[l + 8] = 0 ; ' +
+      'sum += ((local int (*)[8])tile)[k & 0][@] ; atomic_add(&((global int (*)[8])b)[g][@], tile[l]) ; ' +
+      'switch (g) { case 400: other[@] = 2; } ; if (a[i] == a[4000]) tile[@] = 3',
   );
   const simple = fc.tuple(action, place).map(([text, at]) => `${text.replaceAll('@', at)};`);
   const bodies = statements(simple).map((body) =>
@@ -259,6 +261,8 @@ test.each([
   'tile[l] = 1; int past = tile[l + 8]; if (g == 500) b[i] = past + 1;',
   'tile[l + 16 * (a[i] == a[4000])] = 1;',
   'for (int d = 0; d < g / 500 + 1; d++) tile[l + d] = 1;',
+  'tile[l] = 1; atomic_add(&((global int (*)[8])b)[l][g == 500 ? 8 : 0], tile[l]);',
+  'typedef struct { int v; } S; tile[l] = 0; ((global S *)b)[i + tile[l]] = ((global S (*)[8])a)[l][g / 60];',
 ])('nothing is missed in %s', (body) => {
   const memory = [0, 1, 2].map(() => ({ elements: 4, access: 'read-write' }));
   compareOnce(body, memory, 0, { global: [4160, 1], local: [8, 1] });

@@ -35,7 +35,7 @@ export function compileKernel(program: LinkedProgram, entry: EntryPoint, variant
   const emitted: { offered: readonly number[]; code: KernelCode }[] = [];
   const emit = (offered: readonly number[]): KernelCode => {
     const flags = new Map(regions.map((region, i) => [region, offered[i]]));
-    const trust = new Trust(reversePostorder([kernel.entry]), flags);
+    const trust = new Trust(reversePostorder([kernel.entry]), flags, alike);
     const functions = [...routines, emitRun(kernel, trust)];
     const bytes = encodeModule({ access: machineCall(4), service: machineCall(5) }, functions);
     const code = { trust: [...flags.values()], module: new WebAssembly.Module(bytes) };

@@ -4,7 +4,7 @@ import type { Region } from '../kernel.ts';
 import type { Block, Expr, Register, Statement } from '../lower/ir.ts';
 import { substituteIn, ZERO } from '../lower/operations.ts';
 import { definitionsIn, mayBeTainted, taintedRegisters } from '../lower/simplify.ts';
-import { TRUST } from '../patterns.ts';
+import { type KernelPatterns, TRUST } from '../patterns.ts';
 
 export class Trust {
   private tainted = new Set<Register>();
@@ -13,6 +13,7 @@ export class Trust {
   constructor(
     blocks: Block[],
     private readonly flags: Map<Region, number>,
+    private readonly alike: KernelPatterns['alike'],
   ) {
     const definitions = definitionsIn(blocks);
     const statements = blocks.flatMap((block) => block.statements);
@@ -44,28 +45,22 @@ export class Trust {
     return expr.kind === 'register' && expr.role === 'taint' && !this.tainted.has(expr);
   }
 
-  /** Where every group uses local memory as one did without a fault, its indices stay in their rows too. */
-  private isPlaced(statements: Statement[], guard: number): boolean {
-    for (let i = guard; i < statements.length; i++) {
-      const access = statements[i];
-      if (access.kind === 'locate')
-        return access.site.region.kind === 'local' && (this.of(access.site.region) & TRUST.placed) !== 0;
-    }
-    return false;
+  /** Whether a group that stands for the others has passed it. */
+  private hasPassed(guard: Statement): boolean {
+    return this.alike.some(({ region, guards }) => this.of(region) & TRUST.placed && guards.has(guard));
   }
 
   /** The block without those taints and tests. */
   strip({ statements, exit }: Block): Block {
     const zero = (used: Register): Expr | undefined => (this.isClean(used) ? ZERO : undefined);
-    const isDropped = (statement: Statement, i: number): boolean => {
+    const isDropped = (statement: Statement): boolean => {
       if (statement.kind === 'set') return this.isClean(statement.results[0]);
-      if (statement.kind === 'service')
-        return statement.service.kind === 'row-overrun' && this.isPlaced(statements, i);
+      if (statement.kind === 'service') return this.hasPassed(statement);
       return statement.kind === 'store' && statement.saves === true && this.isClean(statement.args[1]);
     };
     return {
       statements: statements
-        .filter((statement, i) => !isDropped(statement, i))
+        .filter((statement) => !isDropped(statement))
         .map((statement) => ({ ...statement, args: substituteIn(statement.args, zero) })),
       exit: { ...exit, args: substituteIn(exit.args, zero) },
     };

@@ -5,7 +5,7 @@ import type { Region } from '../kernel.ts';
 import { GROUP } from '../layout.ts';
 import { type KernelPatterns, TERM, type Test } from '../patterns.ts';
 import type { Cases } from './affine.ts';
-import { type Block, type Expr, INPUT, type Register } from './ir.ts';
+import { type Block, type Expr, INPUT, type Register, type Statement } from './ir.ts';
 import { meets } from './loops.ts';
 import { known } from './operations.ts';
 import type { Choice, Paths } from './paths.ts';
@@ -29,11 +29,14 @@ export function findAlike(
   const followed = new Set([...decisions.keys()].filter((block) => decisions.get(block)));
   const tests = [...followed].flatMap((block) => decisions.get(block)!.flatMap(({ when }) => when));
   const unless = [...new Set(tests.map(({ test }) => test))].filter(hasGroupId);
-  const differing = new Differences(blocks, paths, new Set()).regions(regions);
-  const anyway = differing.size ? new Differences(blocks, paths, followed).regions(regions) : differing;
-  return [...regions]
-    .filter((region) => !anyway.has(region))
-    .map((region) => ({ region, unless: differing.has(region) ? unless : [] }));
+  const always = new Differences(blocks, paths, new Set()).alike(regions);
+  const provided =
+    always.regions.size < regions.size ? new Differences(blocks, paths, followed).alike(regions) : always;
+  return [...provided.regions].map((region) =>
+    always.regions.has(region)
+      ? { region, unless: [], guards: always.guards }
+      : { region, unless, guards: provided.guards },
+  );
 }
 
 /** All that may differ between two work-items that have the same local id. */
@@ -84,18 +87,21 @@ class Differences {
     return deciding.some((block) => this.leavesDifferently(block));
   }
 
-  /** Those of `regions` that groups may use differently. */
-  regions(regions: Set<Region>): Set<Region> {
-    const differing = new Set<Region>();
+  /** Those of `candidates` that all groups use alike, and the tests of an index that they all make alike. */
+  alike(candidates: Set<Region>): { regions: Set<Region>; guards: Set<Statement> } {
+    const [regions, guards] = [new Set(candidates), new Set<Statement>()];
     for (const block of this.blocks) {
-      if (meets(block) && this.leavesDifferently(block)) return regions;
+      if (meets(block) && this.leavesDifferently(block)) regions.clear();
+      const isAlike = (args: Expr[]): boolean =>
+        !this.found.has(block) && !args.some((arg) => this.differs(arg));
       for (const statement of block.statements) {
-        if (statement.kind !== 'locate' && statement.kind !== 'reach') continue;
-        const [view, offset] = statement.args;
-        if (statement.kind === 'reach' || this.found.has(block) || this.differs(view) || this.differs(offset))
-          differing.add(statement.site.region);
+        const { kind, args } = statement;
+        if (kind === 'reach' || (kind === 'locate' && !isAlike(args.slice(0, 2))))
+          regions.delete(statement.site.region);
+        if (kind === 'service' && statement.service.kind === 'row-overrun' && isAlike(args))
+          guards.add(statement);
       }
     }
-    return differing;
+    return { regions, guards };
   }
 }
