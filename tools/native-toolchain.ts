@@ -95,9 +95,10 @@ export const SHIPPED_PARTS = { ${files.join(', ')} };`;
 
 /** Where clang's module states the most memory that it may have: 65,536 pages, at the end of its memory section. */
 function memoryMaximumOffset(): number {
-  const start = readFileSync(join(CLANG_FOLDER, 'llvm.core.wasm')).toString('latin1', 0, 2 ** 20);
-  const section = start.search(new RegExp(`\x05\x07\x01\x01..\x80\x80\x04`, 's'));
-  if (section < 0) throw new Error("@yowasp/clang has changed its module's memory section.");
+  const start = readFileSync(join(CLANG_FOLDER, 'llvm.core.wasm')).toString('hex', 0, 2 ** 20);
+  const section = start.search(/05070101....808004/) / 2;
+  if (section < 0 || !Number.isInteger(section))
+    throw new Error("@yowasp/clang has changed its module's memory section.");
   return section + 6;
 }
 

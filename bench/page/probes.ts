@@ -27,7 +27,8 @@ function installClocks(): void {
   };
   addEventListener('keydown', () => (window.lastKeyAt = performance.now()), { capture: true });
   window.awaitTimeline = () => {
-    window.nextTimeline = new Promise((resolve) => {
+    window.nextTimeline = new Promise((resolve, reject) => {
+      setTimeout(() => reject(new Error('No timeline was drawn in two minutes.')), 120_000);
       const observer = new MutationObserver((changes) => {
         const verdict = document.querySelector('[aria-label=Verdict][aria-busy=false]');
         if (!changes.some(({ target }) => target === verdict) || !document.querySelector('.plot canvas'))
