@@ -25,7 +25,7 @@ import type { RunResult, RunSnapshot } from '../trace/result.ts';
 /** `onProgress` is called each time this much work is done: about a millisecond's worth. */
 const HEARTBEAT_WORK = 512;
 /** What it costs to start a C or C++ host, beyond a script. */
-const NATIVE_START_WORK = 600;
+const NATIVE_START_WORK = 200;
 
 export interface LiveRun {
   commands: number;
