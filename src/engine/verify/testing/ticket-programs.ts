@@ -48,7 +48,9 @@ type Sample = typeof ticketPrograms extends fc.Arbitrary<infer Value> ? Value : 
 export function writeTickets(sample: Sample, named: boolean) {
   const { shape, prepares, order, fences, barriers, actor, lingers, actions } = sample;
   const take = `atomic_fetch_add_explicit((global atomic_int *)cells, 1, memory_order_${order}, memory_scope_device)`;
-  const acts = actions.map(({ when, code }) => `if (${when}) ${code}`).join('\n');
+  // A queue whose counter is reset never runs dry.
+  const finite = actions.filter(({ code }) => shape !== 'queue' || !/ 0\)?;$/.test(code));
+  const acts = finite.map(({ when, code }) => `if (${when}) ${code}`).join('\n');
   const ofItems = `${prepares} ${barriers[0]} ${fences[0]}\nint ticket = ${take}; ${fences[1]} ${barriers[1]}\n${acts}`;
   const body = {
     'one group': ofItems,
