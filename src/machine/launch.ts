@@ -130,8 +130,7 @@ export class KernelLaunch implements Launch, GroupHost {
     words[at + LAUNCH.workspace / 4] = instance.workspace;
     words[at + LAUNCH.orderSensitive / 4] = 0;
     const items = global[0] * global[1] * global[2];
-    const isUniform = items > 0 && items === groups * this.groupVolume;
-    const proof = isUniform ? instance.proofs.of(words, at, items) : null;
+    const proof = items === groups * this.groupVolume ? instance.proofs.of(words, at, items) : null;
     this.shortcuts = new Shortcuts(instance.core, kernel, views, proof, this.groupCounts, items);
   }
 

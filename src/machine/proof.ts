@@ -49,7 +49,7 @@ export class Proof {
   /** All work-items, and all the rounds that their loops may begin. */
   private readonly whole: { low: number[]; high: number[] };
 
-  /** `words` are the LAUNCH's, which must have groups, all of the enqueued size. */
+  /** `words` are the LAUNCH's, whose groups must all have the enqueued size. */
   constructor(
     private readonly kernel: KernelTables,
     private readonly words: Int32Array,

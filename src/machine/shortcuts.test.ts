@@ -107,10 +107,7 @@ const buffer = fc.record({
 });
 
 function outcomeOf(program, buffers, n: number, options) {
-  const items = Math.max(
-    1,
-    options.global.reduce((a, b) => a * b),
-  );
+  const items = options.global.reduce((a, b) => a * b);
   const memory = buffers.map(({ elements, access, hole }, which) => {
     const data = Int32Array.from(
       { length: elements * items },
@@ -266,11 +263,6 @@ test.each([
 ])('nothing is missed in %s', (body) => {
   const memory = [0, 1, 2].map(() => ({ elements: 4, access: 'read-write' }));
   compareOnce(body, memory, 0, { global: [4160, 1], local: [8, 1] });
-});
-
-test('a launch of no work-items touches nothing', () => {
-  const buffers = [0, 1, 2].map(() => new Int32Array(4));
-  expect(runKernel(sourceOf('b[0] = a[1];'), [...buffers, 0], { global: 0, local: 4 }).touches).toEqual([]);
 });
 
 test.each([
