@@ -237,6 +237,7 @@ test.each([
   ['if (x >= n) return; b[x * h + y] = a[y * n + x];', true],
   ['for (int d = -1; d <= 1; d++) sum += a[clamp(i + d, 0, w * h - 1)]; b[i] = sum;', true],
   ['if (l == 0) b[g] = a[x];', true],
+  ['b += x; for (int d = 0; d < 4; d++, a += w, b += w) *b = a[x];', true],
   ['b[x] = a[x + 4 * w - 1];', false],
   ['b[x] = b[x + 1] + a[0];', false],
 ])('the accesses of %s are placed beforehand: %s', (body, isPlaced) => {

@@ -121,7 +121,10 @@ export function loadFrom(context: Context, target: Target): Value {
 /** Yields what was stored. */
 export function storeTo(context: Context, target: Target, value: Value): Value {
   if (target.kind === 'registers') {
-    context.assign(target.lanes, value.length > 1 ? context.snapshotValue(value) : value);
+    // In `p += n` the view is left alone, and so is still known to be that of one object.
+    const skip = Number(value[0] === target.lanes[0]);
+    const changed = value.slice(skip);
+    context.assign(target.lanes.slice(skip), changed.length > 1 ? context.snapshotValue(changed) : changed);
     return target.lanes;
   }
   const lanes = value.map((lane) => context.shareLane(lane));
