@@ -116,7 +116,7 @@ test('a dialog that cannot be downloaded says so, and the page stays', async ({ 
   await playground.open();
   await page.route(/gallery-.*\.js$/, (route) => route.abort());
   await playground.button('Course').click();
-  await expect(page.getByText('The course could not be shown')).toBeVisible();
+  await expect(page.getByText(/The course could not be shown.*Check the connection/)).toBeVisible();
   await expect(playground.output).toContainText('squared');
 });
 

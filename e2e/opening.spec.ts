@@ -54,12 +54,20 @@ test('a folder dropped on the editor runs', async ({ context, page, playground }
   await expect(page.locator('.file-tab')).toHaveText(['a/b/c.txt', 'host.js']);
 });
 
-test('a damaged zip is refused, and what was open stays', async ({ page, playground }) => {
+test('a damaged zip is refused, and what was open stays until something opens', async ({
+  page,
+  playground,
+}) => {
   await playground.open();
   const zip = { name: 'lab.zip', mimeType: 'application/zip', buffer: Buffer.from('PK, and no more') };
   await page.getByLabel('Files or a zip').setInputFiles(zip);
   await expect(page.getByText('This zip cannot be read')).toBeVisible();
   await expect(playground.output).toContainText('squared');
+
+  const host = { name: 'host.ts', mimeType: 'text/plain', buffer: Buffer.from('console.log(7)') };
+  await page.getByLabel('Files or a zip').setInputFiles(host);
+  await expect(playground.output).toHaveText('7');
+  await expect(page.getByText('This zip cannot be read')).toBeHidden();
 });
 
 test('arguments are split as a shell would, and macros may keep their -D', async ({ page, playground }) => {

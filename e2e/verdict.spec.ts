@@ -29,7 +29,10 @@ console.log(out.join());`,
   'k.cl': 'kernel void k(global int* out) { out[1 + get_global_id(0)] = atomic_inc(out); }',
 };
 
-test('one click mends the first example, and the editor undoes it', async ({ playground, page }) => {
+test('one click mends the first example, and the editor or the notice undoes it', async ({
+  playground,
+  page,
+}) => {
   await playground.open();
   await expect(playground.verdict).toContainText('The program is faulty');
   await expect(playground.findings).toContainText('Verified: the program is then correct');
@@ -40,6 +43,12 @@ test('one click mends the first example, and the editor undoes it', async ({ pla
 
   await page.keyboard.press('ControlOrMeta+Z');
   await expect(playground.verdict).toContainText('The program is faulty');
+  await expect(playground.editor).not.toContainText('output, [squared]);');
+  expect(await playground.button('Undo').count()).toBe(0);
+
+  await playground.button('Apply fix').click();
+  await expect(playground.editor).toContainText('output, [squared]);');
+  await playground.button('Undo').click();
   await expect(playground.editor).not.toContainText('output, [squared]);');
 });
 

@@ -197,6 +197,10 @@ test('pane sizes are remembered, a presentation fills the screen, and a phone sh
   await page.setViewportSize({ width: 1280, height: 720 });
   await playground.openFiles(FILES);
   const usual = await widthOf('.views');
+  const scrolling = (parts: Element[]) =>
+    parts.filter((part) => part.scrollWidth > part.clientWidth || part.scrollHeight > part.clientHeight)
+      .length;
+  expect(await page.locator('.split-part').evaluateAll(scrolling)).toBe(0);
   await page.getByRole('separator', { name: 'Resize the code' }).press('ArrowLeft');
   await expect.poll(() => widthOf('.views')).toBeGreaterThan(usual + 20);
   const resized = await widthOf('.views');

@@ -9,12 +9,16 @@ const DRAWING_MS = 50;
 /** How long a first run that is under way may keep the rest waiting. */
 const PATIENCE_MS = 1500;
 
+const NOT_LOADED = 'A part of the page could not be loaded. Check the connection, and reload the page.';
+
 /** Whether they may start. */
 export const useDeferredLoads = create<boolean>(() => false);
 
 const released = new Promise((resolve) => useDeferredLoads.subscribe(resolve));
 
 export function startDeferred(): void {
+  // Whoever asked for the part shows this error, whose own words name only a hashed file.
+  addEventListener('vite:preloadError', ({ payload }) => (payload.message = NOT_LOADED));
   const release = (): void => useDeferredLoads.setState(true);
   const stopWatching = useRun.subscribe((status) => {
     if (status.state !== 'running') setTimeout(release, DRAWING_MS);
@@ -39,7 +43,7 @@ export function deferred<Module>(load: () => Promise<Module>): () => Module | un
 function reportMissing(): void {
   notify({
     tone: 'error',
-    text: 'A part of the page could not be loaded. Check the connection. Your drafts are kept.',
+    text: `${NOT_LOADED} Your drafts are kept.`,
     action: { label: 'Reload', run: () => location.reload() },
   });
 }

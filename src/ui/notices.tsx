@@ -17,20 +17,21 @@ function dismiss(notice: Notice): void {
   useNotices.setState(({ notices }) => ({ notices: notices.filter((each) => each !== notice) }));
 }
 
-/** Errors stay until they are dismissed. */
-export function notify(notice: Notice): void {
+/** Errors stay until they are dismissed. Returns the way to withdraw the notice once it no longer holds. */
+export function notify(notice: Notice): () => void {
   useNotices.setState(({ notices }) => ({
     notices: [...notices.filter(({ text }) => text !== notice.text), notice],
   }));
   if (notice.tone === 'info') setTimeout(() => dismiss(notice), INFO_LIFETIME_MS);
+  return () => dismiss(notice);
 }
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-export function notifyError(error: unknown): void {
-  notify({ tone: 'error', text: messageOf(error) });
+export function notifyError(error: unknown): () => void {
+  return notify({ tone: 'error', text: messageOf(error) });
 }
 
 export function Notices(): ReactNode {

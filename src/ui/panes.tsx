@@ -15,6 +15,9 @@ import { usePresentation } from './views/presentation.ts';
 import { Views } from './views/views.tsx';
 import { IS_EMBEDDED } from './workspace/site.ts';
 
+/** A phone's, which the views still fit, and two panes side by side under them. */
+const LEAST_RUN_WIDTH = 360;
+
 export function Panes(): ReactNode {
   const isNarrow = useMedia('(max-width: 820px)');
   const panel = useOpenPanel();
@@ -45,7 +48,7 @@ export function Panes(): ReactNode {
     );
   }
   return (
-    <Split name="code" direction="horizontal" percent={42}>
+    <Split name="code" direction="horizontal" percent={42} secondNeeds={LEAST_RUN_WIDTH}>
       <Split name="editor" direction="vertical" percent={80}>
         <EditorPane />
         <OutputPane />

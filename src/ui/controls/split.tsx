@@ -10,30 +10,38 @@ interface SplitProps {
   name: string;
   percent: number;
   direction: Direction;
+  /** In pixels, where the second pane needs more than any pane does. */
+  secondNeeds?: number;
   children: [ReactNode, ReactNode];
 }
 
 const DIRECTIONS = {
-  horizontal: { side: 'width', line: 'vertical', least: { minWidth: 160 } },
-  vertical: { side: 'height', line: 'horizontal', least: { minHeight: 72 } },
+  horizontal: { side: 'width', line: 'vertical', minimum: 'minWidth', least: 160 },
+  vertical: { side: 'height', line: 'horizontal', minimum: 'minHeight', least: 72 },
 } as const;
 
-export function Split({ name, percent: usual, direction, children: [first, second] }: SplitProps): ReactNode {
+export function Split({
+  name,
+  percent: usual,
+  direction,
+  secondNeeds,
+  children: [first, second],
+}: SplitProps): ReactNode {
   // A size is remembered for each content of the panes, which the usual size tells apart.
   const key = `syncpoint-split ${name} ${usual}`;
   const stored = useMemo(() => Number(withStorage((storage) => storage.getItem(key))), [key]);
   const [moved, setMoved] = useState<Record<string, number>>({});
   const percent = moved[key] ?? (stored || usual);
 
-  const { side, line, least } = DIRECTIONS[direction];
+  const { side, line, minimum, least } = DIRECTIONS[direction];
   const box = useRef<HTMLDivElement>(null);
   const length = useSize(box)[side];
-  const [leastLength] = Object.values(least);
+  const minSizes = [least, secondNeeds ?? least];
   const percentOf = ([size]: number[]): number => (100 * size) / length;
   const resizing = {
     direction,
     sizes: [percent, 100 - percent].map((share) => (share * length) / 100),
-    minSizes: [leastLength, leastLength],
+    minSizes,
     maxSizes: [Infinity, Infinity],
     onResize: (sizes: number[]) => setMoved({ ...moved, [key]: percentOf(sizes) }),
     onResizeEnd: (sizes: number[]) =>
@@ -44,7 +52,7 @@ export function Split({ name, percent: usual, direction, children: [first, secon
 
   return (
     <div ref={box} className={`split ${direction}`}>
-      <div className="split-part" style={{ flex: `${percent} 1 0`, ...least }}>
+      <div className="split-part" style={{ flex: `${percent} 1 0`, [minimum]: minSizes[0] }}>
         {first}
       </div>
       <div
@@ -57,7 +65,7 @@ export function Split({ name, percent: usual, direction, children: [first, secon
         onPointerDown={handlePointerDown(0)}
         onKeyDown={handleKeyDown(0)}
       />
-      <div className="split-part" style={{ flex: `${100 - percent} 1 0`, ...least }}>
+      <div className="split-part" style={{ flex: `${100 - percent} 1 0`, [minimum]: minSizes[1] }}>
         {second}
       </div>
     </div>

@@ -26,7 +26,7 @@ const ROWS_MORE = 100;
 export default function DriverPane(): ReactNode {
   const result = useStore((state) => state.result);
   const isRunning = useRun(({ state }) => state === 'running');
-  const scheduled = useWorkspace(({ scenario }) => scenario.settings.schedule?.moves?.length ?? 0);
+  const scheduled = useWorkspace(({ scenario }) => scenario.settings.schedule?.moves) ?? [];
   const pane = useRef<HTMLElement>(null);
   const hadFocus = useRef(false);
   const drive = result?.drive;
@@ -36,7 +36,9 @@ export default function DriverPane(): ReactNode {
     setMoves(moves);
   };
   const make: Make = (next) => change([...made, moveName(result!.trace, next)]);
-  const undo = (): void => void (drive && made.length > 0 && change(made.slice(0, -1)));
+  // While a rerun is under way, the result on show lags behind the schedule.
+  const standing = isRunning ? scheduled : made;
+  const undo = (): void => void (standing.length > 0 && change(standing.slice(0, -1)));
   useKeys({ u: undo }, (run) => run());
 
   // The button that was pressed is often gone with its move.
@@ -67,10 +69,10 @@ export default function DriverPane(): ReactNode {
           )}
         </div>
       </PanelBar>
-      {drive && !isRunning && made.length < scheduled && (
+      {drive && !isRunning && made.length < scheduled.length && (
         <p className="banner" role="alert">
-          Move {made.length + 1} of {scheduled} is not possible in this program, so the schedule stops before
-          it.
+          Move {made.length + 1} of {scheduled.length} is not possible in this program, so the schedule stops
+          before it.
         </p>
       )}
       {drive?.decision ? (

@@ -22,10 +22,15 @@ export function applyRepair(repair: Repair): void {
   editScenario({ files, settings: unscheduled() });
   reveal(repair.location, { focus: true });
 
-  const undo = (): void => {
-    if (useWorkspace.getState().scenario.files === files) editScenario(before);
-    else
-      notify({ tone: 'info', text: 'The program has changed since that fix. Undo in the editor instead.' });
-  };
-  notify({ tone: 'info', text: `Applied: ${repair.title}.`, action: { label: 'Undo', run: undo } });
+  const withdraw = notify({
+    tone: 'info',
+    text: `Applied: ${repair.title}.`,
+    action: { label: 'Undo', run: () => editScenario(before) },
+  });
+  // After any other edit, this Undo would take that away too.
+  const stopWatching = useWorkspace.subscribe(({ scenario }) => {
+    if (scenario.files === files) return;
+    stopWatching();
+    withdraw();
+  });
 }

@@ -1,5 +1,6 @@
 // One side's elements: a page of values, or all of them as cells.
 
+import { range as numbersIn } from 'd3-array';
 import { useLayoutEffect, useMemo, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { MARKS, tally } from '../../trace/playback/marks.ts';
 import type { Format } from '../../trace/playback/memory-log.ts';
@@ -112,15 +113,14 @@ function Values({
   useLayoutEffect(() => {
     if (selected !== NONE) chosen.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
   }, [selected]);
-  const from = (origin: number, limit: number, step: number): number[] =>
-    Array.from({ length: Math.ceil((limit - origin) / step) }, (_, index) => origin + index * step);
+
   return (
     <table>
       <tbody>
-        {from(start, end, columns).map((row) => (
+        {numbersIn(start, end, columns).map((row) => (
           <tr key={row}>
             <th scope="row">{first + row < 0 ? '' : first + row}</th>
-            {from(row, Math.min(end, row + columns), 1).map((element) => {
+            {numbersIn(row, Math.min(end, row + columns)).map((element) => {
               const marks = side.marks[element];
               const text = marks & MARKS.undefined ? '?' : formatElement(side.scalars, element, format);
               return (

@@ -70,7 +70,7 @@ export function otherOf(pairing: Pairing, block: number): number {
   return pairing.host === block ? pairing.device : pairing.host;
 }
 
-/** The block's bytes from `start` on, and the same bytes of its copy. */
+/** The same stretch of bytes, in the block's copy. */
 export function copyOf(own: Contents, pairing: Pairing): Contents {
   const distance = pairing.device === own.block ? pairing.shift : -pairing.shift;
   return new Contents(own.log, otherOf(pairing, own.block), own.start + distance, own.bytes.length);

@@ -1,6 +1,6 @@
 // Bytes as typed values.
 
-import { Float16Array } from '@petamoriken/float16';
+import { f16round, Float16Array } from '@petamoriken/float16';
 import { SCALAR_BYTES, type Format, type Scalar } from '../../trace/playback/memory-log.ts';
 
 export type Scalars = ArrayLike<number | bigint>;
@@ -18,7 +18,11 @@ const ARRAYS: Record<Scalar, new (buffer: ArrayBuffer, offset: number, length: n
   float: Float32Array,
   double: Float64Array,
 };
-const DIGITS: Partial<Record<Scalar, number>> = { half: 4, float: 7, double: 15 };
+/** The significant digits to try. The last tells every value of the type from its neighbours. */
+const NARROW_FLOATS: Partial<Record<Scalar, { digits: number[]; round(value: number): number }>> = {
+  half: { digits: [4, 5], round: f16round },
+  float: { digits: [7, 8, 9], round: Math.fround },
+};
 const GUESSED_WORDS = 1024;
 
 export function elementBytes({ scalar, lanes }: Format): number {
@@ -30,9 +34,13 @@ export function scalarsOf(bytes: Uint8Array, scalar: Scalar): Scalars {
   return new ARRAYS[scalar](bytes.buffer as ArrayBuffer, 0, Math.floor(bytes.length / SCALAR_BYTES[scalar]));
 }
 
+/** Two different values never read the same, or a stale one would look right. */
 export function formatScalar(value: number | bigint, scalar: Scalar): string {
-  const digits = DIGITS[scalar];
-  return String(digits ? Number(Number(value).toPrecision(digits)) : value);
+  const narrow = NARROW_FLOATS[scalar];
+  if (!narrow) return String(value);
+  const exact = narrow.round(Number(value));
+  const candidates = narrow.digits.map((digits) => Number(exact.toPrecision(digits)));
+  return String(candidates.find((each) => narrow.round(each) === exact) ?? exact);
 }
 
 export function formatElement(scalars: Scalars, element: number, { scalar, lanes }: Format): string {

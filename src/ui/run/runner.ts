@@ -4,7 +4,7 @@ import { create } from 'zustand';
 import { createEngine, type Progress, type RunEnd } from '../../engine/client.ts';
 import { findHost } from '../../scenario/host-files.ts';
 import { digestOf } from '../../trace/digest.ts';
-import { formatCount } from '../../trace/query/units.ts';
+import { counted } from '../../trace/query/units.ts';
 import type { RunResult, RunSnapshot } from '../../trace/result.ts';
 import { messageOf } from '../notices.tsx';
 import { useStore } from '../store.ts';
@@ -109,7 +109,7 @@ function describe(progress: Progress): Activity {
       });
       return {
         activity: 'Running',
-        detail: `${formatCount(progress.commands)} commands in ${milliseconds} ms of simulated time.`,
+        detail: `${counted(progress.commands, 'command')} in ${milliseconds} ms of simulated time.`,
       };
     }
   }

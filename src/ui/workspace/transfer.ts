@@ -9,8 +9,11 @@ import { notifyError } from '../notices.tsx';
 import { openAsDraft } from './navigation.ts';
 import { addFiles, useWorkspace } from './workspace.ts';
 
+let withdrawRefusal: (() => void) | undefined;
+
 /** Takes a drop, or the change of a file input. */
 export async function openFiles(event: Event): Promise<void> {
+  withdrawRefusal?.();
   try {
     const files = (await fromEvent(event)) as FileWithPath[];
     if (files.length === 1 && /\.zip$/i.test(files[0].name)) {
@@ -31,7 +34,7 @@ export async function openFiles(event: Event): Promise<void> {
       openAsDraft(folder ?? titleOf(scenario), scenario);
     else joinOpenScenario(scenario);
   } catch (error) {
-    notifyError(error);
+    withdrawRefusal = notifyError(error);
   }
 }
 
