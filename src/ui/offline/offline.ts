@@ -41,7 +41,7 @@ async function register(): Promise<void> {
     workbox.messageSkipWaiting();
   };
   const offer = (text: string): void =>
-    notify({ tone: 'info', text, action: { label: 'Update', run: update } });
+    void notify({ tone: 'info', text, action: { label: 'Update', run: update } });
   workbox.addEventListener('waiting', () =>
     offer('A new release of Syncpoint is ready. Your drafts are kept.'),
   );
