@@ -28,6 +28,7 @@ function bound(platform: Platform): Platform {
     label: platform.label.bind(platform),
     compute: platform.compute.bind(platform),
     sleep: platform.sleep.bind(platform),
+    goRound: platform.goRound.bind(platform),
     spin: platform.spin.bind(platform),
     now: platform.now.bind(platform),
     print: platform.print.bind(platform),

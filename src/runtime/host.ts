@@ -94,6 +94,8 @@ export interface Platform {
   /** A fuel tick: the host has computed for this long. */
   compute(nanoseconds: number, site: number): void;
   sleep(nanoseconds: number, site: number): void;
+  /** A loop that changes nothing itself is about to go round again. No time passes. */
+  goRound(): void;
   /** The host is in a loop that changes nothing itself. Returns once a callback or a transfer has run. */
   spin(site: number): void;
   /** Reads the clock, which makes time an input of the run (OPEN-22). */

@@ -118,6 +118,11 @@ export class HostPlatform implements Platform {
     this.simulation.director?.hostPaused('call');
   }
 
+  goRound(): void {
+    const { footprint } = this.runtime.waiting.callbacks;
+    if (footprint) footprint.goesRound = true;
+  }
+
   spin(site: number): void {
     this.runtime.waiting.spin(site);
   }
@@ -207,7 +212,7 @@ export class HostPlatform implements Platform {
     const { footprint } = this.runtime.waiting.callbacks;
     if (!footprint) return;
     footprint.add(resource, usage);
-    if (usage === 'read') footprint.readers.set(reader, resource);
+    if (usage === 'read') footprint.noteRead(resource, reader);
     else footprint.unblocks = true;
   }
 

@@ -22,10 +22,18 @@ describe('many callbacks (OPEN-12)', () => {
 
   test('may all have counted before the loop begins', async () => {
     const found = await check(`let arrived = 0, waited = false;
-      for (let i = 0; i < 5; i++) later(() => { arrived++; });
-      while (arrived < 5) waited = true;
+      for (let i = 0; i < 2; i++) later(() => { arrived++; });
+      while (arrived < 2) waited = true;
       console.log(waited);`);
     expect(found).toMatchObject({ verdict: 'correct', outputs: ['false', 'true'] });
+  });
+
+  test('may count twice between two turns of a loop that keeps what it reads', async () => {
+    const found = await check(`let arrived = 0, last = -1;
+      for (let i = 0; i < 3; i++) later(() => { arrived++; });
+      for (let now; (now = arrived) < 3; ) last = now;
+      console.log(last);`);
+    expect(found).toMatchObject({ verdict: 'correct', outputs: ['-1', '0', '1', '2'] });
   });
 
   test('that share no variable have no order to try', async () => {
@@ -62,11 +70,28 @@ test.each([
   ['a pattern of members', 'const box = { n: 0 };', '({ a: box.n } = { a: 1 })', 'box.n'],
   ['a handle', 'const e = clCreateUserEvent(context);', 'e.seen = 1', 'e.seen ?? 0'],
   ['a map', 'const map = new Map();', 'map.set(0, 0)', 'map.size'],
+  [
+    'a visitor',
+    'const list = [0]; let same; list.forEach((_, __, all) => { same = all; });',
+    'list.pop()',
+    '1 - same.length',
+  ],
+  ['a getter', 'const box = { n: 0, get self() { return this; } }, same = box.self;', 'box.n = 1', 'same.n'],
+  [
+    "an object's own `get`",
+    'const box = { n: 0, get() { return this; } }, same = box.get();',
+    'box.n = 1',
+    'same.n',
+  ],
+  ['a borrowed method', 'const list = [];', '[0].forEach(list.push, list)', 'Math.sign(list.length)'],
+  ["a function's property", 'function f() {}', 'f.n = 1', "Number('n' in f)"],
   ['a generator', 'let n = 0; function* step() { n = 1; yield; } const it = step();', 'it.next()', 'n'],
-])("a callback's change through %s may come before or after a read", async (_, declare, change, read) => {
-  const found = await check(`${declare} later(() => { ${change}; }); clFinish(q); const seen = ${read};
-    clFinish(q); console.log(seen);`);
-  expect(found).toMatchObject({ verdict: 'correct', outputs: ['0', '1'] });
+])("a callback's change through %s may come between any two reads", async (_, declare, change, read) => {
+  // More outcomes than the few shuffled runs could show by luck.
+  const found = await check(`${declare} later(() => { ${change}; }); let seen = 0;
+    for (let i = 0; i < 6; i++) { clFinish(q); seen += ${read}; }
+    console.log(seen);`);
+  expect(found).toMatchObject({ verdict: 'correct', outputs: ['0', '1', '2', '3', '4', '5', '6'] });
 });
 
 describe('a callback that could be interrupted (OPEN-11)', () => {

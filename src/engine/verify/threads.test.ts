@@ -53,6 +53,14 @@ test('OPEN-11: a signal that could come between a test and its wait is not calle
   ]);
 }, 60_000);
 
+test('OPEN-12: a wait that is begun again after each count may miss any but the last', async () => {
+  const { verdict, behaviours } = await verdictOn('batches');
+  expect([verdict, behaviours.map(({ stdout }) => stdout).sort()]).toEqual([
+    'correct',
+    ['123', '13', '23', '3'],
+  ]);
+}, 60_000);
+
 test('a host that needs a CPU device runs on one, and hears so', async () => {
   const { own, findings } = await verdictOn('cpu');
   expect(own.exitCode).toBe(0);

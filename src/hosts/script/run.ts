@@ -123,6 +123,7 @@ class ScriptRun implements CallContext {
       sleep: (args) => {
         fuel.charge(CALL_STEPS);
         this.variables.report();
+        if (bundle.sites[args.number(1)].isInWait) platform.goRound();
         platform.sleep(Math.round(args.number(0) * 1e6), this.site(args.number(1)));
       },
       now: () => platform.now(),
@@ -249,6 +250,7 @@ class ScriptRun implements CallContext {
   private spin(site: number): void {
     this.fuel.charge(CALL_STEPS);
     this.variables.report();
+    this.platform.goRound();
     this.platform.spin(this.site(site));
   }
 }

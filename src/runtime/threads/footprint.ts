@@ -8,8 +8,6 @@ export type Usage = SharedUsage | 'commuting';
 /** An OpenCL object, the address of an atomic or mutex, a script's variable, or 'user-events' for which are set. */
 export type Resource = object | number | string;
 
-const NOTHING: ReadonlySet<Resource> = new Set();
-
 export const MOST_ACCESSES = 16;
 
 export class Footprint {
@@ -23,6 +21,16 @@ export class Footprint {
   /** Each place in the host's own code that reads a resource. */
   readonly readers = new Map<string, Resource>();
 
+  /** How often it reads each. */
+  readonly reads = new Map<Resource, number>();
+  /** A loop that changes nothing itself goes round again in it. */
+  goesRound = false;
+
+  noteRead(resource: Resource, reader: string): void {
+    this.readers.set(reader, resource);
+    this.countReads(resource, 1);
+  }
+
   add(resource: Resource, usage: Usage): void {
     const earlier = this.usages.get(resource);
     const repeats = earlier === usage && usage !== 'up' && usage !== 'down';
@@ -32,19 +40,25 @@ export class Footprint {
   include(other: Footprint): void {
     this.seesPace ||= other.seesPace;
     this.unblocks ||= other.unblocks;
+    this.goesRound ||= other.goesRound;
     for (const access of other.accesses) if (this.accesses.size < MOST_ACCESSES) this.accesses.add(access);
     for (const [resource, usage] of other.usages) this.add(resource, usage);
     for (const [reader, resource] of other.readers) this.readers.set(reader, resource);
+    for (const [resource, times] of other.reads) this.countReads(resource, times);
   }
 
   /** Whether it can matter which of the two comes first. */
-  conflictsWith(other: Footprint, ignored = NOTHING): boolean {
+  conflictsWith(other: Footprint, ignored?: ReadonlyMap<Resource, unknown>): boolean {
     if (this.seesPace || other.seesPace) return true;
     if (other.usages.size < this.usages.size) return other.conflictsWith(this, ignored);
     for (const [resource, usage] of this.usages) {
       const theirs = other.usages.get(resource);
-      if (theirs && (theirs !== usage || usage === 'write') && !ignored.has(resource)) return true;
+      if (theirs && (theirs !== usage || usage === 'write') && !ignored?.has(resource)) return true;
     }
     return false;
+  }
+
+  private countReads(resource: Resource, times: number): void {
+    this.reads.set(resource, (this.reads.get(resource) ?? 0) + times);
   }
 }

@@ -4,30 +4,30 @@
 
 import type { Order } from '../../trace/order.ts';
 import { NONE } from '../../trace/table.ts';
-import type { Resource } from './footprint.ts';
+import type { Counters } from './counters.ts';
 import type { CallbackThread, Thread, Turn } from './turns.ts';
 
 /** Narrows each turn's point. Returns the sites of turns that some callback should have been offered, and was not. */
-export function narrowTurns(
-  turns: readonly Turn[],
-  order: () => Order,
-  counters: Set<Resource>,
-): Set<number> {
+export function narrowTurns(turns: readonly Turn[], order: () => Order, counters: Counters): Set<number> {
   const missed = new Set<number>();
   const callbacks = turns.flatMap(({ thread }) => thread ?? []);
   const unowned = callbacks.some(({ command }) => !command);
   let started = 0;
-  const unread = new Set(counters);
+  const unread = new Set(counters.keys());
 
   turns.forEach((turn, position) => {
     const { thread, footprint, options, point, repetition } = turn;
-    if (thread) started++;
+    if (thread) {
+      started++;
+      for (const [counter, loop] of counters)
+        if (loop === 'remembers' && footprint.usages.has(counter)) unread.add(counter);
+    }
     const awaited = thread
       ? []
       : [...unread].filter((each) => footprint.usages.has(each) && unread.delete(each));
     if (options.length < 2 && !unowned) return;
     const wanted = new Set<Thread>(options.filter((option) => option?.row === NONE));
-    // Any one callback stands for the others, but the loop that waits for them may also need no turn at all.
+    // Any one callback stands for the others, but it may count before the loop has seen the value before.
     for (const counter of awaited) {
       const early = options.find((option) => option?.footprint.usages.has(counter));
       if (early) wanted.add(early);
@@ -55,7 +55,7 @@ function racesWithBlockedMain(
   turns: readonly Turn[],
   position: number,
   order: () => Order,
-  counters: Set<Resource>,
+  counters: Counters,
 ): boolean {
   const { thread, footprint, options } = turns[position];
   if (options.length < 2 || options.includes(undefined)) return false;

@@ -6,14 +6,15 @@
 import type { Moment } from '../../trace/moments.ts';
 import type { Order } from '../../trace/order.ts';
 import { NONE } from '../../trace/table.ts';
-import { Footprint, type Resource } from './footprint.ts';
+import type { Counters } from './counters.ts';
+import { Footprint } from './footprint.ts';
 import type { Part, Thread, Turn } from './turns.ts';
 
 /** Returns a site of each such turn. `spend` is told of the work, and says whether there may be more. */
 export function findInterruptible(
   turns: readonly Turn[],
   order: () => Order,
-  counters: Set<Resource>,
+  counters: Counters,
   spend: (work: number) => boolean,
 ): number[] {
   return turns.flatMap((turn, position) => {
@@ -37,7 +38,7 @@ const isSharing = ({ footprint }: Part): boolean => footprint.usages.size > 0 ||
  * A flush is never worse for coming later than it might, nor a wait for a queue, so long as the queue exists. Nor is a
  * turn's own signal, which then wakes more.
  */
-function conflict(a: Part, b: Part, ignored?: Set<Resource>): boolean {
+function conflict(a: Part, b: Part, ignored?: Counters): boolean {
   if (a.manner === 'signals') return false;
   const matters = (one: Part, other: Part): boolean =>
     one.manner !== 'hastens' || other.manner === 'releases';
@@ -58,7 +59,7 @@ const precedes = (order: Order, { after, until }: Part, moment: Moment): boolean
   until !== after && order.precedes(order.moments.entryOf(until), moment);
 
 /** Some later part needs only the turn's first few parts to have run, and conflicts with one of the rest. */
-function fitsInside({ parts }: Turn, later: Turn[], order: Order, counters: Set<Resource>): Part | undefined {
+function fitsInside({ parts }: Turn, later: Turn[], order: Order, counters: Counters): Part | undefined {
   const seenBy = new Map<Thread, number>();
   const downstream = { footprint: new Footprint(), from: Infinity };
   for (const { thread, parts: theirs } of later) {

@@ -85,6 +85,19 @@ static int atomic_counter(void)
     return chunks[0].sum + chunks[1].sum;
 }
 
+/* A digit for each count that it sees. */
+static int batches(void)
+{
+    int digits = 0;
+    read_then(3, count_atomically);
+    for (int seen = 0, now; seen < 3; seen = now) {
+        while ((now = atomic_load(&arrived)) == seen)
+            ;
+        digits = 10 * digits + now;
+    }
+    return digits;
+}
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 
@@ -289,8 +302,8 @@ static int polls(void)
 int main(int argc, char **argv)
 {
     const char *source = "kernel void fill(global int *out) { out[get_global_id(0)] = 7; }";
-    const char *names[] = {"user-events", "atomic", "mutex", "release", "destructor", "deletion", "unmap", "undefined", "polls", "scope", "wake-up", "registration", "readers"};
-    int (*cases[])(void) = {user_events, atomic_counter, mutex, release, destructor, deletion, unmap, undefined, polls, scope, wake_up, registration, readers};
+    const char *names[] = {"user-events", "atomic", "mutex", "release", "destructor", "deletion", "unmap", "undefined", "polls", "scope", "wake-up", "registration", "readers", "batches"};
+    int (*cases[])(void) = {user_events, atomic_counter, mutex, release, destructor, deletion, unmap, undefined, polls, scope, wake_up, registration, readers, batches};
     cl_device_id device;
     if (clGetDeviceIDs(NULL, strcmp(argv[1], "cpu") ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU, 1, &device, NULL))
         return 1;

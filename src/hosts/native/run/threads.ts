@@ -100,6 +100,7 @@ export class Threads {
 
   /** A loop that changes nothing goes round again. If nothing else has changed since the last round, it is stuck. */
   spin(mark: number): void {
+    this.process.platform.goRound();
     if (this.lastSpin === this.changes()) this.waitForChange(mark);
     else this.lastSpin = this.changes();
   }

@@ -39,8 +39,10 @@ export async function bundleScript(files: readonly ScenarioFile[], main: string)
   const queue = [findFile(files, main)!];
   const sites = new Numbered<Site>();
   const names = new Numbered<string>();
-  const site: Tables['site'] = (added) =>
-    sites.add(`${added.location.file}:${added.location.line}:${added.isLoop}:${added.ignores}`, added);
+  const site: Tables['site'] = (added) => {
+    const { location, isLoop, isInWait, ignores } = added;
+    return sites.add(`${location.file}:${location.line}:${isLoop}:${isInWait}:${ignores}`, added);
+  };
   site({ location: { file: main, line: 1 } });
 
   const modules: Module[] = [];

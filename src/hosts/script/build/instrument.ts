@@ -5,7 +5,7 @@
 //   an index    a[i]           a[W && H.read(a, i, 7), i]              W: is any array watched?
 //               f().a[i]       (T = f().a, W ? H.guard(T, 7) : T)[i]   a guard reports what is done through it
 //   a copy      a[i] = b[j]    the same, with H.target and H.source for guards
-//   a loop       while (x) y    while (x) { (F -= 5) < 0 && …; y }      F: the fuel left until the next tick
+//   a loop      while (x) y    while (x) { (F -= 5) < 0 && …; y }      F: the fuel left until the next tick
 //   a callback's share  n++     H.leave(H.enter(2), n++)                see shared-state.ts
 
 import type * as Syntax from 'acorn';
@@ -27,11 +27,14 @@ import {
   useOf,
   continuesChain,
   isText,
+  waitingSleepOf,
 } from './syntax.ts';
 
 export interface Site {
   location: Location;
   isLoop?: boolean;
+  /** A `sleep` that is all that its loop does. */
+  isInWait?: boolean;
   /** The function whose result this call throws away. */
   ignores?: string;
 }
@@ -84,6 +87,7 @@ class Instrumenter {
   private readonly wrappers = new Map<AnyNode, Wrapper[]>();
   /** The two sides of each `a[i] = b[j]`. */
   private readonly copySides = new Map<AnyNode, 'target' | 'source'>();
+  private waitingSleep: AnyNode | undefined;
   /** Nodes seen in the innermost loop or function. */
   private steps = 0;
 
@@ -183,7 +187,7 @@ class Instrumenter {
 
     const ignores = parent.type === 'ExpressionStatement' && name?.startsWith('clEnqueue') ? name : undefined;
     const named = callee.type === 'MemberExpression' ? callee.property : node;
-    const site = this.site(named, { ignores });
+    const site = this.site(named, { ignores, isInWait: node === this.waitingSleep || undefined });
     const last = args.at(-1);
     const readyMade = args.find(
       (argument) => argument.type === 'Identifier' && READY_MADE.includes(argument.name),
@@ -275,7 +279,9 @@ class Instrumenter {
       this.mark(node.right, this.site(node));
     }
     const site = this.site(node, { isLoop: true });
-    const isIdle = node.type !== 'ForInStatement' && node.type !== 'ForOfStatement' && isIdleLoop(node);
+    const hasTest = node.type !== 'ForInStatement' && node.type !== 'ForOfStatement';
+    const isIdle = hasTest && isIdleLoop(node);
+    this.waitingSleep = hasTest ? waitingSleepOf(node) : undefined;
     const outerSteps = this.steps;
     this.steps = 0;
     let head = { text: '' };
@@ -285,7 +291,7 @@ class Instrumenter {
       if (child === node.body) this.edits.insert(child.end, '}');
     });
     const steps = this.steps + LOOP_STEPS;
-    head.text = `{${burn(steps, site)};${isIdle ? `${H}.spin(${site},${F},${steps});` : ''}`;
+    head.text = `{${burn(steps, site)};${isIdle ? `${H}.spin(${site},${F},${steps});${H}.stepsAfterSpin=${F};` : ''}`;
     this.steps = outerSteps;
     return true;
   }

@@ -15,6 +15,8 @@ const ITERATORS = /^(keys|values|entries)$/;
 const PURE_GLOBALS = /^(Math|console|JSON|Number|String|Array|performance|\w+\d+Array)$/;
 const ONLY_READS =
   /^(at|concat|every|filter|find\w*|flat\w*|forEach|get|has|includes|indexOf|join|map|reduce|slice|some|subarray|to[A-Z]\w*|pad\w+|keys|values|entries)$/;
+/** These hand their receiver to the function that they are given, and may be given its `this`. */
+const VISITS = /^(every|filter|find\w*|flatMap|forEach|map|reduce|some)$/;
 /** These change their receiver, and do not return it. */
 const KEEPS_PRIVATE = /^(push|pop|shift|unshift|splice|delete|clear)$/;
 const MAKES_HANDLE = /^(kernel$|cl(Create(?!KernelsIn|SubDevices)|Enqueue|Clone))/;
@@ -87,7 +89,8 @@ class Finder {
     const [kind = 'scalar'] = kinds;
     if (kinds.size > 1) return 'unknown';
     const isPrivate = (): boolean =>
-      writes.length === 1 && references.every((each) => this.keepsPrivate(each));
+      writes.length === 1 &&
+      references.every((each) => this.keepsPrivate(each, writes[0].writeExpr as AnyNode));
     return kind === 'container' && !isPrivate() ? 'unknown' : kind;
   }
 
@@ -103,14 +106,19 @@ class Finder {
     if (/^(Unary|Binary|TemplateLiteral)/.test(value.type) || (value.type === 'Literal' && !value.regex))
       return 'scalar';
     if (value.type.includes('Function')) return 'function';
-    if (value.type === 'ArrayExpression' || value.type === 'ObjectExpression') return 'container';
+    if (value.type === 'ArrayExpression') return 'container';
+    // A getter is given the object as its `this`.
+    if (value.type === 'ObjectExpression')
+      return value.properties.some((each) => each.type === 'Property' && each.kind !== 'init')
+        ? 'unknown'
+        : 'container';
     const callee = 'callee' in value ? this.globalName(value.callee) : '';
     if (/\dArray$/.test(callee)) return 'typed';
     return /^(Array|Map|Set)$/.test(callee) ? 'container' : MAKES_HANDLE.test(callee) ? 'scalar' : 'unknown';
   }
 
   /** This mention gives the container no other name. */
-  private keepsPrivate({ identifier, init }: Reference): boolean {
+  private keepsPrivate({ identifier, init }: Reference, container: AnyNode): boolean {
     const parent = this.parentOf(identifier as AnyNode);
     if (init || parent.type === 'SpreadElement' || parent.type === 'ForOfStatement') return true;
     if (parent.type === 'CallExpression') {
@@ -121,8 +129,16 @@ class Finder {
     }
     if (parent.type !== 'MemberExpression' || parent.object !== identifier) return false;
     const call = this.callOf(parent);
+    if (!call) return true;
+    if (container.type === 'ObjectExpression') return false;
     const method = nameOf(parent) ?? '';
-    return !call || ONLY_READS.test(method) || KEEPS_PRIVATE.test(method);
+    if (VISITS.test(method)) return this.ignoresThirdArgument(argumentsOf(call)[0]);
+    return ONLY_READS.test(method) || KEEPS_PRIVATE.test(method);
+  }
+
+  private ignoresThirdArgument(visitor: AnyNode | undefined): boolean {
+    if (visitor?.type !== 'ArrowFunctionExpression') return !!visitor && this.globalName(visitor) !== '';
+    return visitor.params.length < 3 && visitor.params.at(-1)?.type !== 'RestElement';
   }
 
   private callOf(callee: AnyNode): AnyNode | null {
@@ -139,8 +155,22 @@ class Finder {
     const [{ start }] = [...variable.identifiers, { start: 0 }] as AnyNode[];
     if (inner.length > 0 && uses.some(([, usage]) => usage !== 'read'))
       for (const [node, usage] of uses) this.note(node, `${this.file} ${start}`, usage);
-    if (!['unknown', 'container'].includes(this.holdings.get(variable)!)) return;
-    for (const each of references) if (each.isRead()) this.note(each.identifier as AnyNode, OBJECTS, 'read');
+    const isObject = ['unknown', 'container'].includes(this.holdings.get(variable)!);
+    for (const each of references) {
+      const node = each.identifier as AnyNode;
+      if (each.isRead() && (isObject || this.isTakenApart(node))) this.note(node, OBJECTS, 'read');
+    }
+  }
+
+  /** Even a function or a handle has properties, and this reads them with no member expression. */
+  private isTakenApart(node: AnyNode): boolean {
+    const parent = this.parentOf(node);
+    const target = parent.type === 'VariableDeclarator' ? parent.id : 'left' in parent && parent.left;
+    if (target && target.type === 'ObjectPattern') return true;
+    if (parent.type === 'SpreadElement') return this.parentOf(parent).type === 'ObjectExpression';
+    return (
+      parent.type === 'ForInStatement' || (parent.type === 'BinaryExpression' && parent.operator === 'in')
+    );
   }
 
   /** A list of one, or nothing where no inner function can tell. */
@@ -209,10 +239,14 @@ class Finder {
     const global = this.globalName(node.object);
     const holds = this.holds(node.object);
     const call = this.callOf(node);
-    if (call && global !== 'Object' && ITERATORS.test(nameOf(node) ?? ''))
+    const method = nameOf(node) ?? '';
+    // `others.forEach(list.push, list)` changes `list`.
+    const thisAt = method === 'from' ? 2 : VISITS.test(method) && method !== 'reduce' ? 1 : Infinity;
+    if (call) this.isObscure ||= argumentsOf(call).length > thisAt;
+    if (call && global !== 'Object' && ITERATORS.test(method))
       this.isObscure ||= !/ForOf|Spread/.test(this.parentOf(call).type);
     if (call && PURE_GLOBALS.test(global)) return;
-    if (holds === 'typed' && (node.computed || call || nameOf(node) === 'length')) return;
+    if (holds === 'typed' && (node.computed || call || method === 'length')) return;
     this.note(node, OBJECTS, holds !== 'container' && this.changes(node) ? 'write' : 'read');
   }
 
@@ -224,4 +258,5 @@ class Finder {
   }
 }
 
+const argumentsOf = (call: AnyNode): AnyNode[] => ('arguments' in call ? call.arguments : []);
 const isCount = (usage: SharedUsage): boolean => usage === 'up' || usage === 'down';

@@ -43,14 +43,27 @@ export function mayCall(node: AnyNode): boolean {
   return evaluates(node, isCall);
 }
 
-/** A loop such as `while (!done);`: it tests something, and can change nothing itself. */
-export function isIdleLoop(loop: WhileStatement | DoWhileStatement | ForStatement): boolean {
+type TestedLoop = WhileStatement | DoWhileStatement | ForStatement;
+
+/** A loop such as `while (!done);`: it tests something, and can change nothing itself but in the call `apartFrom`. */
+export function isIdleLoop(loop: TestedLoop, apartFrom?: AnyNode): boolean {
   const parts = [loop.test, loop.body, 'update' in loop ? loop.update : null].flatMap((part) => part ?? []);
   const changes = (node: AnyNode): boolean =>
-    /Call|New|Tagged|Yield|Assignment|Update|Spread|Pattern|For|While/.test(node.type) ||
+    (node !== apartFrom &&
+      /Call|New|Tagged|Yield|Assignment|Update|Spread|Pattern|For|While/.test(node.type)) ||
     (node.type === 'UnaryExpression' && node.operator === 'delete');
   const reads = (node: AnyNode): boolean => node.type === 'Identifier' || node.type === 'ThisExpression';
   return parts.some((part) => evaluates(part, reads)) && !parts.some((part) => evaluates(part, changes));
+}
+
+/** The call in a loop such as `while (!done) sleep(1);`. */
+export function waitingSleepOf(loop: TestedLoop): AnyNode | undefined {
+  const last = loop.body.type === 'BlockStatement' ? loop.body.body.at(-1) : loop.body;
+  const call = last?.type === 'ExpressionStatement' ? last.expression : undefined;
+  const sleeps =
+    call?.type === 'CallExpression' && call.callee.type === 'Identifier' && call.callee.name === 'sleep';
+  // A `do` loop sleeps whether or not it has been left.
+  return sleeps && loop.type !== 'DoWhileStatement' && isIdleLoop(loop, call) ? call : undefined;
 }
 
 /** What a user would call the target of an assignment: `x`, `this.x` and `a.x` are all x. */

@@ -137,6 +137,8 @@ export interface Hooks {
   leave(expression: number, value: unknown): unknown;
   tick(stepsLeft: number, site: number): number;
   spin(site: number, stepsLeft: number, steps: number): void;
+  /** Set after each `spin`, in which a callback may burn some. */
+  stepsAfterSpin: number;
 }
 
 export type View = ArrayBufferView | ArrayBuffer;

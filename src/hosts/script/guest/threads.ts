@@ -50,11 +50,10 @@ export function installThreads(guest: Guest): void {
 
   // A loop that assigns and calls nothing is idle, unless a getter ran in it: that would have burnt more fuel.
   let lastSpin = -1;
-  let stepsAfterSpin = 0;
+  hooks.stepsAfterSpin = 0;
   hooks.spin = (site, stepsLeft, steps) => {
-    if (site === lastSpin && stepsAfterSpin - stepsLeft === steps) host.spin(site);
+    if (site === lastSpin && hooks.stepsAfterSpin - stepsLeft === steps) host.spin(site);
     lastSpin = site;
-    stepsAfterSpin = stepsLeft;
   };
 
   const Counts = Int32Array;

@@ -61,5 +61,6 @@ function recorder({ memory }: Host, { lines, accesses, calls, labels }: Recordin
     exit: ignore,
     synchronize: ignore,
     share: ignore,
+    goRound: ignore,
   };
 }
