@@ -62,6 +62,15 @@ test.for<[keyof typeof LIMITS, number, string, string]>([
   expect([stdoutOf(result).slice(0, 7), result.trace.commands.completed[0] > 0]).toEqual(['so far\n', true]);
 });
 
+test.for<[keyof typeof LIMITS, string, string, number]>([
+  ['scriptSteps', 'for (let n = 0; ; ) n++;', 'host.ts', SET_UP.split('\n').length],
+  ['kernelSteps', 'launch("endless");', 'kernels.cl', 7],
+])('%s points at the endless loop, not at the call before it', async ([name, script, file, line]) => {
+  lower(name, 1e6);
+  const { reason } = await runScript(SET_UP + script, { kernels });
+  expect(reason?.locations).toMatchObject([{ file, line }]);
+});
+
 test('a complete command is not pending', async () => {
   lower('pendingCommands', 10);
   const script = `${SET_UP} for (let i = 0; i < 50; i++) fill(), clFinish(queue);`;

@@ -171,7 +171,7 @@ function onTheCpu(
 function endingOf(error: unknown, runtime: Runtime, analysis: Analysis): Ending {
   if (error instanceof Hung) return { outcome: 'hung', exitCode: null, hung: error };
   if (!(error instanceof LimitExceeded || error instanceof HostCrash)) throw error;
-  const location = (error instanceof HostCrash && error.location) || runtime.location;
+  const location = error.location ?? runtime.location;
   const reason = { message: error.message, locations: location ? [location] : [] };
   if (error instanceof LimitExceeded) return { outcome: 'over-limit', exitCode: null, reason };
   if (!(error.explained && analysis.hasErrors)) runtime.report({ kind: 'host-crash', ...reason });

@@ -87,4 +87,12 @@ export const BUILD_LIMITS = {
 } as const;
 
 /** Ends a run as `over-limit`. The message names the limit. */
-export class LimitExceeded extends Error {}
+export class LimitExceeded extends Error {
+  constructor(
+    message: string,
+    /** The line that passed the limit, where that is not the host's latest OpenCL call. */
+    readonly location?: { file: string; line: number },
+  ) {
+    super(message);
+  }
+}

@@ -58,5 +58,6 @@ export function outOfFuel({ file, line }: Location, isLoop: boolean): LimitExcee
   const limit = formatCount(LIMITS.scriptSteps);
   return new LimitExceeded(
     `the script was stopped at its limit of ${limit} steps, ${isLoop ? 'in the loop ' : ''}on line ${line} of ${file}`,
+    { file, line },
   );
 }

@@ -237,6 +237,7 @@ export class ComputeUnits {
     const where = location ? `, and is still running at ${place(location)}` : '';
     throw new LimitExceeded(
       `kernel '${name}' passed the limit of ${limit} loop steps and work-items${where}`,
+      location,
     );
   }
 }

@@ -57,7 +57,10 @@ export function nativeProgram(artifact: NativeArtifact, scenario: Scenario): Hos
       out_of_memory: () => {
         const { file, line } = process.locate();
         const limit = `${LIMITS.nativeMemoryBytes / 2 ** 20} MiB`;
-        throw new LimitExceeded(`The host passed the limit of ${limit} of memory at ${file}:${line}.`);
+        throw new LimitExceeded(`The host passed the limit of ${limit} of memory at ${file}:${line}.`, {
+          file,
+          line,
+        });
       },
     };
     const env: Record<string, Import> = {};

@@ -83,6 +83,7 @@ export class Threads {
       const limit = formatCount(LIMITS.nativeSteps);
       throw new LimitExceeded(
         `The host passed the limit of ${limit} loop steps at ${file}:${line}. It may never end.`,
+        { file, line },
       );
     }
     process.platform.compute(steps * STEP_NANOSECONDS + nanoseconds, process.site(mark));
