@@ -136,7 +136,7 @@ export class QuickJS {
    */
   enter<Result>(work: () => Result): Result {
     let finish: (() => Result) | undefined;
-    this.functions[TRAMPOLINE] = () => {
+    const attempt = (): void => {
       try {
         const result = work();
         finish = () => result;
@@ -146,6 +146,7 @@ export class QuickJS {
         };
       }
     };
+    this.functions[TRAMPOLINE] = attempt;
     this.c._free(this.c._QTS_Call(this.context, this.trampoline, this.c._QTS_GetUndefined(), 0, 0));
     return finish!();
   }

@@ -85,14 +85,15 @@ class ScriptRun implements CallContext {
     this.readyMade = new ReadyMade(platform, script.kernelSources);
     this.variables = new SharedVariables(script.sandbox.vm, script.bundle.sharing, platform);
     this.fuel = new Fuel((site) => script.bundle.sites[site].isLoop === true);
-    script.sandbox.vm.onInterrupt = () => {
-      this.checkMemory();
-      if (this.fuel.interrupt()) {
-        throw new LimitExceeded(
-          'one call of a built-in function, such as a regular expression, ran for too long',
-        );
-      }
-    };
+    script.sandbox.vm.onInterrupt = this.interrupted.bind(this);
+  }
+
+  private interrupted(): void {
+    this.checkMemory();
+    if (this.fuel.interrupt())
+      throw new LimitExceeded(
+        'one call of a built-in function, such as a regular expression, ran for too long',
+      );
   }
 
   handlers(): Handlers {

@@ -59,6 +59,8 @@ const PARTS = [
 /** WebAssembly memory never shrinks. A sandbox that has grown past this is left to the programs that use it. */
 const REUSED_UP_TO_BYTES = 128 * 2 ** 20;
 
+const ignore = (): void => {};
+
 export class Sandbox {
   /** Where the arguments of an API call are. */
   wire = 0;
@@ -112,7 +114,7 @@ export class Sandbox {
   compile(modules: readonly { code: string; name: string }[]): Snapshot {
     const { vm } = this;
     vm.restore(this.blank);
-    vm.onInterrupt = () => {};
+    vm.onInterrupt = ignore;
     vm.enter(() => modules.forEach(({ code, name }) => vm.call(this.guest.define, vm.evaluate(code, name))));
     return vm.snapshot();
   }
@@ -131,7 +133,7 @@ export class Sandbox {
     } finally {
       // They would keep the whole run's trace and device memory alive.
       this.handlers = undefined;
-      vm.onInterrupt = () => {};
+      vm.onInterrupt = ignore;
     }
   }
 }

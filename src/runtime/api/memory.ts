@@ -77,7 +77,7 @@ export function createMemory(api: Api, context: ClContext, settings: MemorySetti
   const memory = handles.add(new ClMemory(runtime, handles.nextName(settings.kind), context, settings));
   if (settings.hostAddress === undefined) return memory;
   hostBacked.add(memory);
-  memory.onDeleted = () => hostBacked.remove(memory);
+  memory.onDeleted = hostBacked.remove.bind(hostBacked, memory);
   return memory;
 }
 

@@ -104,12 +104,13 @@ export const SVM_CALLS = {
       }),
     );
     svm.add(memory);
-    memory.onDeleted = () =>
+    const retire = (): void =>
       quarantine.add(size, () => {
         runtime.listener.svmRecycled(memory.allocation);
         svm.remove(memory);
         runtime.host.memory.free(hostAddress);
       });
+    memory.onDeleted = retire;
     return { address: hostAddress, size };
   },
   // Pending commands keep the bytes, so that the run can go on while the listener judges them (SVM-4).
