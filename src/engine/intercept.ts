@@ -33,6 +33,7 @@ function bound(platform: Platform): Platform {
     now: platform.now.bind(platform),
     print: platform.print.bind(platform),
     access: platform.access.bind(platform),
+    leaveUncovered: platform.leaveUncovered.bind(platform),
     synchronize: platform.synchronize.bind(platform),
     share: platform.share.bind(platform),
     exit: platform.exit.bind(platform),

@@ -102,6 +102,8 @@ export interface Platform {
   now(): number;
   print(stream: OutputChunk['stream'], text: string): void;
   access(kind: HostAccessKind, address: number, size: number, site: number): void;
+  /** The host has done something that it cannot report, so the verdict cannot be `correct`. */
+  leaveUncovered(what: string): void;
   /** Under `watchShared`, just before an atomic, volatile or mutex operation. Callbacks may run here. */
   synchronize(operation: HostSynchronization, address: number, site: number): void;
   /** Before any request at which a callback may run: a script's `expression` has used one of its variables. */

@@ -150,6 +150,10 @@ export class HostPlatform implements Platform {
     this.simulation.listener.hostAccess(kind, address, size, site, this.runtime.calls.position);
   }
 
+  leaveUncovered(what: string): void {
+    this.simulation.choices.leaveUncovered(what);
+  }
+
   synchronize(operation: HostSynchronization, address: number, site: number): void {
     const { callbacks } = this.runtime.waiting;
     this.tick(site, 0);

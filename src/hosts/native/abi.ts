@@ -82,6 +82,7 @@ export const HOOKS = [
   'access',
   'variable',
   'copied',
+  'unexplained',
   'synchronize',
   'fence',
   'release',

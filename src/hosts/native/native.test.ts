@@ -5,6 +5,8 @@ import { describe, expect, test } from 'vitest';
 import { prepare } from '../../engine/prepare.ts';
 import { run } from '../../engine/run.ts';
 import { errorsOf, stdoutOf } from '../../engine/testing/run-script.ts';
+import { complete } from '../../engine/verify/verification.ts';
+import { verify } from '../../engine/verify/verify.ts';
 import type { RunResult } from '../../trace/result.ts';
 import type { BuildProgress } from './artifact.ts';
 import { buildNativeHost } from './build/build.ts';
@@ -284,6 +286,49 @@ describe('a C++ host', () => {
     const locked = await host.run('mailbox');
     expect([stdoutOf(locked), ...errorsOf(locked)]).toEqual(['140\n7']);
     expect(errors(await host.run('peek'))[0]).toMatchObject({ kind: 'host-race', rule: 'CB-3' });
+  });
+});
+
+describe('the compiled parts of libc and libc++', { timeout: 120_000 }, () => {
+  const host = program('library.cpp', { 'elsewhere.c': 'void elsewhere(char *bytes) { bytes[0]++; }' });
+  async function verdictOf(...args: string[]) {
+    const { program, scenario } = await prepareNative(nativeScenario(host.files, { args }));
+    return complete(verify(program!, scenario.settings));
+  }
+  const CORRECT = { verdict: 'correct', uncovered: [] };
+  const uses = 'substr assign find stod print extract character getline sgetn sort modf vprintf';
+
+  test.for(uses.split(' '))('race with a pending transfer only: %s', async (name) => {
+    const [race] = errors(await host.run(name, 'transfer'));
+    expect([race.kind, race.locations[0]]).toEqual(['host-race', host.at(name)]);
+    expect(await verdictOf(name, 'nothing')).toMatchObject(CORRECT);
+  });
+
+  test.for(['find', 'journal'])('race with a callback: %s', async (name) => {
+    expect(errors(await host.run(name, 'callback'))).toMatchObject([
+      { rule: 'CB-3', locations: expect.arrayContaining([host.at(name)]) },
+    ]);
+  });
+
+  test.for(['swab', 'strlen'])(
+    'are named where their effect is unknown and could matter: %s',
+    async (name) => {
+      for (const meets of ['transfer', 'callback'])
+        expect(await verdictOf(name, meets)).toMatchObject({
+          verdict: 'no-fault-found',
+          uncovered: [containing(`what ${name} does at library.cpp:${host.at(name).line}`)],
+        });
+      expect(await verdictOf(name, 'nothing')).toMatchObject(CORRECT);
+    },
+  );
+
+  test.for([
+    ['beside', 'transfer'],
+    ['elsewhere', 'transfer'],
+    ['elsewhere', 'callback'],
+    ['print-number', 'callback'],
+  ])('leave a correct program correct: %s, with a %s', async (args) => {
+    expect(await verdictOf(...args)).toMatchObject(CORRECT);
   });
 });
 

@@ -22,6 +22,7 @@ import {
 import type { BuildContext, ObjectFile } from './compile.ts';
 import { CLANG, LIBC_INCLUDES } from './flags.ts';
 import crashes from './support/crashes.c?raw';
+import library from './support/library.c?raw';
 import linux from './support/linux.c?raw';
 import memory from './support/memory.c?raw';
 import { ready, runTool, ToolchainError } from './toolchain.ts';
@@ -29,7 +30,7 @@ import { ready, runTool, ToolchainError } from './toolchain.ts';
 export type Linked = { wasm: Uint8Array } | { undefinedSymbols: string[]; errors: string[] };
 
 /** Compiled as one file, since each run of clang has its cost. The later parts use the declarations of the first. */
-const SUPPORT = [memory, crashes, linux].join('\n');
+const SUPPORT = [memory, crashes, linux, library].join('\n');
 
 const LIBRARIES = [
   'c++',
@@ -55,6 +56,8 @@ async function supportObject({ store, options }: BuildContext): Promise<Uint8Arr
     STEPS_PER_TICK,
     REPLACED_FUNCTIONS: REPLACED_FUNCTIONS.map((name) => `__wrap_${name}`).join(),
     MEMORY_BYTES: LIMITS.nativeMemoryBytes,
+    KIND_READ: ACCESS_KINDS.indexOf('read'),
+    KIND_COPY: ACCESS_KINDS.indexOf('copy'),
     KIND_WRITE: ACCESS_KINDS.indexOf('write'),
     KIND_PASTE: ACCESS_KINDS.indexOf('paste'),
     KIND_FREE: ACCESS_KINDS.indexOf('free'),

@@ -26,6 +26,9 @@ const HEADERS: Record<string, string> = {
 /* libc++ was built without __linux__, and must settle these before it sees the macro. */
 #include <__config>
 #include <__atomic/contention_t.h>
+/* Without these lists the members of std::string are compiled from its header, and so instrumented. */
+#define _LIBCPP___STRING_EXTERN_TEMPLATE_LISTS_H
+#define _LIBCPP_STRING_UNSTABLE_EXTERN_TEMPLATE_LIST(declare, character)
 #endif
 #define __linux__ 1
 #define __unix__ 1

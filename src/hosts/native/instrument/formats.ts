@@ -43,18 +43,8 @@ export function readFormat(
       if (letter === '%' || (scans && stars > 0)) return whole;
       position += stars + 1;
       const argument = args[position] as Operand | undefined;
-      if (argument?.type === 'ptr' && (scans || letter === 's')) {
-        const precision = /\.(\*|\d+)/.exec(options)?.[1];
-        const factors = precision
-          ? [precision === '*' ? args[position - 1].value : String(Number(precision))]
-          : [];
-        call.touches.push({
-          kind: scans ? 'write' : 'read',
-          pointer: argument.value,
-          factors,
-          isString: !scans,
-        });
-      }
+      if (scans && argument?.type === 'ptr')
+        call.touches.push({ kind: 'write', pointer: argument.value, factors: [] });
       if (scans || !/[diouxXc]/.test(letter)) return whole;
       if (argument?.type === 'i32' && /ll|j|L/.test(length)) return `%${options}${letter}`;
       if (argument?.type === 'i64' && /[lztL]/.test(length)) return `%${options}ll${letter}`;

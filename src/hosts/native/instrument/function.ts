@@ -20,10 +20,11 @@ import {
   type IrFunction,
   type IrModule,
 } from './ir.ts';
-import { copiesOf, MEMORY_COPY, touchesOf, type Touch } from './library-calls.ts';
+import { copiesOf, MEMORY_COPY, touchesOf, unexplainedPointers, type Touch } from './library-calls.ts';
 import { Places, type Place } from './places.ts';
 import type { SourceMap } from './source-map.ts';
 import type { SpinFinder } from './spins.ts';
+import type { Unexplained } from './unexplained.ts';
 
 export interface Unit {
   module: IrModule;
@@ -31,11 +32,14 @@ export interface Unit {
   spins: SpinFinder;
   /** The library functions that the unit defines, with the `@`. */
   library: Set<string>;
+  /** The functions whose code comes from a library or another unit, with the `@`. */
+  bodiless: Set<string>;
+  unexplained: Unexplained;
 }
 
 /** Streams and the bindings keep state of their own, which is safe for callbacks to share. */
 const UNCHECKED_LIBRARY =
-  /\/(\w*stream\w*|ios|iomanip|_*locale\w*|__(mutex|condition_variable|thread|chrono))(\/|$)|cl2?\.hpp$/;
+  /\/(streambuf|ios|_*locale\w*(?!\/pad_and_output)|__(mutex|condition_variable|thread|chrono))(\/|$)|cl2?\.hpp$/;
 /** A container's own pointers can race. Checking those of iterators too would keep every iterator in memory. */
 const CONTAINER_MEMBER = /^_ZNK?St3__2(6vector|5deque|4list|10__list_imp|6__tree|12__hash_table)I(?!.*ixB)/;
 /** Types whose first word is a handle or the start of a heap block. */
@@ -246,7 +250,13 @@ class Rewriter {
       this.storeSite(this.queriesIntoLong(call) ? { ...site, queriesIntoLong: true } : site);
     }
     const { text, touches } = this.formatted(call);
-    touches.push(...touchesOf(callee, args), ...copiesOf(args));
+    const isBodiless = this.unit.bodiless.has(callee);
+    if (isBodiless || this.unit.library.has(callee)) touches.push(...touchesOf(callee, args, isBodiless));
+    touches.push(...copiesOf(args));
+    if ((isBodiless && !api) || callee.startsWith('%')) {
+      for (const pointer of unexplainedPointers(callee, args, touches))
+        if (!this.isPrivate(pointer)) this.emit(...this.unit.unexplained.show(callee, pointer, this.site()));
+    }
     const [source, target] = MEMORY_COPY.test(callee) ? touches : [];
     if (
       target &&
@@ -255,7 +265,7 @@ class Rewriter {
     )
       target.kind = 'paste';
     // How much of a string is written is known only afterwards.
-    const isLate = (touch: Touch): boolean => touch.isString && touch.kind === 'write';
+    const isLate = (touch: Touch): boolean => touch.object === 'string' && touch.kind === 'write';
     for (const touch of touches) if (!isLate(touch)) this.touch(touch);
     this.carrier.pass(args);
     const count = countByCall(this.frame, call);
@@ -294,19 +304,29 @@ class Rewriter {
   }
 
   private touch(touch: Touch): void {
-    const { kind, pointer, factors, isString } = touch;
-    const [first = isString ? '-1' : '1', second] = factors;
+    const { kind, pointer, factors, object } = touch;
+    const [first = object ? '-1' : '1'] = factors;
     if (kind === 'write') this.carrier.variable(pointer, first, kind);
-    if (this.isPrivate(pointer) || this.copiesIterator(touch)) return;
-    const size = second ? this.value(`mul i32 ${first}, ${second}`) : first;
+    if ((this.isPrivate(pointer) && object !== 'std_string') || this.copiesIterator(touch)) return;
+    const size = this.sizeOfTouch(touch, first);
     const small = kind === 'write' || kind === 'paste' ? 'sp.write' : 'sp.read';
-    const helper = isString ? '__sp_touch_string' : isSmall(touch) ? small : '__sp_touch';
+    const helper = object ? `__sp_touch_${object}` : isSmall(touch) ? small : '__sp_touch';
     this.emit(`call void @${helper}(ptr ${pointer}, i32 ${size}, i32 ${kindCode(kind)}, i32 ${this.site()})`);
+  }
+
+  private sizeOfTouch({ pointer, factors: [, second], end, mayBeNull }: Touch, first: string): string {
+    const address = (of: string): string => this.value(`ptrtoint ptr ${of} to i32`);
+    if (end) return this.value(`sub i32 ${address(end)}, ${address(pointer)}`);
+    if (mayBeNull)
+      return this.value(`select i1 ${this.value(`icmp eq ptr ${pointer}, null`)}, i32 0, i32 ${first}`);
+    return second ? this.value(`mul i32 ${first}, ${second}`) : first;
   }
 
   /** In library code small copies are of iterators, and one check would keep them all in memory. */
   private copiesIterator(touch: Touch): boolean {
-    return !this.isUser && isSmall(touch) && !COPIES_ELEMENTS.test(this.code.name);
+    return (
+      !this.isUser && isSmall(touch) && touch.isIntrinsic === true && !COPIES_ELEMENTS.test(this.code.name)
+    );
   }
 
   /** `&event` and the `this` of a constructor: whatever the call left there takes the variable's name. */
@@ -347,8 +367,8 @@ class Rewriter {
   }
 }
 
-function isSmall({ factors: [first = '1', second], isString }: Touch): boolean {
-  return !isString && !second && Number(first) > 0 && Number(first) <= REGISTER_BYTES;
+function isSmall({ factors: [first = '1', second], object, end, mayBeNull }: Touch): boolean {
+  return !object && !end && !mayBeNull && !second && Number(first) > 0 && Number(first) <= REGISTER_BYTES;
 }
 
 /** An access without an order is a volatile one. */

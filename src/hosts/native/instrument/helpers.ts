@@ -42,6 +42,9 @@ declare void @__sp_tick(i32) cold
 declare void @__sp_spin(i32)
 declare void @__sp_touch(ptr, i32, i32, i32)
 declare void @__sp_touch_string(ptr, i32, i32, i32)
+declare void @__sp_touch_std_string(ptr, i32, i32, i32)
+declare void @__sp_touch_stream(ptr, i32, i32, i32)
+declare void @__sp_unexplained(ptr, i32, i32) cold
 declare void @__sp_declare(ptr, i32, i32, i32)
 declare void @__sp_restore(ptr, i32)
 declare void @__sp_leave(i32, i32)
@@ -73,6 +76,16 @@ define internal void @sp.variable(ptr %offset, i32 %size, i32 %kind, i32 %site, 
   br i1 %none, label %done, label %ask
 ask:
   call void @__sp_variable(ptr %offset, i32 %size, i32 %kind, i32 %site, i32 %frame)
+  br label %done
+done:
+  ret void
+}
+
+define internal void @sp.unexplained(ptr %instrumented, ptr %pointer, i32 %name, i32 %site) alwaysinline {
+  %inLibrary = icmp eq ptr %instrumented, null
+  br i1 %inLibrary, label %ask, label %done
+ask:
+  call void @__sp_unexplained(ptr %pointer, i32 %name, i32 %site)
   br label %done
 done:
   ret void

@@ -8,6 +8,7 @@ import { parseModule, sizeOf, type IrFunction, type IrModule } from './ir.ts';
 import { globalName } from './places.ts';
 import { SourceMap, type UserFiles } from './source-map.ts';
 import { SpinFinder } from './spins.ts';
+import { Unexplained } from './unexplained.ts';
 
 export interface InstrumentedUnit {
   ir: string;
@@ -26,11 +27,16 @@ export function instrument(ir: string, id: string, userFiles: UserFiles): Instru
   const module = parseModule(ir);
   const sources = new SourceMap(id, module.metadata, userFiles);
   const library = module.functions.filter((code) => sources.fileOf(code).path === undefined);
+  const symbols = symbolsOf(module);
+  // The optimizer may drop such a body, and call the library's instead.
+  const borrowed = library.filter(({ header }) => header.includes('available_externally'));
   const unit: Unit = {
     module,
     sources,
     spins: new SpinFinder(module.functions),
     library: new Set(library.map(({ name }) => `@${name}`)),
+    bodiless: new Set([...declaredIn(module), ...borrowed.map(({ name }) => name)].map((name) => `@${name}`)),
+    unexplained: new Unexplained(module, sources),
   };
   const functions = module.functions.map((code) => instrumentFunction(code, unit));
   const globals = globalsTable(module, sources);
@@ -39,6 +45,7 @@ export function instrument(ir: string, id: string, userFiles: UserFiles): Instru
     ...functions,
     ...module.functions.filter(({ name }) => name === 'main').map(entryPoint),
     HELPERS,
+    ...unit.unexplained.definitions(symbols.defines),
     `@${globalsSymbol(id)} = constant ${globals}`,
     `@${marksSymbol(id)} = global [${sources.marks.length + 1} x i8] zeroinitializer`,
   ];
@@ -46,7 +53,7 @@ export function instrument(ir: string, id: string, userFiles: UserFiles): Instru
     ir: text.join('\n'),
     marks: sources.marks,
     hasConstructors: module.globals.has('@llvm.global_ctors'),
-    ...symbolsOf(module),
+    ...symbols,
   };
 }
 
@@ -73,16 +80,23 @@ function entryPoint({ header }: IrFunction): string {
 }`;
 }
 
-function symbolsOf({ functions, globals, declarations }: IrModule): { defines: string[]; needs: string[] } {
+function declaredIn({ declarations }: IrModule): string[] {
+  return declarations.flatMap((line) => /^declare [^@]*@([^(]+)\(/.exec(line)?.[1] ?? []);
+}
+
+function symbolsOf(module: IrModule): { defines: string[]; needs: string[] } {
+  const { functions, globals, declarations } = module;
   const variables = (matches: (linkage: string) => boolean): string[] =>
     [...globals].filter(([, { linkage }]) => matches(linkage)).map(([symbol]) => symbol.slice(1));
-  const named = (pattern: RegExp): string[] => declarations.flatMap((line) => pattern.exec(line)?.[1] ?? []);
+
   return {
     defines: [
       ...functions.filter(({ header }) => !NOT_OWNED.test(header.split('@')[0])).map(({ name }) => name),
       ...variables((linkage) => !NOT_OWNED.test(linkage)),
-      ...named(/^@(\S+) = (?:hidden )?(?:unnamed_addr )?alias /),
+      ...declarations.flatMap(
+        (line) => /^@(\S+) = (?:hidden )?(?:unnamed_addr )?alias /.exec(line)?.[1] ?? [],
+      ),
     ],
-    needs: [...named(/^declare [^@]*@([^(]+)\(/), ...variables((linkage) => /\bexternal\b/.test(linkage))],
+    needs: [...declaredIn(module), ...variables((linkage) => /\bexternal\b/.test(linkage))],
   };
 }

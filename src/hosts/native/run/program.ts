@@ -19,6 +19,7 @@ import { Process } from './process.ts';
 import { Sandbox, type Import } from './sandbox.ts';
 import { createSystem } from './system.ts';
 import { Threads } from './threads.ts';
+import { UnexplainedCalls } from './unexplained-calls.ts';
 import { Watcher } from './watcher.ts';
 
 /** After a kernel edit the host is the same, and so is its warmed-up machine code. */
@@ -46,6 +47,7 @@ export function nativeProgram(artifact: NativeArtifact, scenario: Scenario): Hos
       variable: (offset, size, kind, mark, frame) =>
         follower.access(offset, size, kind, mark || process.currentMark, frame),
       copied: (to, from, size, frame) => follower.copy(to >>> 0, from >>> 0, size >>> 0, frame),
+      unexplained: (address, name, mark) => unexplained.pass(address >>> 0, name, mark),
       synchronize: (address, size, kind, mark) => threads.synchronize(address >>> 0, size, kind, mark),
       fence: (kind) => threads.fence(kind),
       release: (address, size) => Number(watcher.release(address, size)),
@@ -73,6 +75,7 @@ export function nativeProgram(artifact: NativeArtifact, scenario: Scenario): Hos
     const follower = new Follower(process);
     const watcher = new Watcher(process, follower);
     const memory = new NativeMemory(process, watcher);
+    const unexplained = new UnexplainedCalls(process, watcher, memory);
     const threads: Threads = new Threads(process, watcher, memory);
     const api = new Api(process, watcher, threads);
     const replaced = {

@@ -126,6 +126,14 @@ export class Watcher {
     }
   }
 
+  /** Whether the runtime would hear of a write to any of these bytes. */
+  isWanted(address: number, size: number): boolean {
+    if (this.sharing && !this.isCallbacksOwn(address)) return true;
+    return this.watches.size > FEW_WATCHES
+      ? this.isPageWatched(address, size, WRITE)
+      : this.overlapsWatch(address, size, WRITE);
+  }
+
   isCallbacksOwn(address: number): boolean {
     return address < this.callbackStack && address >= this.stackLow;
   }

@@ -62,5 +62,6 @@ function recorder({ memory }: Host, { lines, accesses, calls, labels }: Recordin
     synchronize: ignore,
     share: ignore,
     goRound: ignore,
+    leaveUncovered: ignore,
   };
 }
