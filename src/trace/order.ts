@@ -8,6 +8,7 @@
 import TinyQueue from 'tinyqueue';
 import { LongestPaths } from './longest-paths.ts';
 import { endOf, Moments, startOf, type Moment, type Reading } from './moments.ts';
+import { onceFor } from './once-for.ts';
 import { NONE } from './table.ts';
 import type { Trace } from './trace.ts';
 
@@ -214,11 +215,5 @@ export class Order {
   }
 }
 
-const orders = new WeakMap<Trace, Order>();
-
-/** The order that today's specification promises, built once for a trace. */
-export function orderOf(trace: Trace): Order {
-  let order = orders.get(trace);
-  if (!order) orders.set(trace, (order = new Order(trace)));
-  return order;
-}
+/** The order that today's specification promises. */
+export const orderOf = onceFor((trace: Trace): Order => new Order(trace));

@@ -10,7 +10,7 @@
 import { bisectLeft, bisectRight } from 'd3-array';
 import { subjectKey, subjectOfKey, type Subject } from '../query/keys.ts';
 import { copiedEarly } from '../query/life.ts';
-import { onceFor } from '../query/once-for.ts';
+import { onceFor } from '../once-for.ts';
 import { NEVER, NONE } from '../table.ts';
 import type { Trace } from '../trace.ts';
 

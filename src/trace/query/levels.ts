@@ -3,7 +3,7 @@
 import { bisectLeft, bisectRight } from 'd3-array';
 import { NEVER, NONE } from '../table.ts';
 import type { Trace } from '../trace.ts';
-import { onceFor } from './once-for.ts';
+import { onceFor } from '../once-for.ts';
 import { rowsWhere } from './rows.ts';
 
 const BLOCK = 32;

@@ -5,7 +5,7 @@ import { textOf } from '../../scenario/content.ts';
 import { plainText } from '../../scenario/lesson.ts';
 import type { Lesson } from '../../scenario/scenario.ts';
 import { finishHash, HASH_START, hashText } from '../../trace/hash.ts';
-import { onceFor } from '../../trace/query/once-for.ts';
+import { onceFor } from '../../trace/once-for.ts';
 import { withStorage } from '../storage.ts';
 
 export interface Progress {

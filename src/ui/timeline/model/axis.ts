@@ -2,7 +2,7 @@
 // width, and an axis maps times to positions. An *x* is a pixel, and a viewport maps positions to those.
 
 import { bisectCenter, bisectRight, ticks } from 'd3-array';
-import { onceFor } from '../../../trace/query/once-for.ts';
+import { onceFor } from '../../../trace/once-for.ts';
 import { formatTime } from '../../../trace/query/units.ts';
 import { NEVER } from '../../../trace/table.ts';
 import type { Trace } from '../../../trace/trace.ts';

@@ -1,7 +1,7 @@
 // How everything else stands to the selected command: by what OpenCL promises, never by where it is drawn.
 
 import { orderOf, Relation, type Relations } from '../../../trace/order.ts';
-import { onceFor } from '../../../trace/query/once-for.ts';
+import { onceFor } from '../../../trace/once-for.ts';
 import type { Trace } from '../../../trace/trace.ts';
 
 export type Shade = 'before' | 'after' | 'unordered';
