@@ -53,6 +53,14 @@ const MISUSES: Record<Of<'misuse'>['misuse'], [action: string, fix: string]> = {
     'calls atomic_work_item_fence with no flags',
     'name the memory that the fence is to order',
   ],
+  'work-item-scope': [
+    'uses memory_scope_work_item for more than an image fence',
+    'give the scope of those that share the memory, such as memory_scope_work_group',
+  ],
+  'absent-id': [
+    'broadcasts from a local id that lies outside the work-group',
+    'keep each id below get_local_size of its dimension',
+  ],
   'zero-stride': ['starts an async copy with a stride of 0', 'give a stride of at least 1'],
 };
 
@@ -268,6 +276,10 @@ const UNSUITED_SAMPLERS = {
   normalized: [
     'integer coordinates and a sampler for normalized ones',
     'use CLK_NORMALIZED_COORDS_FALSE, or float coordinates from 0 to 1',
+  ],
+  infinite: [
+    'a coordinate that is infinite or NaN',
+    'test the coordinates with isfinite, or mend the arithmetic that gives them',
   ],
   repeat: [
     'a repeating sampler, which needs normalized coordinates',

@@ -125,8 +125,8 @@ export type Meeting = { name: string; subGroup: boolean } & (
 export const FENCE_FLAG_BITS = 7;
 
 /** A coordinate outside the image, or a function that is not for its channel type. */
-/** The last three name the mode of a sampler that the read is undefined with. */
-export type ImageProblem = 'outside' | 'mismatch' | 'linear' | 'normalized' | 'repeat';
+/** The last four name the sampler's mode, or the coordinate, that the read is undefined with. */
+export type ImageProblem = 'outside' | 'mismatch' | 'linear' | 'normalized' | 'repeat' | 'infinite';
 
 export interface DeviceEnqueueSite {
   resultUsed: boolean;
@@ -137,7 +137,7 @@ export interface DeviceEnqueueSite {
 export type PixelEvent = 'read' | 'write' | 'fence';
 
 /** A call of a built-in that OpenCL C leaves undefined. */
-export type Misuse = 'private-atomic' | 'no-fence-flags' | 'zero-stride';
+export type Misuse = 'private-atomic' | 'no-fence-flags' | 'zero-stride' | 'work-item-scope' | 'absent-id';
 
 /** What a private variable lives as long as. */
 export type Scope = 'function' | 'block';

@@ -149,9 +149,20 @@ test('a launch reports exactly the bytes that it touched, and a line that did', 
   expect(touches).toEqual(['data write 4,8,16,20 2', 'flags atomic-write 8,12 3', 'fresh read 5,7 2']);
 });
 
+test('a broadcast may not name a work-item past the end of a row', () => {
+  expect(errorsIn('work_group_broadcast(gid, get_local_size(0) - 1, 0);')).toEqual([]);
+  expect(errorsIn('work_group_broadcast(gid, get_local_size(0), 0);')).toContain('api-error 1');
+});
+
 test.each([
   ['atomic_int own; atomic_int *p = flags; if (#) p = &own; atomic_store(p, 1);', '0', 'gid'],
   ['atomic_work_item_fence(#, memory_order_acquire, memory_scope_device);', 'CLK_GLOBAL_MEM_FENCE', '0'],
+  [
+    'atomic_work_item_fence(#, memory_order_acq_rel, memory_scope_work_item);',
+    'CLK_IMAGE_MEM_FENCE',
+    'CLK_GLOBAL_MEM_FENCE',
+  ],
+  ['if (!gid) atomic_store_explicit(flags, 1, memory_order_relaxed, memory_scope_#);', 'device', 'work_item'],
   [
     'event_t e = async_work_group_strided_copy(tile, data, 8, #, 0); wait_group_events(1, &e);',
     '2',

@@ -119,6 +119,17 @@ function forbid(
   context.callIf(broken, { kind: 'atomic-order', name, failure, location }, [order]);
 }
 
+/** ATOM-6. */
+export function forbidWorkItemScope(
+  context: Context,
+  scope: Expr,
+  location: Location,
+  when: Expr = ONE,
+): void {
+  const broken = and(apply('eq', scope, ENUMERATORS.memory_scope_work_item), when);
+  context.callIf(broken, { kind: 'misuse', misuse: 'work-item-scope', location }, []);
+}
+
 /** `old` are the bits that it read. */
 function perform(
   context: Context,
@@ -127,6 +138,7 @@ function perform(
   atomic: Atomic,
 ): { old: Expr; wrote: Expr } {
   const { operand, expected, order, scope } = atomic;
+  forbidWorkItemScope(context, scope, location);
   const extreme = atomic.operation === 'min' || atomic.operation === 'max';
   const operation = extreme ? `${atomic.operation}_${type.signed ? 's' : 'u'}` : atomic.operation;
   const effect = operation === 'store' || operation === 'xchg' ? `store ${known(operand)}` : operation;

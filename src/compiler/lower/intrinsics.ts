@@ -7,7 +7,7 @@ import { VIEW } from '../layout.ts';
 import type { Expression } from '../tree.ts';
 import type { Type } from '../types.ts';
 import { canonical } from './arithmetic.ts';
-import { atomic, fence, legacyFence } from './atomics.ts';
+import { atomic, fence, forbidWorkItemScope, legacyFence } from './atomics.ts';
 import { reinterpret } from './bit-terms.ts';
 import type { Context } from './context.ts';
 import { enqueueMarker, eventCall } from './device-calls.ts';
@@ -70,6 +70,7 @@ function getFence(context: Context, call: Call): Value {
 function workItemFence(context: Context, { args, location }: Call): Value {
   const [flags, order, scope] = args.map(([lane]) => lane.value);
   context.callIf(not(flags), { kind: 'misuse', misuse: 'no-fence-flags', location }, []);
+  forbidWorkItemScope(context, scope, location, apply('ne', flags, FENCE_FLAGS.CLK_IMAGE_MEM_FENCE));
   fence(context, flags, order, scope, location);
   return [];
 }
@@ -115,6 +116,7 @@ const BY_NAME: Record<string, (context: Context, call: Call) => Value> = {
   __image_linear: imageFault,
   __image_normalized: imageFault,
   __image_repeat: imageFault,
+  __image_infinite: imageFault,
   __sampler_bits: (_, { args }) => args[0],
 };
 

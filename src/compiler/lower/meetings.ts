@@ -61,9 +61,14 @@ export function collective(context: Context, call: Call): Value {
   const [[operand], ...ids] = call.args;
   const type = scalarOf(call.types[0]);
   const operation = call.name.replace(/^(work|sub)_group_/, '');
+  const localSize = (dimension: number): Expr => field(INPUT.group, GROUP.localSize + 4 * dimension);
+  // The linear id, which the machine checks, would hide one that runs on into the next row.
+  ids.slice(0, -1).forEach(([id], dimension) => {
+    const service = { kind: 'misuse', misuse: 'absent-id', location: call.location } as const;
+    context.callIf(apply('ge_u', id.value, localSize(dimension)), service, []);
+  });
   const source = ids.reduceRight<Expr>(
-    (outer, [id], dimension) =>
-      add(apply('mul', outer, field(INPUT.group, GROUP.localSize + 4 * dimension)), id.value),
+    (outer, [id], dimension) => add(apply('mul', outer, localSize(dimension)), id.value),
     ZERO,
   );
   context.use(operation === 'broadcast' ? ids.flat() : [operand], 'argument', call.location);

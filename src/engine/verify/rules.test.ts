@@ -698,7 +698,11 @@ describe('device-side enqueue', () => {
     clk_event_t child;
     global ulong *times = (global ulong *)(data + 8);
     ENQUEUE(NO_WAIT, one, 0, NULL, &child, ^{ ENQUEUE(WAIT_KERNEL, ndrange_1D(1), ^{ data[0] = 1; }); });
-    capture_event_profiling_info(child, CLK_PROFILING_COMMAND_EXEC_TIME, times);
+    clk_event_t marker;
+    enqueue_marker(get_default_queue(), 1, &child, &marker);
+    capture_event_profiling_info(«DEV-20 api-error¦marker¦child», CLK_PROFILING_COMMAND_EXEC_TIME, times); //!
+    «DEV-20 api-error¦capture_event_profiling_info(child, CLK_PROFILING_COMMAND_EXEC_TIME, times + 2);¦» //!
+    release_event(marker);
     ENQUEUE(NO_WAIT, one, 1, &child, NULL, ^{ data[1] = times[0] > 0; data[2] = times[1] > times[0]; });
     release_event(child);`,
     { prints: '1,1,1,0' },

@@ -20,6 +20,7 @@ export function commandBytes(argumentBytes: number, waitListLength: number): num
 export interface DeviceEvent {
   command: Command;
   references: number;
+  isProfiled?: true;
 }
 
 export class DeviceQueues {

@@ -127,10 +127,17 @@ export class LaunchServices implements DeviceServices {
   }
 
   captureProfilingInfo(caller: Caller, handle: number, allocation: Allocation, offset: number): void {
-    const event = this.event(caller, handle, 'profiles')?.command;
-    if (!event) return;
+    const held = this.event(caller, handle, 'profiles');
+    if (!held) return;
+    const event = held.command;
+    if (held.isProfiled || event.kind !== 'kernel') {
+      const message = 'capture_event_profiling_info takes an event from enqueue_kernel, and each only once';
+      this.report({ kind: 'api-error', rule: 'DEV-20', message }, caller);
+      return;
+    }
+    held.isProfiled = true;
     const capture = (): void => {
-      if (isPending(event) || event.status < 0 || !event.queue) return;
+      if (isPending(event) || event.status < 0) return;
       const { started, ended, completed } = this.simulation.trace.commands.columns;
       const durations = [ended, completed].map((times) => BigInt(times[event.row] - started[event.row]));
       this.simulation.memory.write(allocation, offset, new Uint8Array(BigUint64Array.from(durations).buffer));

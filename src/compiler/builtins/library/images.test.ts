@@ -123,6 +123,19 @@ test.each([
   );
 });
 
+test.each([
+  ['NAN, 0, 0, 0', 1],
+  ['0, -INFINITY, 0, 0', 1],
+  ['0, 0, INFINITY, 0', 1],
+  ['FLT_MAX, 0, 0, NAN', 0],
+])('IMG-1: the coordinates of a read must be finite: %s', (coordinates, count) => {
+  const source = `const sampler_t s = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+    kernel void test(image2d_array_t image) { read_imagef(image, s, (float4)(${coordinates})); }`;
+  expect(runKernel(source, [image(ramp(2), { width: 2 })]).findings).toMatchObject(
+    Array(count).fill({ rule: 'IMG-1', message: expect.stringContaining('infinite or NaN') }),
+  );
+});
+
 test('in every format, a kernel stores what the host fills, and reading it back changes nothing', () => {
   for (const format of SUPPORTED_FORMATS) {
     const { image_channel_order: order, image_channel_data_type: type } = format;

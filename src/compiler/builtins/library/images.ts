@@ -36,6 +36,7 @@ export const IMAGE_HELPERS: Record<string, Helper> = {
   __image_linear: FAULT,
   __image_normalized: FAULT,
   __image_repeat: FAULT,
+  __image_infinite: FAULT,
   // From a coordinate as given to one in elements.
   __unnormalize: helper(
     'float(float s, int size, int sampler)',
@@ -86,14 +87,18 @@ export const IMAGE_HELPERS: Record<string, Helper> = {
   ),
 };
 
+function imageTypeOf({ parameters }: Overload): { dimensions: number; array: boolean } {
+  return IMAGE_TYPES[parameters[0].type.split(' ').at(-1) as keyof typeof IMAGE_TYPES];
+}
+
 /** The leading arguments of the helpers above, and the three coordinates. An array's layer is clamped. */
 function locate(
-  { parameters, width }: Overload,
+  overload: Overload,
   coordinate: (text: string, axis: number) => string,
   unused: string,
 ): { shape: string; at: string } {
-  const image = parameters[0].type.split(' ').at(-1) as keyof typeof IMAGE_TYPES;
-  const { dimensions, array } = IMAGE_TYPES[image];
+  const { width } = overload;
+  const { dimensions, array } = imageTypeOf(overload);
   const layer = `clamp(convert_int_rte(${lane('coord', width, dimensions)}), 0, ${info('layers')} - 1)`;
   return {
     shape: `__image_data(image)${array ? ` + ${layer} * ${info('slice')}` : ''}, ${SHAPE}`,
@@ -123,6 +128,17 @@ function samplerCheck(floating: boolean, filters: boolean): string {
   ].join('');
 }
 
+/** IMG-1. A vector's spare lane may hold anything. */
+function coordinateCheck(overload: Overload): string {
+  const { dimensions, array } = imageTypeOf(overload);
+  const finite = eachLane(
+    dimensions + Number(array),
+    (i) => `(fabs(${lane('coord', overload.width, i)}) < INFINITY)`,
+    ' & ',
+  );
+  return `if (!(${finite})) __image_infinite(__image_data(image), 0);`;
+}
+
 function read(overload: Overload): string {
   const floating = overload.element === 'float';
   const unnormalize = (s: string, axis: number): string =>
@@ -134,7 +150,7 @@ function read(overload: Overload): string {
   const filters = overload.name === 'read_imagef' && floating;
   const bits =
     overload.parameters.length === 3 ? `__sampler_bits(sampler); ${samplerCheck(floating, filters)}` : '0;';
-  return `${typeCheck(overload)}
+  return `${typeCheck(overload)} ${floating ? coordinateCheck(overload) : ''}
     int bits = ${bits}
     return as_${overload.result}(${colour});`;
 }

@@ -65,10 +65,11 @@ export function nativeProgram(artifact: NativeArtifact, scenario: Scenario): Hos
         });
       },
     };
-    const env: Record<string, Import> = {};
-    for (const [name, hook] of Object.entries(hooks)) env[`__sp_${name}`] = hook;
-    for (const name of REPLACED_FUNCTIONS) env[`__wrap_${name}`] = (...args) => replaced[name](...args);
-    for (const layout of layouts) env[layout.name] = (...args) => api.call(layout, args);
+    const env: Record<string, Import> = Object.fromEntries([
+      ...Object.entries(hooks).map(([name, hook]) => [`__sp_${name}`, hook]),
+      ...REPLACED_FUNCTIONS.map((name) => [`__wrap_${name}`, (...args: number[]) => replaced[name](...args)]),
+      ...layouts.map((layout) => [layout.name, (...args: number[]) => api.call(layout, args)]),
+    ]);
 
     process.attach(sandbox.start({ env, wasi_snapshot_preview1: system.wasiImport }));
     system.inst = { exports: process.exports };
