@@ -13,29 +13,45 @@ import { chooseFor, lineOf, type Simulation } from './simulation.ts';
 
 const WINDS_UP = /^(?!cl)|^cl(Release|Flush|Finish|WaitForEvents|GetEventInfo|SetUserEventStatus|SVMFree)/;
 
+/** Gives the status of a command that `failed` terminates. */
+export type FailedStatus = (failed: Command) => number;
+
 /** The usual one, the failed event's own, or one that no call has named. */
-export function chooseFailedStatus(simulation: Simulation, failed: Command): number {
+const FAILED_STATUSES: FailedStatus[] = [
+  () => CL.CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+  ({ status }) => status,
+  () => CL.CL_OUT_OF_RESOURCES,
+];
+
+/** A driver keeps to one way, which is chosen at the `first` failure. */
+export function chooseFailedStatus(simulation: Simulation, first: Command): FailedStatus {
   const { choices } = simulation;
-  const statuses = [CL.CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, failed.status, CL.CL_OUT_OF_RESOURCES];
   choices.metVisible = true;
-  return statuses[choices.stepped ? chooseFor(simulation, 'failed-status', failed, statuses.length) : 0];
+  return FAILED_STATUSES[
+    choices.stepped ? chooseFor(simulation, 'failed-status', first, FAILED_STATUSES.length) : 0
+  ];
 }
 
 export function noteWorkAfterFailures(simulation: Simulation, trace: Trace): void {
   const { commands, dependencies, calls, strings } = trace;
   const failed = new Set<number>();
   const followers = new Set<number>();
+  // Here a terminated command waits for its other prerequisites, as a driver need not.
+  const outrun = new Set<number>();
+  const hasFailed = (row: number): boolean => commands.status[row] < 0 && commands.completed[row] !== NEVER;
   dependencies.prerequisite.forEach((prerequisite, row) => {
-    if (commands.status[prerequisite] >= 0 || commands.completed[prerequisite] === NEVER) return;
-    followers.add(dependencies.command[row]);
-    if (commands.queue[prerequisite] === NONE) failed.add(prerequisite);
+    const command = dependencies.command[row];
+    if (hasFailed(prerequisite)) {
+      followers.add(command);
+      if (commands.queue[prerequisite] === NONE) failed.add(prerequisite);
+    } else if (hasFailed(command)) outrun.add(prerequisite);
   });
   for (const event of failed) {
     const order = orderOf(trace);
     const call = commands.promised[event];
     const isBefore = (moment: number): boolean => order.precedes(moment, order.moments.entryOf(call));
     const isSettled = (row: number): boolean =>
-      commands.queue[row] === NONE || followers.has(row) || isBefore(completionOf(row));
+      commands.queue[row] === NONE || (followers.has(row) && !outrun.has(row)) || isBefore(completionOf(row));
     const isHarmless = (name: number, row: number): boolean =>
       WINDS_UP.test(strings[name]) || isBefore(order.moments.entryOf(row));
     if (

@@ -17,7 +17,7 @@ import {
   type Transfer,
 } from './command.ts';
 import { Details, type ByteSpan } from './details.ts';
-import { chooseFailedStatus } from './failures.ts';
+import { chooseFailedStatus, type FailedStatus } from './failures.ts';
 import { chooseFor, shortKeyOf, type Simulation } from './simulation.ts';
 
 /** A command without work takes this long, and so does news of a last child's completion. */
@@ -48,7 +48,7 @@ export class Lifecycle {
   changes = 0;
   private pending = 0;
   /** What this driver gives every command that it terminates. */
-  private failedStatus: number | undefined;
+  private failedStatus: FailedStatus | undefined;
   private readonly details: Details;
 
   constructor(
@@ -266,7 +266,8 @@ export class Lifecycle {
     const { simulation } = this;
     if (command.status < 0) return;
     if (command.listed.includes(failed) || chooseFor(simulation, 'failure', command, 2) === 0) {
-      command.status = this.failedStatus ??= chooseFailedStatus(simulation, failed);
+      this.failedStatus ??= chooseFailedStatus(simulation, failed);
+      command.status = this.failedStatus(failed);
     }
   }
 }

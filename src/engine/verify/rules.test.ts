@@ -521,6 +521,32 @@ describe('user events, callbacks and lifetimes', () => {
       expect(found).toMatchObject({ verdict, outputs: ['-1', '-14', '-5'] });
     },
   );
+
+  test("OPEN-14: each terminated command may get its own event's status", async () => {
+    const found = await checkScript(`${SET_UP}
+      const gates = [q, other].map(() => clCreateUserEvent(context));
+      const gated = [q, other].map((queue, i) => clEnqueueMarkerWithWaitList(queue, [gates[i]]));
+      gates.forEach((gate, i) => clSetUserEventStatus(gate, -1 - i));
+      clFinish(q); clFinish(other);
+      console.log(gated.map((event) => clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS)).join());`);
+    expect(found).toMatchObject({ verdict: 'correct', outputs: ['-1,-2', '-14,-14', '-5,-5'] });
+  });
+
+  test('OPEN-14: a command may be terminated while one before it still runs', async () => {
+    const { verdict, uncovered } = await checkScript(
+      `${SET_UP}
+      const array = new Int32Array(1), source = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 4, array);
+      const gate = clCreateUserEvent(context);
+      clEnqueueMarkerWithWaitList(q, [gate]);
+      clEnqueueReadBuffer(q, source, CL_FALSE, 0, 4, array);
+      clSetEventCallback(clEnqueueMarkerWithWaitList(q, [gate]), CL_COMPLETE, () => { array[0] = 1; });
+      clSetUserEventStatus(gate, -1);
+      clFinish(q);`,
+      {},
+      { budget: 10_000 },
+    );
+    expect([verdict, uncovered]).toEqual(['no-fault-found', [expect.stringContaining('other work')]]);
+  });
 });
 
 /** Runs `body` as a kernel of two groups of four, over zeros, and prints the first four. */

@@ -8,8 +8,9 @@ import type { Choices } from '../choices.ts';
 import { MOST_ACCESSES, type Resource } from './footprint.ts';
 import type { Turn } from './turns.ts';
 
-/** For each counter, whether the loop that waits for it forgets the values that it has seen. */
-export type Counters = Map<Resource, 'forgets' | 'remembers'>;
+/** What the loop that waits for a counter does with the values that it sees. */
+type Loop = 'forgets' | 'remembers';
+export type Counters = Map<Resource, Loop>;
 
 export function findCounters(turns: readonly Turn[], choices: Choices): Counters {
   const candidates = new Set<Resource>();
@@ -18,27 +19,14 @@ export function findCounters(turns: readonly Turn[], choices: Choices): Counters
       if (usage !== 'read' && typeof resource !== 'object') candidates.add(resource);
   const counters: Counters = new Map();
   for (const resource of candidates) {
-    const wait = waitFor(resource, turns, choices);
-    if (wait) counters.set(resource, choices.isKnownWait(forgetful(wait)) ? 'forgets' : 'remembers');
+    const loop = waitFor(resource, turns, choices);
+    if (loop) counters.set(resource, loop);
   }
   return counters;
 }
 
-const forgetful = (wait: string): string => `${wait} forgets`;
-
-/** Leaving the loop and coming back to it would take a second read. */
-function staysInLoop(counter: Resource, turnsAfterCount: readonly Turn[]): boolean {
-  let reads = 0;
-  for (const { thread, footprint } of turnsAfterCount) {
-    if (thread) return false;
-    reads += footprint.reads.get(counter) ?? 0;
-    if (footprint.goesRound && reads > 0) return reads === 1;
-  }
-  return false;
-}
-
-/** The name of the main thread's wait for the last count, if that is all that the resource is used for. */
-function waitFor(counter: Resource, turns: readonly Turn[], choices: Choices): string | undefined {
+/** Undefined if the resource is used for more than counting and waiting for the last count. */
+function waitFor(counter: Resource, turns: readonly Turn[], choices: Choices): Loop | undefined {
   const usageIn = ({ footprint }: Turn): unknown => footprint.usages.get(counter);
   const counts = turns.filter((turn) => turn.thread && usageIn(turn));
   const reads = turns.filter((turn) => !turn.thread && usageIn(turn));
@@ -61,27 +49,39 @@ function waitFor(counter: Resource, turns: readonly Turn[], choices: Choices): s
   const [reader, ...others] = new Set(waiting.flatMap(readersIn));
   if (others.length > 0 || !ending) return undefined;
   if (reader === undefined)
-    return readersIn(ending)
-      .map(nameOf)
-      .find((name) => choices.isKnownWait(name));
+    return readersIn(ending).some((each) => choices.isKnownWait(nameOf(each))) ? 'forgets' : undefined;
   if (!readersIn(ending).includes(reader)) return undefined;
 
-  const name = nameOf(reader);
-  if (choices.isKnownWait(name)) return name;
-  const waitsBefore = (count: Turn): boolean => {
-    const { thread, episode } = turns[turns.indexOf(count) - 1] ?? {};
-    return !thread && episode?.waited === true && reads.some((read) => read.episode === episode);
-  };
-  // What the loop did before any count was checked with no callback ordered before it.
-  const early = turns.slice(turns.indexOf(reads[0]), turns.indexOf(counts[0]));
+  const begun = turns.indexOf(reads[0]);
+  const awaited = counts.map((count) => turns.indexOf(count)).filter((position) => position > begun);
+  // What the loop does before a count is also checked in the run that has no callback ordered before it.
+  const early = turns.slice(begun, awaited[0]);
   const checked = new Set(early.flatMap(({ thread, footprint }) => (thread ? [] : [...footprint.accesses])));
   const onlyReads = ({ footprint: { accesses, usages } }: Turn): boolean =>
     accesses.size < MOST_ACCESSES &&
     [...accesses].every((access) => checked.has(access)) &&
     [...usages].every(([resource, usage]) => usage === 'read' && typeof resource !== 'object');
-  if (!counts.every(waitsBefore) || !waiting.slice(1).every(onlyReads)) return undefined;
-  choices.waits.add(name);
-  if (counts.slice(0, -1).every((count) => staysInLoop(counter, turns.slice(turns.indexOf(count) + 1))))
-    choices.waits.add(forgetful(name));
-  return name;
+  if (!waiting.slice(1).every(onlyReads)) return undefined;
+
+  const waitsBefore = (count: Turn): boolean => {
+    const { thread, episode } = turns[turns.indexOf(count) - 1] ?? {};
+    return !thread && episode?.waited === true && reads.some((read) => read.episode === episode);
+  };
+  if (!choices.isKnownWait(nameOf(reader))) {
+    if (!counts.every(waitsBefore)) return undefined;
+    choices.waits.add(nameOf(reader));
+  }
+  const stays = awaited.slice(0, -1).every((position) => staysInLoop(counter, turns.slice(position + 1)));
+  return stays ? 'forgets' : 'remembers';
+}
+
+/** Leaving the loop and coming back to it would take a second read. */
+function staysInLoop(counter: Resource, turnsAfterCount: readonly Turn[]): boolean {
+  let reads = 0;
+  for (const { thread, footprint } of turnsAfterCount) {
+    if (thread) return false;
+    reads += footprint.reads.get(counter) ?? 0;
+    if (footprint.goesRound && reads > 0) return reads === 1;
+  }
+  return false;
 }

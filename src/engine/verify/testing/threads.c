@@ -98,6 +98,29 @@ static int batches(void)
     return digits;
 }
 
+static void wait_for(int count)
+{
+    while (atomic_load(&arrived) < count)
+        ;
+}
+
+/* On a rare schedule it takes the first to count for the first chunk. */
+static int first_count(void)
+{
+    cl_event marker;
+    cl_int status, sum = 0;
+    clEnqueueMarkerWithWaitList(queue, 0, NULL, &marker);
+    clFlush(queue);
+    clGetEventInfo(marker, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    read_then(2, count_atomically);
+    if (status == CL_RUNNING) {
+        wait_for(1);
+        sum = chunks[0].sum;
+    }
+    wait_for(2);
+    return sum;
+}
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 
@@ -302,8 +325,8 @@ static int polls(void)
 int main(int argc, char **argv)
 {
     const char *source = "kernel void fill(global int *out) { out[get_global_id(0)] = 7; }";
-    const char *names[] = {"user-events", "atomic", "mutex", "release", "destructor", "deletion", "unmap", "undefined", "polls", "scope", "wake-up", "registration", "readers", "batches"};
-    int (*cases[])(void) = {user_events, atomic_counter, mutex, release, destructor, deletion, unmap, undefined, polls, scope, wake_up, registration, readers, batches};
+    const char *names[] = {"user-events", "atomic", "mutex", "release", "destructor", "deletion", "unmap", "undefined", "polls", "scope", "wake-up", "registration", "readers", "batches", "first-count"};
+    int (*cases[])(void) = {user_events, atomic_counter, mutex, release, destructor, deletion, unmap, undefined, polls, scope, wake_up, registration, readers, batches, first_count};
     cl_device_id device;
     if (clGetDeviceIDs(NULL, strcmp(argv[1], "cpu") ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU, 1, &device, NULL))
         return 1;
