@@ -296,7 +296,7 @@ describe('the compiled parts of libc and libc++', { timeout: 120_000 }, () => {
     return complete(verify(program!, scenario.settings));
   }
   const CORRECT = { verdict: 'correct', uncovered: [] };
-  const uses = 'substr assign find stod print extract character getline sgetn sort modf vprintf';
+  const uses = 'substr assign prepend find stod print extract character getline sgetn sort modf vprintf';
 
   test.for(uses.split(' '))('race with a pending transfer only: %s', async (name) => {
     const [race] = errors(await host.run(name, 'transfer'));
@@ -327,6 +327,8 @@ describe('the compiled parts of libc and libc++', { timeout: 120_000 }, () => {
     ['elsewhere', 'transfer'],
     ['elsewhere', 'callback'],
     ['print-number', 'callback'],
+    ['promise', 'callback'],
+    ['once', 'callback'],
   ])('leave a correct program correct: %s, with a %s', async (args) => {
     expect(await verdictOf(...args)).toMatchObject(CORRECT);
   });

@@ -1,8 +1,11 @@
-// What the compiled part of libc++ touches. `std::string` is no part of it: the prelude has it compiled from its header.
+// What the compiled part of libc++ touches. The prelude has the members of `std::string` compiled from their header.
 
 import type { Operand } from './ir.ts';
 
 const STREAM = String.raw`^_ZNSt3__2\d+basic_\w+?IcNS_11char_traitsIcEEE`;
+
+/** `"text" + string`, which is instantiated apart from the members. */
+const PREPENDS = '^_ZNSt3__2plIc.*PKS6_RKS9_$';
 
 /** In the notation of libc.ts. The first match counts. */
 const TOUCHES = Object.entries({
@@ -10,6 +13,7 @@ const TOUCHES = Object.entries({
   [`${STREAM}(5write|5sputn)`]: 'c12',
   [`${STREAM}(7getline|3get)\\w*EPcl`]: 'W12',
   [`${STREAM}4open\\w*EPKc`]: 'R1',
+  [PREPENDS]: 'R1',
   '^_ZNSt3__26__sortI': 'r0-1 w0-1',
   '^_ZNSt3__213__hash_memory': 'r01',
   '^_ZNSt(3__2)?\\d+(\\w+_error|locale)C[12]EPKc$': 'R1',
@@ -40,7 +44,7 @@ export function libcxxTouches(name: string, args: Operand[]): string | undefined
 
 /** The arguments that are a `std::string`, which the compiled functions only read. */
 export function stringsAmong(name: string, args: Operand[]): Operand[] {
-  return OWN_STATE.test(name) && name.includes('12basic_stringIc')
+  return (OWN_STATE.test(name) && name.includes('12basic_stringIc')) || name.match(PREPENDS)
     ? args.filter((each) => referredBytes(each) === STRING_BYTES)
     : [];
 }

@@ -70,6 +70,11 @@ _Noreturn void __cxa_throw(void *object, const TypeInfo *type, void *destructor)
     __sp_thrown(type->name, what(object, type), object);
 }
 
+void *__cxa_init_primary_exception(void *object, const TypeInfo *type, void *destructor)
+{
+    crash("Storing an exception is not supported: the program made an exception_ptr, or broke a promise");
+}
+
 _Noreturn void __cxa_rethrow(void)
 {
     crash("the program rethrew an exception when there was none");

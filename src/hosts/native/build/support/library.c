@@ -60,3 +60,13 @@ int __wrap_vfprintf(FILE *stream, const char *format, va_list args)
     va_end(copy);
     return __real_vfprintf(stream, format, args);
 }
+
+/* The flag serves as a mutex: it orders later callers, and no callback starts that would have to wait for it. */
+void __wrap__ZNSt3__211__call_onceERVmPvPFvS2_E(unsigned long *flag, void *argument, void (*function)(void *))
+{
+    __wrap_pthread_mutex_lock(flag);
+    if (!*flag)
+        function(argument);
+    *flag = -1;
+    __wrap_pthread_mutex_unlock(flag);
+}

@@ -5,7 +5,9 @@
 #include <cmath>
 #include <cstdarg>
 #include <cstring>
+#include <future>
 #include <iostream>
+#include <mutex>
 #include <sstream>
 #include <string>
 #include <unistd.h>
@@ -28,12 +30,21 @@ static void say(const char *format, ...)
     va_end(args);
 }
 
+static int shared_constant()
+{
+    static std::once_flag flag;
+    static int value;
+    std::call_once(flag, [] { value = 7; });
+    return value;
+}
+
 static void use()
 {
     char *bytes = &text[0], own[32];
     std::istringstream input("2 words");
     if (IS("substr")) text.substr(16, 4); // [substr]
     if (IS("assign")) text = "another text of about that size"; // [assign]
+    if (IS("prepend")) "a" + text; // [prepend]
     if (IS("find")) text.find('x'); // [find]
     if (IS("stod")) std::stod(text); // [stod]
     if (IS("print")) std::cout << text; // [print]
@@ -48,7 +59,13 @@ static void use()
     if (IS("swab")) swab(bytes, own, 32); // [swab]
     if (IS("strlen")) measure(bytes); // [strlen]
     if (IS("elsewhere")) elsewhere(bytes);
-    if (IS("print-number")) std::cout << std::to_string(0.5) + " " << 0.5 << std::endl;
+    if (IS("once")) std::cout << shared_constant();
+    if (IS("promise")) {
+        std::promise<int> promise;
+        promise.set_value(1);
+        std::cout << promise.get_future().get();
+    }
+    if (IS("print-number")) std::cout << "a" + std::to_string(0.5) + " " << 0.5 << std::endl;
     if (IS("beside")) {
         say("%.*s%.16s", 16, bytes, bytes);
         std::cout << text.substr(0, 16) << strtol("1", nullptr, 10) << time(nullptr) / INT64_MAX << std::endl;
@@ -60,6 +77,7 @@ static void CL_CALLBACK finished(cl_event, cl_int, void *)
 {
     text[16] = '2', journal << 2;
     std::cout << std::to_string(0.5) + "\n";
+    if (IS("once")) std::cout << shared_constant();
     done = true;
 }
 
