@@ -61,6 +61,10 @@ const MISUSES: Record<Of<'misuse'>['misuse'], [action: string, fix: string]> = {
     'broadcasts from a local id that lies outside the work-group',
     'keep each id below get_local_size of its dimension',
   ],
+  'wrong-space': [
+    'casts a generic pointer to an address space that it does not point into',
+    'keep it generic, or test it with to_global, to_local or to_private',
+  ],
   'zero-stride': ['starts an async copy with a stride of 0', 'give a stride of at least 1'],
 };
 

@@ -136,8 +136,9 @@ export interface DeviceEnqueueSite {
 /** What a work-item does with a `read_write` image. */
 export type PixelEvent = 'read' | 'write' | 'fence';
 
-/** A call of a built-in that OpenCL C leaves undefined. */
-export type Misuse = 'private-atomic' | 'no-fence-flags' | 'zero-stride' | 'work-item-scope' | 'absent-id';
+/** A call of a built-in, or a cast, that OpenCL C leaves undefined. */
+export type Misuse =
+  'private-atomic' | 'no-fence-flags' | 'zero-stride' | 'work-item-scope' | 'absent-id' | 'wrong-space';
 
 /** What a private variable lives as long as. */
 export type Scope = 'function' | 'block';

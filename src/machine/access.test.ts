@@ -149,6 +149,17 @@ test('a launch reports exactly the bytes that it touched, and a line that did', 
   expect(touches).toEqual(['data write 4,8,16,20 2', 'flags atomic-write 8,12 3', 'fresh read 5,7 2']);
 });
 
+test.each(['global', 'local', 'private'])(
+  'a generic pointer may be cast to %s only if it points there',
+  (space) => {
+    const pointers = { global: 'data', local: 'tile + 8', private: '&own', none: 'gid > 99 ? data : 0' };
+    for (const [points, pointer] of Object.entries(pointers))
+      expect(errorsIn(`int own, *p = ${pointer}; data[gid] = (${space} int *)p != 0;`), points).toEqual(
+        [space, 'none'].includes(points) ? [] : ['api-error 1'],
+      );
+  },
+);
+
 test('a broadcast may not name a work-item past the end of a row', () => {
   expect(errorsIn('work_group_broadcast(gid, get_local_size(0) - 1, 0);')).toEqual([]);
   expect(errorsIn('work_group_broadcast(gid, get_local_size(0), 0);')).toContain('api-error 1');

@@ -1,13 +1,13 @@
 // What a pointer expression promises beyond staying in its object. A guard is tested only if memory is accessed.
 
 import type { Location } from '../../trace/location.ts';
-import type { MemberArray, Service } from '../kernel.ts';
+import { type MemberArray, type Service, SPACE_CODES } from '../kernel.ts';
 import type { Expression, FunctionDefinition, Place } from '../tree.ts';
 import { alignOf, type PointerType, sameType, sizeOf, stridesOf, type Type } from '../types.ts';
 import type { Context } from './context.ts';
 import type { Expr } from './ir.ts';
 import { add, and, apply, ZERO } from './operations.ts';
-import { displace, type Value } from './values.ts';
+import { addressOf, displace, type Value } from './values.ts';
 
 /** The service is called, and reports, unless `broken` is 0. */
 export interface Guard {
@@ -82,12 +82,23 @@ export function confined(context: Context, address: Expression, pointer: Value):
   return member ? context.memberBounds.confine(pointer, member) : pointer;
 }
 
+/** A generic pointer may be cast only to the space that it points into, or be null. */
+function checkSpace(context: Context, pointer: Value, { space }: PointerType, location: Location): void {
+  const [view] = pointer;
+  if (space === 'generic' || view.value.kind === 'constant' || context.frame.library) return;
+  const found = context.call({ kind: 'space-of', location }, [view.value]);
+  const broken = and(apply('ne', found, SPACE_CODES[space]), apply('ne', addressOf(pointer).value, 0));
+  context.callIf(broken, { kind: 'misuse', misuse: 'wrong-space', location }, []);
+}
+
 /** The value of a conversion between pointers. */
 export function recast(
   context: Context,
-  { type, operand, written }: Expression & { kind: 'convert' },
+  { type, operand, written, location }: Expression & { kind: 'convert' },
   pointer: Value,
 ): Value {
+  if (written && (operand.type as PointerType).space === 'generic')
+    checkSpace(context, pointer, type as PointerType, location);
   const [from, to] = [operand.type, type].map((each) => (each as PointerType).target);
   const keepsElements = sameType(from, to) || (from.kind === 'array' && sameType(from.element, to));
   return keepsElements && !written ? pointer : context.memberBounds.release(pointer);
