@@ -1,5 +1,5 @@
 import type { Route } from '@playwright/test';
-import { expect, test, timelinePixels } from './playground.ts';
+import { expect, linkTo, test, timelinePixels } from './playground.ts';
 
 const SPIN = `const queue = clCreateCommandQueue(context, device, 0);
 const spin = kernel('spin');
@@ -158,4 +158,27 @@ test('the site’s trimmed sucrase reads TypeScript and imports, and places an e
   });
   await expect(playground.output).toContainText('1000 Right');
   await expect(playground.findings.first()).toContainText('host.ts:4');
+});
+
+test('the editor checks the types of the open program, with its imports as they now stand', async ({
+  page,
+  playground,
+}) => {
+  const underlined = page.locator('.squiggly-error');
+  await playground.openFiles({ 'host.ts': `const count: number = 'many';` });
+  await expect(underlined).toHaveCount(1);
+
+  await page.goto(
+    await linkTo({
+      'host.ts': `import { one } from './lib/one.ts';\nconst a: string = one;\nconst b: string = one;\nconst c: number = one;`,
+      'lib/one.ts': 'export const one = 1;',
+    }),
+  );
+  await expect(underlined).toHaveCount(2);
+
+  await playground.button('lib/one.ts').click();
+  await playground.replaceText(`export const one = 'one';`);
+  await playground.button('host.ts').click();
+  await expect(playground.editor).toContainText('const c');
+  await expect(underlined).toHaveCount(1);
 });

@@ -15,8 +15,8 @@ import { usePresentation } from './views/presentation.ts';
 import { Views } from './views/views.tsx';
 import { IS_EMBEDDED } from './workspace/site.ts';
 
-/** A phone's, which the views still fit, and two panes side by side under them. */
-const LEAST_RUN_WIDTH = 360;
+/** For the two panes that stand side by side under the timeline. */
+const LEAST_RUN_WIDTH = 324;
 
 export function Panes(): ReactNode {
   const isNarrow = useMedia('(max-width: 820px)');

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
+import { isScript } from '../../scenario/host-files.ts';
 import type { Location } from '../../trace/location.ts';
 import { lineAt } from '../../trace/playback/now.ts';
 import { useListed } from '../findings/listed.ts';
@@ -7,7 +8,7 @@ import { useStore } from '../store.ts';
 import { token, useTheme } from '../theme.ts';
 import { useWorkspace } from '../workspace/workspace.ts';
 import { applyTheme } from './editor-theme.ts';
-import { defineLanguages } from './languages.ts';
+import { checkScripts, defineLanguages } from './languages.ts';
 import { markFindings } from './markers.ts';
 import { openFiles, syncModels, type OpenFile } from './models.ts';
 import { monaco } from './monaco.ts';
@@ -83,6 +84,7 @@ function mountEditor(container: HTMLElement): () => void {
     if (!active) return;
     editor.restoreViewState(active.viewState);
     markFindings(active);
+    if (isScript(active.path)) checkScripts();
     const changed = workspace.draftId ? [] : (workspace.example?.changed ?? []);
     changedLines.set(lines(changed, { linesDecorationsClassName: 'changed-line' }));
     showPlayhead(false);

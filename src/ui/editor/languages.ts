@@ -10,6 +10,9 @@ import { monaco } from './monaco.ts';
 
 type Grammar = typeof cpp;
 
+const SERVICES = [typescriptDefaults, javascriptDefaults];
+const TYPINGS = [{ content: scriptTypings(), filePath: 'syncpoint.d.ts' }];
+
 const KERNEL_KEYWORDS = [
   'kernel',
   'global',
@@ -57,7 +60,7 @@ export function defineLanguages(): void {
     [/[a-zA-Z_]\w*/, { cases: { '@builtins': 'api', '@keywords': 'keyword', '@default': 'identifier' } }],
   ]);
 
-  for (const defaults of [typescriptDefaults, javascriptDefaults]) {
+  for (const defaults of SERVICES) {
     defaults.setCompilerOptions({
       ...defaults.getCompilerOptions(),
       lib: ['lib.es2023.d.ts'],
@@ -69,8 +72,13 @@ export function defineLanguages(): void {
       noEmit: true,
     });
     defaults.setEagerModelSync(true);
-    defaults.addExtraLib(scriptTypings(), 'syncpoint.d.ts');
   }
+  checkScripts();
+}
+
+/** Monaco checks a script when its own text changes, but not when what it imports does. New typings make it check all. */
+export function checkScripts(): void {
+  for (const defaults of SERVICES) defaults.setExtraLibs(TYPINGS);
 }
 
 export function languageOf(path: string, text: string): string {

@@ -35,7 +35,9 @@ function openFile(
 ): void {
   const text = textOf(content);
   const [oldest, ...later] = [...earlier, text];
-  const model = monaco.editor.createModel(oldest, languageOf(path, text), monaco.Uri.file(path));
+  // The TypeScript service knows a text by its address and version, and every new model starts at version 1.
+  const address = monaco.Uri.file(`${openGeneration}/${path}`);
+  const model = monaco.editor.createModel(oldest, languageOf(path, text), address);
   for (const version of later) replaceText(model, version);
   model.updateOptions({
     bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
