@@ -15,10 +15,8 @@ import type {
 import type { Finding } from '../trace/finding.ts';
 import type { Location } from '../trace/location.ts';
 import { addTo } from '../trace/multimap.ts';
-
 import type { Recorder } from '../trace/recorder.ts';
 import type { RunResult } from '../trace/result.ts';
-
 import type { Trace } from '../trace/trace.ts';
 import { DeviceEnqueues } from './device-enqueues.ts';
 import { driverViolations } from './driver-violations.ts';

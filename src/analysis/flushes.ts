@@ -8,7 +8,6 @@ import { NONE } from '../trace/table.ts';
 import type { Trace } from '../trace/trace.ts';
 import type { Draft } from './finding-list.ts';
 import type { Judgement } from './judgement.ts';
-
 import { callLocation, callName, commandAt, otherCommand, queueOf } from './wording.ts';
 
 interface HostWait {

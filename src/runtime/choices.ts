@@ -71,7 +71,7 @@ export class Choices {
   readonly uncovered = new Set<string>();
   /** Every choice that was not 0, which as a schedule replays this run on the lazy driver. */
   readonly taken: [name: string, option: number][] = [];
-  /** Polling loops that this run found to be waits, as names that a schedule may set to 1 to spare later runs the proof. */
+  /** What this run has found out about waiting loops, as names that a schedule may set to 1 to spare later runs the proof. */
   readonly waits = new Set<string>();
   /** The run met a visible choice, so it stands for no other. */
   metVisible = false;

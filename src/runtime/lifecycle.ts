@@ -1,7 +1,6 @@
 // Moves each command through the states of STATE-1, as far as its prerequisites and the driver allow.
 
 import type { Caller } from '../machine/machine.ts';
-
 import { LimitExceeded, LIMITS } from '../spec/limits.ts';
 import { formatCount } from '../trace/query/units.ts';
 import { COMMAND_KINDS, DEPENDENCY_KINDS, type CommandKind, type DependencyKind } from '../trace/trace.ts';

@@ -2,7 +2,6 @@
 
 import type { Allocation, Caller, DeviceEnqueue, ImageLayout, LaunchReport } from '../machine/machine.ts';
 import type { Finding } from '../trace/finding.ts';
-
 import type { Command, Queue, TracedObject, Transfer } from './command.ts';
 import type { HostAccessKind, HostDefinedness } from './host.ts';
 

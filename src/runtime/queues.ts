@@ -15,7 +15,6 @@ import {
   type CommandRequest,
   type QueueOptions,
 } from './command.ts';
-
 import type { Lifecycle } from './lifecycle.ts';
 import { chooseFor, type Simulation } from './simulation.ts';
 

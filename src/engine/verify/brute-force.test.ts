@@ -11,11 +11,9 @@ import {
   writeAtomics,
   writeFamily,
 } from './testing/kernel-programs.ts';
-
 import { litmusTests, writeLitmus } from './testing/litmus.ts';
 import { retryPrograms, writeRetries } from './testing/retry-programs.ts';
 import { ticketPrograms, writeTickets } from './testing/ticket-programs.ts';
-
 import { MAX_BEHAVIOURS } from './trials.ts';
 
 /** SAMPLES=20 makes a search twenty times as long. */

@@ -61,9 +61,13 @@ test('OPEN-12: a wait that is begun again after each count may miss any but the 
   ]);
 }, 60_000);
 
-test('OPEN-12: callbacks that count have an order on any schedule that acts between two counts', async () => {
-  expect((await verdictOn('first-count')).errors.map(({ kind }) => kind)).toEqual(['host-race']);
-}, 60_000);
+test.each(['first-count', 'early-count'])(
+  'OPEN-12: callbacks have an order if the host acts between two counts: %s',
+  async (name) => {
+    expect((await verdictOn(name)).errors.map(({ kind }) => kind)).toEqual(['host-race']);
+  },
+  60_000,
+);
 
 test('a host that needs a CPU device runs on one, and hears so', async () => {
   const { own, findings } = await verdictOn('cpu');

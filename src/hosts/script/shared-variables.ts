@@ -3,7 +3,6 @@
 import type { Platform } from '../../runtime/host.ts';
 import type { Bundle } from './build/bundle.ts';
 import { OBJECTS } from './build/shared-use.ts';
-
 import type { QuickJS } from './quickjs.ts';
 
 export class SharedVariables {
@@ -19,7 +18,6 @@ export class SharedVariables {
   /** Before each request at which another thread may run. An expression that is under way counts on both sides. */
   report(): void {
     const { sharing, platform } = this;
-
     if (!sharing) return platform.share(OBJECTS, 'write', 0);
     const evaluations = this.evaluations();
     sharing.forEach((uses, expression) => {

@@ -39,7 +39,6 @@ interface Segment {
 
 interface Placed {
   touch: Touch;
-
   /** Undefined before the agent's first contest. */
   segment: Segment | undefined;
 }

@@ -4,7 +4,6 @@
 // does not happen before it, that no load which happens before it has seen, and that seq_cst does not force on it.
 
 import { ENUMERATORS } from '../../spec/builtins/constants.ts';
-
 import { GLOBAL, type GroupState, LOCAL } from '../state.ts';
 import { type Actor, isLocal, type Step } from './steps.ts';
 
@@ -37,7 +36,6 @@ export class OlderValues {
   private readonly fences = new Map<Actor, Fence[]>();
   /** Those who have made a seq_cst operation, and their groups. */
   private readonly sequenced = new Set<Actor | number>();
-
   private readonly followsSeqCst = new Set<Step>();
 
   get mayMissSome(): boolean {

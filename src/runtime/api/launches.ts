@@ -10,7 +10,6 @@ import { isSameRange, volume } from '../device/ndrange.ts';
 import { ClQueue, type ClDevice } from '../objects/context.ts';
 import { GivenStorage } from '../objects/given-storage.ts';
 import { UseAfterRelease } from '../objects/handles.ts';
-
 import type { Binding, ClKernel } from '../objects/program.ts';
 import type { Api, Implementations } from './api.ts';
 import { describeParameter } from './arguments.ts';
@@ -112,7 +111,6 @@ function checkGroupSize(
   local: Triple,
 ): void {
   const { maxGroupSize } = device.model;
-
   if (!(Math.min(local[0], local[1], local[2]) > 0 && volume(local) <= maxGroupSize)) {
     throw new ClError(
       'CL_INVALID_WORK_GROUP_SIZE',

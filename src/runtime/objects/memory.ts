@@ -2,7 +2,6 @@
 
 import type { Allocation, ImageLayout, KernelAccess, Sampler } from '../../machine/machine.ts';
 import { CL } from '../../spec/constants.ts';
-
 import type { MemoryObject } from '../listener.ts';
 import type { Runtime } from '../runtime.ts';
 import type { ClContext } from './context.ts';

@@ -12,6 +12,9 @@ import type { Turn } from './turns.ts';
 type Loop = 'forgets' | 'remembers';
 export type Counters = Map<Resource, Loop>;
 
+const trusted = (counter: Resource): string => `count ${counter} trusted`;
+const refuted = (counter: Resource): string => `count ${counter} refuted`;
+
 export function findCounters(turns: readonly Turn[], choices: Choices): Counters {
   const candidates = new Set<Resource>();
   for (const { thread, footprint } of turns)
@@ -19,8 +22,11 @@ export function findCounters(turns: readonly Turn[], choices: Choices): Counters
       if (usage !== 'read' && typeof resource !== 'object') candidates.add(resource);
   const counters: Counters = new Map();
   for (const resource of candidates) {
+    if (choices.isKnownWait(refuted(resource))) continue;
     const loop = waitFor(resource, turns, choices);
     if (loop) counters.set(resource, loop);
+    // Earlier runs have let one callback stand for the others, so the search must start again.
+    if (!loop && choices.isKnownWait(trusted(resource))) choices.waits.add(refuted(resource));
   }
   return counters;
 }
@@ -62,6 +68,9 @@ function waitFor(counter: Resource, turns: readonly Turn[], choices: Choices): L
     [...accesses].every((access) => checked.has(access)) &&
     [...usages].every(([resource, usage]) => usage === 'read' && typeof resource !== 'object');
   if (!waiting.slice(1).every(onlyReads)) return undefined;
+  // With a callback before it, a first read that is no part of the loop may lead to accesses which that run lacks.
+  if (awaited.length < counts.length && checked.size > 0 && !staysInLoop(counter, turns.slice(begun)))
+    return undefined;
 
   const waitsBefore = (count: Turn): boolean => {
     const { thread, episode } = turns[turns.indexOf(count) - 1] ?? {};
@@ -70,15 +79,16 @@ function waitFor(counter: Resource, turns: readonly Turn[], choices: Choices): L
   if (!choices.isKnownWait(nameOf(reader))) {
     if (!counts.every(waitsBefore)) return undefined;
     choices.waits.add(nameOf(reader));
+    if (counts.length > 1) choices.waits.add(trusted(counter));
   }
   const stays = awaited.slice(0, -1).every((position) => staysInLoop(counter, turns.slice(position + 1)));
   return stays ? 'forgets' : 'remembers';
 }
 
-/** Leaving the loop and coming back to it would take a second read. */
-function staysInLoop(counter: Resource, turnsAfterCount: readonly Turn[]): boolean {
+/** The next read is in a loop that changes nothing and goes round. Leaving it and coming back would take two. */
+function staysInLoop(counter: Resource, turns: readonly Turn[]): boolean {
   let reads = 0;
-  for (const { thread, footprint } of turnsAfterCount) {
+  for (const { thread, footprint } of turns) {
     if (thread) return false;
     reads += footprint.reads.get(counter) ?? 0;
     if (footprint.goesRound && reads > 0) return reads === 1;

@@ -98,9 +98,14 @@ static int batches(void)
     return digits;
 }
 
+static int counted(void)
+{
+    return atomic_load(&arrived);
+}
+
 static void wait_for(int count)
 {
-    while (atomic_load(&arrived) < count)
+    while (counted() < count)
         ;
 }
 
@@ -117,6 +122,15 @@ static int first_count(void)
         wait_for(1);
         sum = chunks[0].sum;
     }
+    wait_for(2);
+    return sum;
+}
+
+/* Likewise if one has counted before the wait begins. */
+static int early_count(void)
+{
+    read_then(2, count_atomically);
+    int sum = counted() == 1 ? chunks[0].sum : 0;
     wait_for(2);
     return sum;
 }
@@ -325,8 +339,8 @@ static int polls(void)
 int main(int argc, char **argv)
 {
     const char *source = "kernel void fill(global int *out) { out[get_global_id(0)] = 7; }";
-    const char *names[] = {"user-events", "atomic", "mutex", "release", "destructor", "deletion", "unmap", "undefined", "polls", "scope", "wake-up", "registration", "readers", "batches", "first-count"};
-    int (*cases[])(void) = {user_events, atomic_counter, mutex, release, destructor, deletion, unmap, undefined, polls, scope, wake_up, registration, readers, batches, first_count};
+    const char *names[] = {"user-events", "atomic", "mutex", "release", "destructor", "deletion", "unmap", "undefined", "polls", "scope", "wake-up", "registration", "readers", "batches", "first-count", "early-count"};
+    int (*cases[])(void) = {user_events, atomic_counter, mutex, release, destructor, deletion, unmap, undefined, polls, scope, wake_up, registration, readers, batches, first_count, early_count};
     cl_device_id device;
     if (clGetDeviceIDs(NULL, strcmp(argv[1], "cpu") ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU, 1, &device, NULL))
         return 1;
