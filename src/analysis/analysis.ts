@@ -44,7 +44,7 @@ import { WholeObjects } from './whole-objects.ts';
 export interface Observed {
   trace: Recorder;
   memory: HostMemory;
-  device: Pick<DeviceMemory, 'read' | 'undefinedRanges'>;
+  device: Pick<DeviceMemory, 'read' | 'undefinedRanges' | 'partialRanges'>;
   now(): number;
   position(): HostPosition;
   /** Told of each pair of uses that race. */

@@ -106,6 +106,13 @@ function wordingOf(fault: KernelFault): Wording {
         fix: "test the index against the row's length, or make the rows longer",
       };
     case 'misaligned':
+      if (!fault.excess) {
+        return {
+          kind: 'out-of-bounds',
+          message: `${subject(fault)} uses a pointer that may be misaligned: its type needs a multiple of ${fault.align} bytes, and ${fault.name ? `'${fault.name}'` : 'the object'} need not start at one`,
+          fix: `declare it with __attribute__((aligned(${fault.align}))), or use vloadn or vstoren`,
+        };
+      }
       return {
         kind: 'out-of-bounds',
         message: `${subject(fault)} uses a misaligned pointer: its type needs a multiple of ${fault.align} bytes, and it lies ${fault.excess} past one`,
@@ -133,7 +140,7 @@ function wordingOf(fault: KernelFault): Wording {
     case 'dangling':
       return {
         kind: 'use-after-release',
-        message: `${subject(fault)} ${VERBS[fault.access]} '${fault.name}' after the ${fault.scope} that declares it has ${fault.scope === 'block' ? 'ended' : 'returned'}`,
+        message: `${subject(fault)} ${VERBS[fault.access]} ${fault.name ? `'${fault.name}'` : 'a compound literal'} after the ${fault.scope} that declares it has ${fault.scope === 'block' ? 'ended' : 'returned'}`,
         fix:
           fault.scope === 'block'
             ? 'declare it outside the block, or keep its value and not its address'

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { checkScript } from '../engine/verify/testing/check-script.ts';
 import { errorsOf, runScript } from '../engine/testing/run-script.ts';
 
 // Only the first element of `got` is defined.
@@ -36,3 +37,52 @@ test.each([
   expect(await errorsWith(harmless)).toEqual([]);
   expect(await errorsWith(faulty)).toEqual([expect.stringMatching(/^uninitialized-read host.ts:6 /)]);
 });
+
+test.each([
+  [64, 1, 'correct'],
+  [37, 0, 'correct'],
+  [37, 1, 'no-fault-found'],
+  [40, 1, 'no-fault-found'],
+  [32, 1, 'faulty'],
+])('OPEN-10: of a bitmap with %i bits, the use of word %i is %s', async (bits, word, expected) => {
+  const kernels = `kernel void mark(global uint *map) {
+    for (int i = 0; i < ${bits}; i++) map[i / 32] |= 1u << i % 32; }`;
+  const { verdict, uncovered } = await checkScript(
+    `const q = clCreateCommandQueue(context, device, 0);
+    const [map, copy] = [clCreateBuffer(context, 0, 8), clCreateBuffer(context, 0, 8)];
+    const [mark, out] = [kernel('mark'), new Uint32Array(2)];
+    clSetKernelArg(mark, 0, map);
+    clEnqueueNDRangeKernel(q, mark, null, [1]);
+    clEnqueueCopyBuffer(q, map, copy, 0, 0, 8);
+    clEnqueueReadBuffer(q, copy, CL_TRUE, 0, 8, out);
+    console.log(out[${word}] & 1);`,
+    { kernels },
+  );
+  expect(verdict).toBe(expected);
+  if (expected === 'no-fault-found') expect(uncovered).toEqual([expect.stringContaining('host.ts:8')]);
+});
+
+test.each([
+  [0, 'correct'],
+  [1, 'faulty'],
+  [3, 'correct'],
+])(
+  'OPEN-10: of an image that two launches wrote in part, the use of pixel %i is %s',
+  async (pixel, expected) => {
+    const { verdict } = await checkScript(
+      `const q = clCreateCommandQueue(context, device, 0);
+    const format = { image_channel_order: CL_R, image_channel_data_type: CL_SIGNED_INT32 };
+    const image = clCreateImage(context, 0, format, { image_type: CL_MEM_OBJECT_IMAGE2D, image_width: 2, image_height: 2 }, null);
+    const [dot, out] = [kernel('dot_at'), new Int32Array(4)];
+    clSetKernelArg(dot, 0, image);
+    for (const at of [0, 1]) clEnqueueNDRangeKernel(q, dot, [at], [1]);
+    for (let i = 0; i < 2; i++) clEnqueueReadImage(q, image, CL_TRUE, [0, i, 0], [2, 1, 1], 0, 0, out.subarray(2 * i));
+    console.log(out[${pixel}] + 1);`,
+      {
+        kernels:
+          'kernel void dot_at(write_only image2d_t to) { write_imagei(to, (int2)get_global_id(0), 1); }',
+      },
+    );
+    expect(verdict).toBe(expected);
+  },
+);

@@ -4,6 +4,7 @@ import type { DeviceMemory } from '../machine/machine.ts';
 import type { Access } from '../runtime/command.ts';
 import { REGISTER_ADDRESS, type HostDefinedness, type HostMemory } from '../runtime/host.ts';
 import { LIMITS } from '../spec/limits.ts';
+import { place } from '../trace/location.ts';
 import { commandLocation } from '../trace/query/commands.ts';
 import { byteCount, landing, type Ranges } from '../trace/ranges.ts';
 import type { Judgement } from './judgement.ts';
@@ -16,24 +17,30 @@ interface Origin {
   command: number;
   /** The map discarded the contents (MAP-3). */
   invalidated: boolean;
+  /** The bytes lie in partly defined numbers. Which bits the host takes from one is not followed. */
+  partial: boolean;
 }
 
 interface UndefinedUse extends Origin {
+  site: number;
   name: string | undefined;
   time: number;
 }
+
+const keyOf = (site: number, partial: boolean): number => 2 * site + Number(partial);
 
 export class UndefinedBytes implements HostDefinedness {
   private readonly marks: UndefinedMarks;
   /** From 1 on. Past MAX_ORIGIN, lines share the last. */
   private readonly origins: Origin[] = [];
+  /** These two are by `keyOf`. */
   private readonly originsBySite = new Map<number, number>();
   /** The first at each site. */
   private readonly uses = new Map<number, UndefinedUse>();
 
   constructor(
     private readonly host: HostMemory,
-    private readonly device: Pick<DeviceMemory, 'undefinedRanges'>,
+    private readonly device: Pick<DeviceMemory, 'undefinedRanges' | 'partialRanges'>,
     private readonly now: () => number,
   ) {
     this.marks = new UndefinedMarks(host);
@@ -45,9 +52,12 @@ export class UndefinedBytes implements HostDefinedness {
 
   use(address: number, size: number, site: number): void {
     const found = this.marks.find(address, size);
-    if (!found || this.uses.has(site)) return;
+    if (!found) return;
+    const origin = this.origins[found.origin];
+    const key = keyOf(site, origin.partial);
+    if (this.uses.has(key)) return;
     const name = found.address < REGISTER_ADDRESS ? this.host.nameOf(found.address) : undefined;
-    this.uses.set(site, { ...this.origins[found.origin], name, time: this.now() });
+    this.uses.set(key, { ...origin, site, name, time: this.now() });
   }
 
   pass(address: number, size: number, site: number): void {
@@ -74,12 +84,22 @@ export class UndefinedBytes implements HostDefinedness {
     const { ranges } = target;
     if (source && !source.allocation) return void this.copy(ranges[0], source.ranges[0], byteCount(ranges));
     for (let i = 0; i < ranges.length; i += 2) this.define(ranges[i], ranges[i + 1] - ranges[i]);
-    const gaps = source ? this.undefinedAddresses(source, ranges) : ranges;
-    if (gaps.length === 0) return;
+    const gaps = source ? this.addressesOf('undefinedRanges', source, ranges) : ranges;
+    this.mark(gaps, site, { command, invalidated: !source, partial: false });
+    if (source && gaps.length)
+      this.mark(this.addressesOf('partialRanges', source, ranges), site, {
+        command,
+        invalidated: false,
+        partial: true,
+      });
+  }
 
-    const origin = this.originsBySite.get(site) ?? Math.min(this.originsBySite.size + 1, MAX_ORIGIN);
-    this.originsBySite.set(site, origin);
-    this.origins[origin] = { command, invalidated: !source };
+  private mark(gaps: Ranges, site: number, details: Origin): void {
+    if (gaps.length === 0) return;
+    const key = keyOf(site, details.partial);
+    const origin = this.originsBySite.get(key) ?? Math.min(this.originsBySite.size + 1, MAX_ORIGIN);
+    this.originsBySite.set(key, origin);
+    this.origins[origin] = details;
     for (let i = 0; i < gaps.length; i += 2) this.marks.mark(gaps[i], gaps[i + 1] - gaps[i], origin);
   }
 
@@ -88,7 +108,13 @@ export class UndefinedBytes implements HostDefinedness {
       leaveUncovered(
         `undefined bytes in more than ${LIMITS.undefinedHostBytes / 2 ** 20} MB of the host's memory`,
       );
-    for (const [site, { command, invalidated, name, time }] of this.uses) {
+    for (const { site, command, invalidated, partial, name, time } of this.uses.values()) {
+      if (partial) {
+        leaveUncovered(
+          `which bits the host uses at ${place(trace.sites[site])} of a number that is only partly defined (OPEN-10)`,
+        );
+        continue;
+      }
       const cause = invalidated
         ? 'left undefined: CL_MAP_WRITE_INVALIDATE_REGION discards the contents'
         : 'brought back undefined: nothing had given them a defined value on the device';
@@ -106,11 +132,13 @@ export class UndefinedBytes implements HostDefinedness {
     }
   }
 
-  private undefinedAddresses({ allocation, ranges }: Access, target: Ranges): Ranges {
+  private addressesOf(
+    kind: keyof UndefinedBytes['device'],
+    { allocation, ranges }: Access,
+    target: Ranges,
+  ): Ranges {
     // The counts differ where part of a read mapping is on show already.
     if (byteCount(ranges) !== byteCount(target)) return [];
-    return landing(ranges, target, (offset, size) =>
-      this.device.undefinedRanges(allocation!.storage, offset, size),
-    );
+    return landing(ranges, target, (offset, size) => this.device[kind](allocation!.storage, offset, size));
   }
 }

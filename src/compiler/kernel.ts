@@ -3,7 +3,7 @@
 import type { Location } from '../trace/location.ts';
 import type { KernelPatterns } from './patterns.ts';
 import type { EntryPoint } from './program.ts';
-import type { BinaryOperator, FunctionDefinition, Variable } from './tree.ts';
+import type { BinaryOperator, CompareOperator, FunctionDefinition, Variable } from './tree.ts';
 import type { AddressSpace, ScalarType, Type } from './types.ts';
 
 export type AccessKind = 'read' | 'write' | 'atomic-read' | 'atomic-write';
@@ -143,6 +143,9 @@ export type Misuse =
 /** What a private variable lives as long as. */
 export type Scope = 'function' | 'block';
 
+/** Of a stored pointer: the member that bounds it and where that starts, and which life of its variable it is from. */
+export type PointerTag = 'member' | 'start' | 'life';
+
 /** An array that is a member of a struct. */
 export interface MemberArray {
   name: string;
@@ -155,6 +158,7 @@ export type BitTerm = { type: ScalarType } & (
   | { operator: 'constant'; value: bigint }
   | { operator: 'operand'; index: number }
   | { operator: BinaryOperator | 'convert'; operands: BitTerm[] }
+  | { operator: 'compare'; relation: CompareOperator; operands: BitTerm[] }
 );
 
 /** Work that emitted code leaves to the machine. The comments list the i32 arguments. */
@@ -163,11 +167,13 @@ export type Service = { location: Location } & (
   | /** among CONTROL's operands: the value and the taint of each */ { kind: 'undefined-bits'; term: BitTerm }
   | /** view, offset, where it is stored */ { kind: 'stray-pointer' }
   | /** address, where it was stored */ { kind: 'find-pointer'; space: AddressSpace }
+  | /** where a pointer is stored, value */ { kind: 'keep-tag'; tag: PointerTag }
+  | /** where a pointer is stored */ { kind: 'recall-tag'; tag: PointerTag }
   | /** view */ { kind: 'space-of' }
   | StepReport
   | /** view, x, y, z; nothing for a fence */ { kind: 'pixel'; event: PixelEvent }
   | { kind: 'dangling'; name: string; scope: Scope; access: AccessKind }
-  | /** bytes past an aligned address */ { kind: 'misaligned'; align: number }
+  | /** bytes past an aligned offset, view */ { kind: 'misaligned'; align: number }
   | /** offset in the member */ ({ kind: 'member-overrun' } & MemberArray)
   | /** view, x, y, z */ { kind: 'image-fault'; problem: ImageProblem; access: AccessKind }
   | /** real address, order, scope, whether it wrote */ {

@@ -83,6 +83,8 @@ export const VIEW = {
   bytes: 20,
   /** The nine i32s of `__image_info`. */
   image: 24,
+  /** The bits that may be set in a variable's address on a real device. 0 for a buffer, which suits any type. */
+  looseBits: 60,
   size: 64,
 } as const;
 

@@ -107,10 +107,10 @@ test('a copy stays undefined, in every address space and lane by lane', () => {
   expect(errorsIn('data[gid] = fresh[gid];\nif (data[gid]) tile[lid] = 1;')).toEqual(['OPEN-10 2']);
   expect(errorsIn('int a[2]; a[gid & 1] = 1;\nif (a[1]) data[gid] = 1;')).toEqual(['OPEN-10 2']);
   const lanes = (space: string, array: string, lane: string) =>
-    `if (gid) return; int2 v; v.x = 1; ${space} int2 *p = (${space} int2 *)${array}; *p = v; v = *p; if (v.${lane}) data[9] = 1;`;
+    `local int2 pair; if (gid) return; int2 v; v.x = 1; ${space} int2 *p = (${space} int2 *)${array}; *p = v; v = *p; if (v.${lane}) data[9] = 1;`;
   for (const [space, array] of [
     ['global', 'data'],
-    ['local', 'tile'],
+    ['local', '&pair'],
   ]) {
     expect(errorsIn(lanes(space, array, 'x'))).toEqual([]);
     expect(errorsIn(lanes(space, array, 'y'))).toHaveLength(1);

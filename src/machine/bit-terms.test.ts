@@ -9,15 +9,15 @@ const UNDEFINED = ['uninitialized-read'];
 test.each([
   ['x & #', '0', '1'],
   ['# * x', '0', '2'],
-  ['x | #', '~0', '1'],
-  ['(x & ~#) | 5', '0xffffffff', '0xffff'],
+  ['(x | #) + 1', '~0', '1'],
+  ['((x & ~#) | 5) - 5', '0xffffffff', '0xffff'],
   ['x & (data[gid] + #)', '0', '1'],
   ['x * (gid > #)', '99', '-1'],
   ['(long)x & (long)(data[gid] + #)', '0', '1'],
   ['((int2)x & (int2)(#, 1)).x', '0', '1'],
   ['x & #', 'data[gid]', '(x ^ x)'],
   ['x * #', '0', '0.0f'],
-  ['((x & ~1) | 1) & #', '1', '3'],
+  ['((x & ~1) | 1) & #', '1', '2'],
   ['(uchar)(x << #)', '8', '7'],
   ['(uint)(x & 0xffff) >> #', '16', '15'],
   ['(x & #) >> 31', '0x7fffffff', '0x80000000'],
@@ -25,13 +25,24 @@ test.each([
   ['as_uchar4(x & ~0xff00).#', 'y', 'z'],
   ['as_int((short2)(1, x)) & #', '0xffff', '0x10000'],
   ['as_int2(upsample(x, 1u)).#', 'x', 'y'],
-  ['bitselect(x, 5, #) & 15', '15', '7'],
+  ['bitselect(x, 0, #) & 15', '15', '7'],
   ['rotate(x & 0xff, 8) & #', '0xff', '0x100'],
   ['convert_uchar2((int2)(x << #)).y', '8', '4'],
   ['as_uint(as_float(x & 0xff)) >> #', '8', '7'],
   ['(gid < #) | (x < 3)', '99', '4'],
   ['(uint)(x & ~0xff) % #', '256', '512'],
   ['(int)(float)(x & #) >> 16', '0', '0xff'],
+  ['x * (data[gid] + #) + 1', '0', '1'],
+  ['((int2)(data[gid] + #) * x).y', '0', '1'],
+  ['x | #', '1', '0'],
+  ['(x | 2) == #', '1', '3'],
+  ['(x & 0xff) < #', '256', '255'],
+  ['(x & 0xff) > #', '255', '254'],
+  ['(x | 0x80000000) >= #', '0x80000000', '0x80000001'],
+  ['(x & ~0xff) <= #', '0x7fffff00', '0'],
+  ['(x | INT_MIN) < #', '0', '-1'],
+  ['!(x | #)', '4', '0'],
+  ['(x | #) ? 1 : 2', '4', '0'],
 ])('OPEN-10: only the undefined bits that are left count in %s', (expression, hides, shows) => {
   const errors = (mask: string) =>
     errorsIn(`int x = fresh[gid]; if ((${expression.replace('#', mask)}) != 0) data[gid] = 1;`);
@@ -74,7 +85,7 @@ test.each([
   ['((local char *)tile)[4 * lid] = 1; int w = tile[lid]; data[gid] = (#)w + 1;', 'char', 'short'],
   ['char c = fresh[gid] & #; int wide = c; data[gid] = (wide >> 8) + 1;', '0x7f', '0x80'],
   [
-    `struct { char c; int i; } s, t; s.c = 1; s.i = 2;
+    `struct __attribute__((aligned(8))) { char c; int i; } s, t; s.c = 1; s.i = 2;
      *(global int2 *)&fresh[2 * gid] = *(int2 *)&s; *(int2 *)&t = *(global int2 *)&fresh[2 * gid];
      data[gid] = ((char *)&t)[#] + t.i;`,
     '0',
@@ -86,21 +97,37 @@ test.each([
     '0x10',
   ],
   [
-    `fresh[gid] &= 0xff; barrier(CLK_GLOBAL_MEM_FENCE);
-     event_t e = async_work_group_copy((local int4 *)tile, (global int4 *)fresh, 2, 0); wait_group_events(1, &e);
-     if (tile[lid] >> #) data[gid] = 1;`,
+    `local int4 wide[2]; fresh[gid] &= 0xff; barrier(CLK_GLOBAL_MEM_FENCE);
+     event_t e = async_work_group_copy(wide, (global int4 *)fresh, 2, 0); wait_group_events(1, &e);
+     if (((local int *)wide)[lid] >> #) data[gid] = 1;`,
     '8',
     '7',
   ],
   ...['tile', 'fresh'].map((word) => [
     `if (lid & 1) atomic_or(${word}, 1 << lid); else atomic_and(${word}, ~(1 << lid));
-     barrier(3); if (*${word} & #) data[gid] = 1;`,
+     barrier(3); if ((*${word} & #) == 0xaa) data[gid] = 1;`,
     '0xff',
     '0x1ff',
   ]),
 ])('OPEN-10: undefined bits keep their places in %s', (body, defined, undefinedToo) => {
   expect(kindsIn(body.replace('#', defined))).toEqual([]);
   expect(kindsIn(body.replace('#', undefinedToo))).toEqual(UNDEFINED);
+});
+
+test('OPEN-10: one defined bit that is set decides a branch', () => {
+  expect(kindsIn('uint w; w |= 1 << lid; if (w) data[gid] = 1;')).toEqual([]);
+  expect(kindsIn('uint w; w &= ~(1 << lid); if (w) data[gid] = 1;')).toEqual(UNDEFINED);
+});
+
+test.each([
+  ['work_group_scan_inclusive_add', 5],
+  ['work_group_scan_exclusive_max', 6],
+  ['sub_group_scan_exclusive_add', 6],
+])('OPEN-10: %s is defined as far as its operands are', (scan, count) => {
+  const body = (used: number) =>
+    `int x; if (lid < 5) x = lid; int sum = ${scan}(x); if (lid < ${used}) data[gid] = sum;`;
+  expect(errorsIn(body(count))).toEqual([]);
+  expect(errorsIn(body(count + 1))).toEqual(['OPEN-10 1']);
 });
 
 test('OPEN-10: a bit that was computed from an undefined one may not be stored', () => {
@@ -119,7 +146,7 @@ test('no bit is taken for defined if it depends on an undefined one', () => {
       { maxDepth: 3 },
       fc.constantFrom('x', 'y', '3', '8', '0xff', '0xf0f0', '-256', 'x', 'y'),
       fc
-        .tuple(tie('term'), fc.constantFrom(...'& | ^ << >> + - *'.split(' ')), tie('term'))
+        .tuple(tie('term'), fc.constantFrom(...'& | ^ << >> + - * < <= > >= == !='.split(' ')), tie('term'))
         .map((parts) => `(${parts.join(' ')})`),
       fc
         .tuple(fc.constantFrom('~', ...TYPES.map((type) => `(${type})`)), tie('term'))

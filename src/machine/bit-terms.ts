@@ -5,7 +5,7 @@
 
 import type { BitTerm } from '../compiler/kernel.ts';
 import { CONTROL, TAINT } from '../compiler/layout.ts';
-import type { BinaryOperator } from '../compiler/tree.ts';
+import type { BinaryOperator, CompareOperator } from '../compiler/tree.ts';
 import type { ScalarType } from '../compiler/types.ts';
 import type { GroupState } from './state.ts';
 import { allBits, masksOf } from './taints.ts';
@@ -60,6 +60,26 @@ function combine(operator: BinaryOperator, a: Bits, b: Bits, type: ScalarType): 
   return bitsOf(shifted(a.value), shifted(a.mask), a.flags, type);
 }
 
+/** The least and the greatest value that the undefined bits allow, in an order that is the type's. */
+function boundsOf({ value, mask }: Bits, { signed, size }: ScalarType): [bigint, bigint] {
+  const least = (signed ? value ^ (1n << BigInt(8 * size - 1)) : value) & ~mask;
+  return [least, least | mask];
+}
+
+/** Null unless the defined bits decide it. */
+function holds(relation: CompareOperator, a: Bits, b: Bits, type: ScalarType): boolean | null {
+  const either = a.mask | b.mask;
+  if (relation === '==' || relation === '!=') {
+    const differ = ((a.value ^ b.value) & ~either) !== 0n;
+    return differ || !either ? differ === (relation === '!=') : null;
+  }
+  const [[least, most], [otherLeast, otherMost]] = (
+    relation === '<' || relation === '>=' ? [a, b] : [b, a]
+  ).map((each) => boundsOf(each, type));
+  const isLess = most < otherLeast;
+  return isLess || least >= otherMost ? isLess === (relation === '<' || relation === '>') : null;
+}
+
 /** The operands of a commutative operator, in both orders. A change of sign is looked through. */
 function pairsOf(term: BitTerm, operator: BinaryOperator): BitTerm[][] {
   if (term.operator === 'convert' && term.type.size === term.operands[0].type.size)
@@ -100,8 +120,12 @@ function evaluate(group: GroupState, term: BitTerm): Bits {
   const merged = term.operator === '^' && merge(group, term);
   if (merged) return merged;
   const [a, b] = term.operands.map((operand) => evaluate(group, operand));
-  if (term.operator !== 'convert') return combine(term.operator, a, b, type);
   const from = term.operands[0].type;
+  if (term.operator === 'compare') {
+    const truth = holds(term.relation, a, b, from);
+    return bitsOf(truth ? 1n : 0n, truth === null ? 1n : 0n, a.flags | b.flags | TAINT.computed, type);
+  }
+  if (term.operator !== 'convert') return combine(term.operator, a, b, type);
   return bitsOf(extended(a.value, from), extended(a.mask, from), a.flags, type);
 }
 

@@ -7,7 +7,7 @@ import type { GroupState } from './state.ts';
 
 type Value = number | bigint;
 
-/** In a record's exchange area, after the operand of a broadcast. */
+/** In a record's exchange area, after the operand of a broadcast. A scan has the taint too. */
 const BROADCAST = { source: 8, taint: 12, size: 16 } as const;
 
 export function readScalar(data: DataView, at: number, { float, size, signed }: ScalarType): Value {
@@ -73,4 +73,11 @@ export function exchange(
   slots.forEach((slot, i) =>
     put(data, slot, type, sums[operation.startsWith('reduce') ? values.length : i + own]),
   );
+  if (!operation.startsWith('scan')) return;
+  let before = 0;
+  for (const slot of slots) {
+    const including = before || data.getInt32(slot + BROADCAST.taint, true);
+    data.setInt32(slot + BROADCAST.taint, own ? including : before, true);
+    before = including;
+  }
 }

@@ -1,12 +1,15 @@
 // Which bytes of an allocation have been given a value (OPEN-10). A byte is defined once all of its bits are.
 
+/** Beside a byte's defined bits: a kernel stored it in a number of which some bits were defined. */
+const PARTIAL = 0x100;
+
 export class Definedness {
   private missing: number;
   /** A set bit for each defined byte. Null while all bytes are alike. */
   private bits: Int32Array | null = null;
 
   /** The defined bits of the bytes that are not wholly so. Null until there are any. */
-  private parts: Uint8Array | null = null;
+  private parts: Uint16Array | null = null;
 
   constructor(private readonly size: number) {
     this.missing = size;
@@ -33,21 +36,37 @@ export class Definedness {
   }
 
   undefinedBitsOf(byte: number): number {
-    return this.covers(byte, byte + 1) ? 0 : 0xff ^ (this.parts?.[byte] ?? 0);
+    return this.covers(byte, byte + 1) ? 0 : 0xff & ~(this.parts?.[byte] ?? 0);
   }
 
-  setUndefinedBits(byte: number, bits: number): void {
-    this.set(byte, byte + 1, bits === 0);
-    if (bits !== 0 && bits !== 0xff) (this.parts ??= new Uint8Array(this.size))[byte] = ~bits;
+  /** Stores one number, with these undefined bits in each of its bytes. */
+  setUndefinedBits(start: number, bytes: Uint8Array): void {
+    const isPartial = bytes.some((bits) => bits !== 0xff);
+    bytes.forEach((bits, i) => {
+      this.set(start + i, start + i + 1, bits === 0);
+      if (bits && isPartial) (this.parts ??= new Uint16Array(this.size))[start + i] = PARTIAL | (bits ^ 0xff);
+    });
+  }
+
+  /** Those of the `gaps` that lie in partly defined numbers. */
+  partialGaps(start: number, end: number, origin: number): number[] {
+    const { parts } = this;
+    const ranges: number[] = [];
+    for (let byte = start; parts && byte < end; byte++) {
+      if (!parts[byte] || this.covers(byte, byte + 1)) continue;
+      if (ranges.at(-1) === byte - origin) ranges[ranges.length - 1]++;
+      else ranges.push(byte - origin, byte - origin + 1);
+    }
+    return ranges;
   }
 
   /** What a copy of these bytes needs beside their `gaps`. */
-  partsOf(start: number, end: number): Uint8Array | undefined {
+  partsOf(start: number, end: number): Uint16Array | undefined {
     return this.parts?.slice(start, end);
   }
 
-  setParts(start: number, parts: Uint8Array): void {
-    (this.parts ??= new Uint8Array(this.size)).set(parts, start);
+  setParts(start: number, parts: Uint16Array): void {
+    (this.parts ??= new Uint16Array(this.size)).set(parts, start);
   }
 
   covers(start: number, end: number): boolean {

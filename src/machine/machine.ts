@@ -47,6 +47,8 @@ export interface DeviceMemory {
   observeWrites(storage: Allocation, observer: WriteObserver): void;
   /** Offsets are relative to `allocation`. */
   undefinedRanges(allocation: Allocation, offset: number, size: number): Ranges;
+  /** Those of them that a kernel stored in numbers with some defined bits, such as the last word of a bitmap. */
+  partialRanges(allocation: Allocation, offset: number, size: number): Ranges;
 }
 
 /** Types, orders and modes hold the host API's CL_* values. Unused dimensions are 1. */

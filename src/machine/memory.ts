@@ -169,6 +169,11 @@ export class GlobalMemory implements DeviceMemory {
     const start = extent.origin + offset;
     return extent.settled().gaps(start, start + size, extent.origin);
   }
+
+  partialRanges(extent: Extent, offset: number, size: number): Ranges {
+    const start = extent.origin + offset;
+    return extent.settled().partialGaps(start, start + size, extent.origin);
+  }
 }
 
 function mark(extent: Extent, offset: number, size: number, defined: boolean): void {

@@ -33,6 +33,9 @@ test.each([
   ['int *p = own.a; for (int i = 0; i < 2; i++, p = data) p[i ? 9 : #] = 1;', 3, 4],
   ['volatile global int *p = s->a; atomic_inc(p + #);', 3, 4],
   ['*last(own.a, #) = 1;', 4, 5],
+  ['struct { int *p; } span = { own.a }, copy = span; copy.p[#] = 1;', 3, 4],
+  ['global int *all[2] = { s[1].a + 1, s->grid[0] }; all[n][#] = all[n + 1][3];', -1, -2],
+  ['int *all[2]; all[n] = own.a; all[n][#] = 1; all[n] = (int *)&own; all[n][9] = 1;', 3, 4],
 ])(
   'an index, or a pointer that is kept or passed, must stay in its member or row: %s',
   (body, inside, outside) => {
@@ -65,8 +68,10 @@ test.each([
 test.each([
   ['*(global int *)((global char *)data + n + #) = 1;', 4, 2],
   ['data[60] = ((global float4 *)(data + n + #))->y;', 4, 1],
-  ['char bytes[16] = { 0 }; data[60] = *(int *)(bytes + #);', 8, 7],
-  ['local void *raw = tile + #; local long *p = raw; p[n] = 1;', 2, 1],
+  ['char bytes[16] __attribute__((aligned(4))) = { 0 }; data[60] = *(int *)(bytes + #);', 8, 7],
+  ['local long wide[4]; local void *raw = (local int *)wide + #; local long *p = raw; p[n] = 1;', 2, 1],
+  ['uchar bytes[16] __attribute__((aligned(#))); ((uint *)bytes)[n] = 1;', 4, 2],
+  ['local # row[8]; local float4 *p = n ? 0 : (local float4 *)row; p[1] = 1;', 'int4', 'float'],
   ['*(global short *)((size_t)data + #) = 1;', 2, 1],
   ['((global S *)((global char *)data + #))->a[n] = 1;', 4, 3],
   ['atomic_inc((global int *)((global char *)data + n + #));', 4, 2],
@@ -80,6 +85,7 @@ test.each([
 });
 
 test.each([
+  'local int4 *p = (local int4 *)tile; if ((size_t)p % 16 == 0) *p = 1;',
   'vstore4(vload4(0, data + 1), 0, data + 9); *(global int4 *)data = 1;',
   'global int4 *p = (global int4 *)(data + 1); if ((size_t)p % 16 == 0) *p = 1;',
   'typedef int4 __attribute__((aligned(4))) loose; *(global int4 *)data = *(global loose *)(data + 5);',
@@ -88,6 +94,17 @@ test.each([
    global P *p = (global P *)((global char *)data + 2); p->i = p->a[n] + p->in.x; p[1] = *p; *&p->i = 1;`,
 ])('alignment is no fault in %s', (body) => {
   expect(errors(body)).toEqual([]);
+});
+
+test('a compound literal that has ended is called one', () => {
+  const [{ message }] = runBody('int *p; { p = (int[]){ 1, 2 }; } data[gid] = p[lid & 1];').findings;
+  expect(message).toContain('reads a compound literal after the block');
+});
+
+test('a variable that may be misaligned is named', () => {
+  const [{ message, fix }] = runBody('if (!lid) *(local int4 *)tile = 1;').findings;
+  expect(message).toContain("needs a multiple of 16 bytes, and 'tile' need not start at one");
+  expect(fix).toContain('aligned(16)');
 });
 
 test('a private variable ends with its function', () => {
@@ -110,6 +127,14 @@ test('a private variable ends with its function', () => {
 test.each([
   ['int x = 1, *p = pick(&x, gid == #); data[gid] = *p;', 99, 3],
   ['int x = 1, *all[2] = { &x, &x }; all[gid & 1] = pick(&x, 1); data[gid] = *all[(gid + #) & 1];', 1, 0],
+  ['int x = 1, *p = &x; if (gid == #) { p = (int[]){ 2, 3 }; p[lid & 1] = 3; } data[gid] = *p;', 99, 3],
+  ['int *p = 0; for (int i = 0; i < #; i++) { int *q = &(int){ i }; if (p) data[gid] = *p; p = q; }', 1, 2],
+  ['int *all[2]; for (int i = 0; i < #; i++) { int y = i; all[i] = &y; data[gid] = *all[i / 2]; }', 1, 2],
+  [
+    'int *all[2], *p = 0; for (int i = 0; i < #; i++) { int y = i; all[i] = i ? p : &y; data[gid] = *all[i]; p = &y; }',
+    1,
+    2,
+  ],
   ['int x = 1, *p = &x; if (gid == #) { int y = 2; p = &y; *p = 3; } data[gid] = *p;', 99, 3],
   [
     'int x = 1, *p = &x; for (int i = 0; i < #; i++) { int y = i; data[gid] += *p; p = &y; data[gid] += *p; }',
@@ -133,6 +158,8 @@ test.each([
 test.each([
   'for (int i = 0; i < 3; i++) { int a[2] = { 1 }, b[2], *p = a, *q = b; for (int k = 0; k < 3; k++) { q[0] = p[0]; int *t = p; p = q; q = t; } data[gid] = *p; }',
   'int *p; for (int i = 0; i < 3; i++) { int x = i, y = 1; p = gid & 1 ? &x : &y; barrier(1); data[gid] = *p; }',
+  'int x = 1, *all[2] = { &x, &x }; for (int i = 0; i < 3; i++) { int y = i; all[lid & 1] = &y; barrier(1); data[gid] = *all[0] + *all[1]; }',
+  'int *p = (int[]){ 1, 2 }; for (int i = 0; i < 3; i++) { int *q = (int[]){ i, p[i & 1] }; { data[gid] = q[lid & 1]; } }',
   '{ int n = 0, *p = 0; again:; int x = n; if (p) data[gid] = *p; p = &x; if (++n < 3) goto again; }',
 ])('a variable is alive in %s', (body) => {
   expect(errorsIn(body)).toEqual([]);

@@ -37,6 +37,11 @@ export function serve(
       return 0;
     case 'find-pointer':
       return launch.pointers.find(a >>> 0, b, service.space)?.handle ?? 0;
+    case 'keep-tag':
+      launch.pointers.keepTag(group.heap.data.getInt32(a, true), a, service.tag, b);
+      return 0;
+    case 'recall-tag':
+      return launch.pointers.recallTag(group.heap.data.getInt32(a, true), a, service.tag);
     case 'space-of':
       return SPACE_CODES[launch.views.at(a)?.space ?? 'global'];
     case 'member-overrun':
@@ -97,7 +102,7 @@ function describe({ launch }: GroupState, fault: Found, [first, ...at]: number[]
     case 'row-overrun':
       return { ...fault, index: first };
     case 'misaligned':
-      return { ...fault, excess: first };
+      return { ...fault, excess: first, name: launch.views.at(at[0])?.name ?? null };
     case 'dangling':
     case 'misuse':
       return fault;

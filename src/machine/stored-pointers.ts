@@ -2,6 +2,7 @@
 //
 // Mostly the address lies in its object. The exceptions are remembered, so an overrun cannot land in a neighbour.
 
+import type { PointerTag } from '../compiler/kernel.ts';
 import { type AddressSpace, isGlobal } from '../compiler/types.ts';
 import type { View, Views } from './views.ts';
 
@@ -11,7 +12,23 @@ export class StoredPointers {
   /** For those that have since been copied as plain bytes. */
   private readonly straysByAddress = new Map<number, View>();
 
+  /** By the real address at which the pointer lies. */
+  private readonly tags = new Map<number, { address: number } & Partial<Record<PointerTag, number>>>();
+
   constructor(private readonly views: Views) {}
+
+  keepTag(address: number, storedAt: number, tag: PointerTag, value: number): void {
+    const tags = this.tags.get(storedAt);
+    if (tags?.address === address) tags[tag] = value;
+    else if (value) this.tags.set(storedAt, { address, [tag]: value });
+    else this.tags.delete(storedAt);
+  }
+
+  /** 0 if it has none, as when it was copied here as plain bytes. */
+  recallTag(address: number, storedAt: number, tag: PointerTag): number {
+    const tags = this.tags.get(storedAt);
+    return (tags?.address === address && tags[tag]) || 0;
+  }
 
   noteStray(handle: number, offset: number, storedAt: number): void {
     const view = this.views.at(handle);

@@ -67,7 +67,8 @@ export function keepUndefinedBits({ group, site, view, offset }: Access, address
     (group.undefinedBits ??= new Uint8Array(group.launch.views.localCells)).set(bits, view.data + offset);
   } else if (view.shadow) {
     const { defined, origin } = view.shadow.extent;
-    bits.forEach((each, i) => defined.setUndefinedBits(origin + offset + i, each));
+    for (let skip = 0; skip < site.size; skip += site.laneSize)
+      defined.setUndefinedBits(origin + offset + skip, bits.subarray(skip, skip + site.laneSize));
   }
 }
 

@@ -216,6 +216,7 @@ export class Views {
     let view = this.foreign.get(extent);
     if (view) return view;
     view = new View(this.heap.take(VIEW.size), null, 'global', this.tables.foreign!);
+    this.put(view, VIEW.looseBits, 0);
     this.bind(view, extent);
     this.giveShadow(view);
     this.foreign.set(extent, view).set(view.handle, view);

@@ -1,13 +1,14 @@
-// Integer expressions that can drop or overwrite the undefined part of a value: masks, shifts and truncations.
+// Integer expressions that can drop or overwrite the undefined part of a value: masks, shifts, truncations,
+// products and comparisons.
 //
 // Emitted code only tests whether any operand of the whole expression is undefined. If one is, the machine works out
 // which bits of the result are (machine/bit-terms.ts).
 
 import type { BitTerm } from '../kernel.ts';
 import { CONTROL } from '../layout.ts';
-import type { BinaryOperator } from '../tree.ts';
-import { integerOfSize, lanesOf, type ScalarType, sizeOf, type Type } from '../types.ts';
-import { binary, bitsOf, convert, fromBits } from './arithmetic.ts';
+import type { BinaryOperator, CompareOperator } from '../tree.ts';
+import { INT, integerOfSize, lanesOf, type ScalarType, sizeOf, type Type } from '../types.ts';
+import { binary, bitsOf, compare, convert, fromBits } from './arithmetic.ts';
 import type { Context } from './context.ts';
 import { type Expr, register } from './ir.ts';
 import { constant, isTruth, ZERO } from './operations.ts';
@@ -16,12 +17,14 @@ import { anyTaint, defined, derived, type Lane, scalarOf, type Value, valueTypeO
 /** Each takes two of the machine's operands: its value and its taint. */
 const MOST_LEAVES = CONTROL.mostOperands / 2;
 
+type Step = { operator: BinaryOperator | 'convert' } | { operator: 'compare'; relation: CompareOperator };
+
 /** A lane whose taint is still to be settled, with how it was made. */
 export interface Traced {
   /** Its taint is right unless `sifts` or `extendsSign`. */
   lane: Lane;
   type: ScalarType;
-  made: { operator: BinaryOperator | 'convert'; operands: Traced[] } | null;
+  made: (Step & { operands: Traced[] }) | null;
   leaves: number;
   /** Some step of it works on single bits. */
   sifts: boolean;
@@ -35,9 +38,12 @@ export function leaf(lane: Lane, type: ScalarType): Traced {
 export const literal = (value: number, type: ScalarType): Traced =>
   leaf(defined(fromBits(constant(valueTypeOf(type), value), type)), type);
 
-/** Products are too common to test as they run, unless a factor is 0 or a comparison. */
-const mayBeMask = ({ lane: { value } }: Traced): boolean =>
-  value.kind === 'constant' ? Number(value.value) === 0 : isTruth(value);
+const isFixedFactor = ({ lane: { value } }: Traced): boolean =>
+  value.kind === 'constant' && Number(value.value) !== 0;
+
+/** One of two operands, which share the machine's room. */
+const fitted = (context: Context, operand: Traced): Traced =>
+  operand.leaves > MOST_LEAVES / 2 ? leaf(settled(context, operand), operand.type) : operand;
 
 /** The power of two by which an unsigned integer is divided, if that is what the operator does. */
 function shiftOf(operator: BinaryOperator, { type, lane: { value } }: Traced): number | null {
@@ -54,14 +60,27 @@ export function combined(context: Context, operator: BinaryOperator, left: Trace
   if (shift !== null) return combined(context, '&', left, literal(2 ** shift - 1, type));
   const divides = operator === '/' || operator === '%';
   const operands = [left, right].map((each) =>
-    divides || each.leaves > MOST_LEAVES / 2 ? leaf(settled(context, each), type) : each,
+    divides ? leaf(settled(context, each), type) : fitted(context, each),
   );
   const [a, b] = operands;
   const lane = derived(binary(context, operator, type, a.lane.value, b.lane.value), a.lane, b.lane);
   if (divides || type.float) return leaf(lane, type);
-  const sifts = operator === '*' ? operands.some(mayBeMask) : operator !== '+' && operator !== '-';
-  const leaves = a.leaves + b.leaves;
-  return { ...leaf(lane, type), made: { operator, operands }, leaves, sifts: sifts || a.sifts || b.sifts };
+  const sifts = a.sifts || b.sifts || !['+', '-', '*'].includes(operator);
+  const whole = { ...leaf(lane, type), made: { operator, operands }, leaves: a.leaves + b.leaves, sifts };
+  if (operator !== '*' || sifts || operands.some(isFixedFactor)) return whole;
+  // A factor may be 0. It is settled at once, or an undefined sum of products would go to the machine on every round.
+  return leaf(settled(context, { ...whole, sifts: true }), type);
+}
+
+/** A comparison of integers, which their defined bits may decide. */
+export function compared(context: Context, relation: CompareOperator, left: Traced, right: Traced): Lane {
+  const [a, b] = [fitted(context, left), fitted(context, right)];
+  const truth = derived(compare(relation, a.type, a.lane.value, b.lane.value), a.lane, b.lane);
+  return settled(context, {
+    ...leaf(truth, INT),
+    made: { operator: 'compare', relation, operands: [a, b] },
+    sifts: true,
+  });
 }
 
 /** From one integer type to another. */
@@ -81,7 +100,7 @@ export function settled(context: Context, traced: Traced): Lane {
   if (!context.checked || !(traced.sifts || traced.extendsSign)) return traced.lane;
   const leaves: Lane[] = [];
   const termOf = ({ lane, type, made }: Traced): BitTerm => {
-    if (made) return { type, operator: made.operator, operands: made.operands.map(termOf) };
+    if (made) return { type, ...made, operands: made.operands.map(termOf) };
     if (lane.value.kind === 'constant' && lane.taint === ZERO)
       return { type, operator: 'constant', value: BigInt(lane.value.value) };
     if (!leaves.includes(lane)) leaves.push(lane);

@@ -14,7 +14,7 @@ import type {
 import { ADDRESSES, RECORD, TAG, VIEW } from '../layout.ts';
 import type { LinkedProgram } from '../program.ts';
 import type { Expression, FunctionDefinition, Label, Variable } from '../tree.ts';
-import { alignUp, sizeOf, stridesOf, type Type } from '../types.ts';
+import { alignOf, alignUp, sizeOf, stridesOf, type Type } from '../types.ts';
 import { Builder } from './builder.ts';
 
 import { type Block, type Expr, INPUT, type Register, type Routine } from './ir.ts';
@@ -79,6 +79,8 @@ export abstract class Context extends Builder {
   privateTop = 0;
   /** The alignments that casts have claimed so far. Only a pointer of one of them can be misaligned. */
   readonly claimedAlignments = new Set<number>();
+  /** A pointer has been cast to a number, so the kernel may have tested or rounded an address itself. */
+  seesAddresses = false;
   readonly lifetimes = new Lifetimes(this);
   readonly memberBounds = new MemberBounds(this);
 
@@ -131,11 +133,11 @@ export abstract class Context extends Builder {
   }
 
   /** An array of unknown length is what a parameter points to. */
-  newObject(name: string, space: MemoryObject['space'], type: Type): MemoryObject {
+  newObject(name: string, space: MemoryObject['space'], type: Type, align = 0): MemoryObject {
     const size = type.kind === 'array' && type.length === null ? null : sizeOf(type);
     const strides = stridesOf(type);
     const { objects } = this.shared.tables;
-    const known = new Map<number, number>();
+    const known = new Map<number, number>([[VIEW.looseBits, -align | 0]]);
     const object = {
       index: objects.length,
       name,
@@ -155,11 +157,11 @@ export abstract class Context extends Builder {
     return object;
   }
 
-  allocatePrivate(name: string, type: Type): Value {
+  allocatePrivate(name: string, type: Type, align = alignOf(type)): Value {
     const size = sizeOf(type);
     if (!this.checked) return this.inWorkspace(this.reserveWorkspace(size));
     const { tables } = this.shared;
-    const object = this.newObject(name, 'private', type);
+    const object = this.newObject(name, 'private', type, align);
     object.known.set(VIEW.data, RECORD.size + this.privateTop);
     this.privateTop += alignUp(size, 8);
     tables.privateBytes = Math.max(tables.privateBytes, this.privateTop);
@@ -171,7 +173,7 @@ export abstract class Context extends Builder {
     let pointer = this.lasting.get(variable);
     if (pointer) return pointer;
     if (this.checked) {
-      const object = this.newObject(variable.name, variable.space, variable.type);
+      const object = this.newObject(variable.name, variable.space, variable.type, variable.align);
       if (variable.space !== 'local') object.variable = variable;
       pointer = pointerAt(viewOf(object));
     } else {

@@ -5,7 +5,7 @@ import { TAINT } from '../layout.ts';
 import type { Expression } from '../tree.ts';
 import { INT, type ScalarType, type Type, UINT } from '../types.ts';
 import { binary, compare, convert, negate } from './arithmetic.ts';
-import { combined, converted, leaf, literal, settled, type Traced } from './bit-terms.ts';
+import { combined, compared, converted, leaf, literal, settled, type Traced } from './bit-terms.ts';
 import type { Context } from './context.ts';
 import { enqueueKernel, kernelQuery, printf } from './device-calls.ts';
 import { confined, noteCast, recast } from './guards.ts';
@@ -147,7 +147,20 @@ function modify(context: Context, { place, value, yields }: Of<'modify'>, used: 
   return yields === 'old' ? old : stored;
 }
 
+/** The comparisons of the library are too many to follow bit by bit. */
+const isFollowed = (context: Context, { type }: Expression): boolean =>
+  isInteger(type) && !context.frame.library;
+
+/** The value that a branch tests against 0. One defined bit that is set decides it. */
+export function conditionOf(context: Context, condition: Expression): Lane {
+  if (condition.kind === 'compare' || !isFollowed(context, condition)) return context.evaluate(condition)[0];
+  const [traced] = trace(context, condition);
+  return { value: traced.lane.value, taint: compared(context, '!=', traced, literal(0, traced.type)).taint };
+}
+
 function comparison(context: Context, { operator, left, right, type }: Of<'compare'>): Value {
+  if (isFollowed(context, left))
+    return [compared(context, operator, trace(context, left)[0], trace(context, right)[0])];
   const operand = (side: Expression): Value => {
     const value = context.evaluate(side);
     return isPointerLike(side.type) ? [addressOf(value)] : value;
@@ -199,8 +212,7 @@ function choose(context: Context, condition: Lane, yes: Lane, no: Lane): Lane {
 
 function conditional(context: Context, expression: Of<'conditional'>): Value {
   const { type, location, consequent, alternative } = expression;
-  const [condition] = context.evaluate(expression.condition);
-  const test = context.decide(condition, location);
+  const test = context.decide(conditionOf(context, expression.condition), location);
   if (type.kind === 'scalar' && isTrivial(consequent) && isTrivial(alternative)) {
     return [
       choose(context, defined(test), context.evaluate(consequent)[0], context.evaluate(alternative)[0]),
@@ -224,6 +236,7 @@ function conversion(context: Context, expression: Of<'convert'>): Value {
   };
   if (operand.type.kind === 'pointer') {
     if (type.kind === 'pointer') return recast(context, expression, value);
+    context.seesAddresses ||= !context.frame.library;
     letEscape(context, value, ZERO, location);
     return [cast(addressOf(value), UINT, scalarOf(type))];
   }

@@ -2,11 +2,12 @@
 
 import type { Location } from '../../trace/location.ts';
 import { type MemberArray, type Service, SPACE_CODES } from '../kernel.ts';
+import { VIEW } from '../layout.ts';
 import type { Expression, FunctionDefinition, Place } from '../tree.ts';
 import { alignOf, type PointerType, sameType, sizeOf, stridesOf, type Type } from '../types.ts';
 import type { Context } from './context.ts';
 import type { Expr } from './ir.ts';
-import { add, and, apply, ZERO } from './operations.ts';
+import { add, and, apply, field, or, ZERO } from './operations.ts';
 import { addressOf, displace, type Value } from './values.ts';
 
 /** The service is called, and reports, unless `broken` is 0. */
@@ -115,17 +116,22 @@ export function noteCast(context: Context, from: Type, to: Type): void {
     context.claimedAlignments.add(alignmentOf(to));
 }
 
-/** Every object is taken to start at an address that suits any type. */
-function alignedTo(align: number, [, offset]: Value, location: Location): Guard {
-  const excess = and(offset.value, align - 1);
-  return { broken: excess, service: { kind: 'misaligned', align, location }, args: [excess] };
+/** A variable is only as well aligned as it is declared. */
+function alignedTo(context: Context, align: number, [view, offset]: Value, location: Location): Guard {
+  const loose = context.seesAddresses ? ZERO : field(view.value, VIEW.looseBits);
+  const broken = and(or(offset.value, loose), align - 1);
+  return {
+    broken,
+    service: { kind: 'misaligned', align, location },
+    args: [and(offset.value, align - 1), view.value],
+  };
 }
 
 export function alignmentGuards(context: Context, pointer: Value, type: Type, location: Location): Guard[] {
   const align = alignmentOf(type);
   return context.frame.library || !context.claimedAlignments.has(align)
     ? []
-    : [alignedTo(align, pointer, location)];
+    : [alignedTo(context, align, pointer, location)];
 }
 
 /** A built-in needs each pointer aligned for its type, and `vloada_halfn` and `vstorea_halfn` for the whole vector. */
@@ -140,7 +146,7 @@ export function alignArguments(
   parameters.forEach(({ type }, i) => {
     if (type.kind !== 'pointer') return;
     const guards = halves
-      ? [alignedTo(2 * (halves === 3 ? 4 : halves), args[i], location)]
+      ? [alignedTo(context, 2 * (halves === 3 ? 4 : halves), args[i], location)]
       : alignmentGuards(context, args[i], type, location);
     enforce(context, guards);
   });

@@ -5,7 +5,7 @@
 
 import type { AccessSite, MemoryObject, Scope } from '../kernel.ts';
 import type { Binding, Context } from './context.ts';
-import { liveness } from './flow.ts';
+import { liveness, reversePostorder } from './flow.ts';
 import {
   assignment,
   type Block,
@@ -15,8 +15,9 @@ import {
   register,
   type Statement,
 } from './ir.ts';
-import { apply, ONE, select, viewOf, ZERO } from './operations.ts';
-import { copyIn, spreadOrigins } from './pointer-flow.ts';
+import { add, and, apply, int, ONE, select, viewOf, ZERO } from './operations.ts';
+import { copyThrough, spreadOrigins } from './pointer-flow.ts';
+import { isEscape, isReturn, keepTag, recallTag } from './pointer-tags.ts';
 
 /** In the order of lowering. */
 interface Lifetime {
@@ -27,6 +28,14 @@ interface Lifetime {
 
 type Origins = Map<Expr, Set<MemoryObject>>;
 
+/** The tag of a pointer that was out of date before it was stored. */
+const NO_LIFE = int(-1);
+
+function objectsOf(binding: Binding): MemoryObject[] {
+  const view = binding.kind === 'memory' ? binding.pointer[0].value : null;
+  return view?.kind === 'object' ? [view.object] : [];
+}
+
 export class Lifetimes {
   private clock = 0;
   private readonly lifetimes = new Map<MemoryObject, Lifetime>();
@@ -35,25 +44,37 @@ export class Lifetimes {
   /** Empty statements that stand where variables come to life, until `guard` takes them out. */
   private readonly births = new Map<Statement, MemoryObject[]>();
 
+  private readonly ghosts = new Map<MemoryObject, MemoryObject>();
+  /** Stands for all pointers that are in memory. */
+  private readonly memory = register('i32', 'view');
+  /** Those of the innermost scope that is being lowered. */
+  private alive: MemoryObject[] = [];
+
   constructor(private readonly context: Context) {}
 
   /** Lowers the code in which these variables are alive. */
   within(scope: Scope, bindings: Iterable<Binding>, lower: () => void): void {
     const { context } = this;
-    const views = [...bindings].map((binding) =>
-      binding.kind === 'memory' ? binding.pointer[0].value : null,
-    );
-    const objects = views.flatMap((view) => (view?.kind === 'object' ? [view.object] : []));
-    if (context.frame.library || !objects.length) return lower();
+    if (context.frame.library) return lower();
+    const objects = [...bindings].flatMap(objectsOf);
+    const { statements } = context.block;
+    const [first, start, outer] = [statements.length, ++this.clock, this.alive];
+    this.alive = objects;
+    lower();
+    this.alive = outer;
+    if (!objects.length) return;
     // It names no object, which leaves each free to move into registers.
     const birth: Statement = { kind: 'copy', size: 0, args: [ZERO, ZERO], results: [] };
-    context.emit(birth);
+    statements.splice(first, 0, birth);
     this.births.set(birth, objects);
-    const start = ++this.clock;
-    lower();
     const lifetime = { scope, start, end: ++this.clock };
     // Those of an inner block have theirs already.
     for (const object of objects) if (!this.lifetimes.has(object)) this.lifetimes.set(object, lifetime);
+  }
+
+  /** A compound literal lives as long as the block that it is in. */
+  adopt(binding: Binding): void {
+    if (!this.context.frame.library) this.alive.push(...objectsOf(binding));
   }
 
   noteAccess(site: AccessSite): void {
@@ -70,22 +91,18 @@ export class Lifetimes {
     if (!this.births.size) return;
     const origins = this.originsIn(blocks);
     const renewals = origins.size ? this.renewalsIn(blocks, origins) : null;
+    this.renewStored(blocks, origins);
     for (const block of blocks) {
       block.statements = block.statements.flatMap((each) =>
         this.births.has(each) ? (renewals?.get(each) ?? []) : each,
       );
     }
-    this.judge(blocks, renewals?.size ? this.originsIn(blocks) : origins);
+    this.judge(blocks, this.ghosts.size ? this.originsIn(blocks) : origins);
   }
 
   private originsIn(blocks: Block[]): Origins {
-    const memory = register('i32', 'view');
     const copies = blocks.flatMap(({ statements }) =>
-      statements.flatMap((statement): (readonly [Expr, Register])[] => {
-        if (statement.kind !== 'service') return copyIn(statement);
-        if (statement.service.kind === 'stray-pointer') return [[statement.args[1], memory]];
-        return statement.service.kind === 'find-pointer' ? [[memory, statement.results[0]]] : [];
-      }),
+      statements.flatMap((each) => copyThrough(this.memory, each)),
     );
     const seeds = copies.flatMap(([from, to]) =>
       from.kind === 'object' && this.lifetimes.has(from.object) ? [[to, from.object] as const] : [],
@@ -118,11 +135,53 @@ export class Lifetimes {
     return renewals;
   }
 
+  /** So does one that is in memory then. The lives of such a variable are counted, and a stored pointer is tagged with one. */
+  private renewStored(blocks: Block[], origins: Origins): void {
+    const stored = origins.get(this.memory);
+    if (!stored) return;
+    const lives = new Map<MemoryObject, Register>();
+    const bornAt = (statement: Statement): MemoryObject[] =>
+      this.births.get(statement)?.filter((object) => stored.has(object)) ?? [];
+    for (const block of blocks) {
+      const born = block.statements.flatMap(bornAt);
+      if (born.length && reversePostorder(block.exit.targets).includes(block))
+        for (const object of born) lives.set(object, register('i32'));
+    }
+    if (!lives.size) return;
+    const leadsTo = (view: Expr, object: MemoryObject): Expr => apply('eq', view, viewOf(object));
+    const following = (statement: Statement): Statement[] => {
+      if (isEscape(statement)) {
+        const [, view] = statement.args;
+        const tag = [...lives].reduce<Expr>(
+          (other, [object, life]) =>
+            select(leadsTo(view, object), life, select(leadsTo(view, this.ghostOf(object)), NO_LIFE, other)),
+          ZERO,
+        );
+        return [keepTag(statement, 'life', tag)];
+      }
+      if (!isReturn(statement))
+        return bornAt(statement)
+          .flatMap((object) => lives.get(object) ?? [])
+          .map((life) => assignment(life, add(life, 1)));
+      const [[view], tag] = [statement.results, register('i32')];
+      const replacements = [...lives].map(([object, life]) => {
+        const isStale = and(leadsTo(view, object), and(apply('ne', tag, life), apply('ne', tag, 0)));
+        return assignment(view, select(isStale, viewOf(this.ghostOf(object)), view));
+      });
+      return [...recallTag(statement, 'life', tag), ...replacements];
+    };
+    for (const block of blocks)
+      block.statements = block.statements.flatMap((each) => [each, ...following(each)]);
+    blocks[0].statements.unshift(...[...lives.values()].map((life) => assignment(life, ZERO)));
+  }
+
   /** An object in the same place that is never alive. */
   private ghostOf(object: MemoryObject): MemoryObject {
+    if (this.ghosts.has(object)) return this.ghosts.get(object)!;
     const { objects } = this.context.shared.tables;
     const ghost = { ...object, index: objects.length, known: new Map(object.known) };
     objects.push(ghost);
+    this.ghosts.set(object, ghost);
     this.lifetimes.set(ghost, { ...this.lifetimes.get(object)!, end: 0 });
     return ghost;
   }

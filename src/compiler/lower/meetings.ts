@@ -71,10 +71,12 @@ export function collective(context: Context, call: Call): Value {
     (outer, [id], dimension) => add(apply('mul', outer, localSize(dimension)), id.value),
     ZERO,
   );
-  context.use(operation === 'broadcast' ? ids.flat() : [operand], 'argument', call.location);
+  // A broadcast only copies, and a scan hands an operand to later work-items alone, so the taint travels with the value.
+  const isScan = operation.startsWith('scan');
+  const travels = isScan || operation === 'broadcast';
+  context.use(travels ? ids.flat() : [operand], 'argument', call.location);
   context.store(storeName(type), INPUT.record, RECORD.exchange, canonical(operand.value));
-  // A broadcast only copies, so the taint travels with the value.
-  if (ids.length) offer(context, [source, operand.taint], 8);
+  if (travels) offer(context, [source, operand.taint], 8);
   meet(
     context,
     call,
@@ -82,13 +84,9 @@ export function collective(context: Context, call: Call): Value {
     meetingKey(ids.length ? [source] : []),
   );
   const [result] = answer(context, loadName(type));
-  if (!ids.length) return [result];
-  return [
-    {
-      value: result.value,
-      taint: context.snapshot(load('i32.load', INPUT.record, RECORD.exchange + 12), 'taint'),
-    },
-  ];
+  if (!travels) return [result];
+  const taint = context.snapshot(load('i32.load', INPUT.record, RECORD.exchange + 12), 'taint');
+  return [{ value: result.value, taint: isScan ? op('spread', taint) : taint }];
 }
 
 export function asyncCopy(context: Context, call: Call): Value {

@@ -1,4 +1,4 @@
-// Keeps a pointer that came from a struct's array member within that member, through variables and calls.
+// Keeps a pointer that came from a struct's array member within that member, through variables, calls and memory.
 //
 // A cast sets the pointer free, since that is how programs say that they mean the whole struct.
 
@@ -7,7 +7,8 @@ import type { Builder } from './builder.ts';
 import { reversePostorder } from './flow.ts';
 import { assignment, type Expr, type Register, register, type Statement } from './ir.ts';
 import { and, apply, int, ZERO } from './operations.ts';
-import { copyIn, spreadOrigins } from './pointer-flow.ts';
+import { copyThrough, spreadOrigins } from './pointer-flow.ts';
+import { isEscape, isReturn, keepTag, recallTag } from './pointer-tags.ts';
 import { defined, type Value } from './values.ts';
 
 interface Bounds extends MemberArray {
@@ -46,9 +47,12 @@ export class MemberBounds {
     const { changes } = this;
     if (!changes.size) return;
     const blocks = reversePostorder([this.code.entry]);
+    const memory = register('i32', 'view');
     const origins = spreadOrigins(
       [...changes].flatMap(([{ results }, bounds]) => (bounds ? [[results[0], bounds] as const] : [])),
-      blocks.flatMap(({ statements }) => statements.filter((each) => !changes.has(each)).flatMap(copyIn)),
+      blocks.flatMap(({ statements }) =>
+        statements.filter((each) => !changes.has(each)).flatMap((each) => copyThrough(memory, each)),
+      ),
     );
     const companions = new Map<Expr, { number: Register; start: Register }>(
       [...origins.keys()].map((view) => [view, { number: register('i32'), start: register('i32') }]),
@@ -56,6 +60,20 @@ export class MemberBounds {
     const rewrite = (statement: Statement): Statement[] => {
       const { args, results } = statement;
       const [from, to] = [companions.get(args[0]), companions.get(results[0])];
+      if (isEscape(statement) && origins.has(memory)) {
+        const stored = companions.get(args[1]);
+        return [
+          statement,
+          keepTag(statement, 'member', stored?.number ?? ZERO),
+          keepTag(statement, 'start', stored?.start ?? ZERO),
+        ];
+      }
+      if (to && isReturn(statement))
+        return [
+          statement,
+          ...recallTag(statement, 'member', to.number),
+          ...recallTag(statement, 'start', to.start),
+        ];
       if (to) {
         const bounds = changes.get(statement);
         const [number, start] = bounds

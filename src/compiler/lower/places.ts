@@ -27,16 +27,22 @@ export type Target =
   /** `lanes` picks from a vector. */
   | { kind: 'memory'; reference: Reference; lanes?: number[] };
 
-export function newBinding(context: Context, name: string, type: Type, addressTaken = false): Binding {
+export function newBinding(
+  context: Context,
+  name: string,
+  type: Type,
+  addressTaken = false,
+  align?: number,
+): Binding {
   if (!addressTaken && !isAggregate(type)) return { kind: 'registers', lanes: registersFor(type) };
-  return { kind: 'memory', pointer: context.allocatePrivate(name, type) };
+  return { kind: 'memory', pointer: context.allocatePrivate(name, type, align) };
 }
 
 export function bindingOf(context: Context, variable: Variable): Binding {
   if (variable.space !== 'private') return { kind: 'memory', pointer: context.lastingVariable(variable) };
   let binding = context.frame.variables.get(variable);
   if (!binding) {
-    binding = newBinding(context, variable.name, variable.type, variable.addressTaken);
+    binding = newBinding(context, variable.name, variable.type, variable.addressTaken, variable.align);
     context.frame.variables.set(variable, binding);
   }
   return binding;
@@ -51,6 +57,7 @@ function findPlace(context: Context, place: Place): Target {
   const { type, location } = place;
   switch (place.kind) {
     case 'temporary':
+      context.lifetimes.adopt(bindingOf(context, place.variable));
       initialize(context, place.variable, place.initializer, location);
       return targetOf(bindingOf(context, place.variable), type, location);
     case 'variable':

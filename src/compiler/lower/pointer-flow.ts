@@ -2,6 +2,7 @@
 
 import { addTo } from '../../trace/multimap.ts';
 import type { Expr, Register, Statement } from './ir.ts';
+import { isEscape, isReturn } from './pointer-tags.ts';
 
 /** Which origins each register may come to hold. `copies` lead from a view to a register that is set to it. */
 export function spreadOrigins<Origin>(
@@ -19,6 +20,13 @@ export function spreadOrigins<Origin>(
     for (const target of targets.get(view) ?? []) pending.push([target, origin]);
   }
   return origins;
+}
+
+/** As `copyIn`, where the register `memory` stands for all pointers that are in memory. */
+export function copyThrough(memory: Register, statement: Statement): (readonly [Expr, Register])[] {
+  const { args, results } = statement;
+  if (isEscape(statement)) return [[args[1], memory]];
+  return isReturn(statement) ? [[memory, results[0]]] : copyIn(statement);
 }
 
 /** What a statement copies a pointer from and to, if it does. */

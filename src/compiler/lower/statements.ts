@@ -3,6 +3,7 @@
 import { unreachable } from '../../spec/unreachable.ts';
 import type { Expression, Label, Statement } from '../tree.ts';
 import type { Context } from './context.ts';
+import { conditionOf } from './expressions.ts';
 import { type Block, newBlock } from './ir.ts';
 import { bindingOf, initialize, storeTo, targetOf, undefine } from './places.ts';
 
@@ -85,8 +86,7 @@ function branchOn(context: Context, condition: Expression, yes: Block, no: Block
     else branchOn(context, condition.left, yes, second, second);
     return branchOn(context, condition.right, yes, no, next);
   }
-  const [lane] = context.evaluate(condition);
-  context.branch(context.decide(lane, condition.location), yes, no, next);
+  context.branch(context.decide(conditionOf(context, condition), condition.location), yes, no, next);
 }
 
 function loop(context: Context, { testFirst, condition, step, body, location }: Of<'loop'>): void {

@@ -68,7 +68,7 @@ describe('conversions', () => {
       vstore_half(1 + 0x1p-11 + 0x1p-40, 0, h), bits[0] => 15361
       vstorea_half3((float3)(1, -0.0f, 0x1p-24f), 1, h), vload3(0, bits + 4) => 15360 32768 1
       vload_half3(0, h + 4) * 0x1p24f => 16777216 -0 1`,
-      'ushort bits[8]; half *h = (half *)bits;',
+      'ushort bits[8] __attribute__((aligned(16))); half *h = (half *)bits;',
     ));
 });
 
