@@ -46,12 +46,18 @@ test.for([
   expect(found.flatMap(({ locations }) => locations.map((location) => location.line))).toContain(line);
 });
 
-test('OPEN-11: a signal that could come between a test and its wait is not called correct', async () => {
-  expect((await verdictOn('wake-up')).verdict).toBe('correct');
-  expect((await verdictOn('wake-up', 'broken')).uncovered).toEqual([
-    expect.stringContaining('another thread'),
-  ]);
-}, 60_000);
+test.each([
+  ['a signal that could come between a test and its wait', 'wake-up'],
+  ['a signal that could wake a thread before its condition holds', 'early-signal'],
+  ['a count that could be read while its callback is half-way', 'half-way'],
+])(
+  'OPEN-11: %s is not called correct',
+  async (_, name) => {
+    expect((await verdictOn(name)).verdict).toBe('correct');
+    expect((await verdictOn(name, 'broken')).uncovered).toEqual([expect.stringContaining('another thread')]);
+  },
+  60_000,
+);
 
 test('OPEN-12: a wait that is begun again after each count may miss any but the last', async () => {
   const { verdict, behaviours } = await verdictOn('batches');

@@ -69,8 +69,8 @@ function waitFor(counter: Resource, turns: readonly Turn[], choices: Choices): L
     [...usages].every(([resource, usage]) => usage === 'read' && typeof resource !== 'object');
   if (!waiting.slice(1).every(onlyReads)) return undefined;
   // With a callback before it, a first read that is no part of the loop may lead to accesses which that run lacks.
-  if (awaited.length < counts.length && checked.size > 0 && !staysInLoop(counter, turns.slice(begun)))
-    return undefined;
+  const beginsInLoop = reads[0].footprint.goesRound || staysInLoop(counter, turns.slice(begun));
+  if (awaited.length < counts.length && checked.size > 0 && !beginsInLoop) return undefined;
 
   const waitsBefore = (count: Turn): boolean => {
     const { thread, episode } = turns[turns.indexOf(count) - 1] ?? {};
@@ -82,7 +82,7 @@ function waitFor(counter: Resource, turns: readonly Turn[], choices: Choices): L
     if (counts.length > 1) choices.waits.add(trusted(counter));
   }
   const stays = awaited.slice(0, -1).every((position) => staysInLoop(counter, turns.slice(position + 1)));
-  return stays ? 'forgets' : 'remembers';
+  return beginsInLoop && stays ? 'forgets' : 'remembers';
 }
 
 /** The next read is in a loop that changes nothing and goes round. Leaving it and coming back would take two. */

@@ -17,6 +17,7 @@ export function findInterruptible(
   counters: Counters,
   spend: (work: number) => boolean,
 ): number[] {
+  const awaited: Counters = new Map([...counters].filter(([, loop]) => loop === 'forgets'));
   return turns.flatMap((turn, position) => {
     const sharing = turn.parts.filter(isSharing);
     // A loop's later turns are checked as its first were, or are named as missed.
@@ -26,7 +27,7 @@ export function findInterruptible(
       return [sharing[1].site];
     if (!later.some(({ footprint }) => footprint.conflictsWith(turn.footprint))) return [];
     const part =
-      fitsInside(turn, later, order(), counters) ??
+      fitsInside(turn, later, order(), awaited) ??
       later.map((other) => interleaves(turn, other, order())).find(Boolean);
     return part ? [part.site] : [];
   });
@@ -44,6 +45,8 @@ function conflict(a: Part, b: Part, ignored?: Counters): boolean {
     one.manner !== 'hastens' || other.manner === 'releases';
   return matters(a, b) && matters(b, a) && a.footprint.conflictsWith(b.footprint, ignored);
 }
+
+const wakes = (a: Part, b: Part): boolean => a.manner === 'signals' && a.footprint.conflictsWith(b.footprint);
 
 const sameMutex = (a: Part, b: Part): boolean =>
   !a.footprint.unblocks && [...b.footprint.usages.keys()].some((mutex) => a.footprint.usages.has(mutex));
@@ -68,7 +71,7 @@ function fitsInside({ parts }: Turn, later: Turn[], order: Order, counters: Coun
       const awaited = parts.findLastIndex((own) => precedes(order, own, start));
       const seen = Math.max(awaited, seenBy.get(thread) ?? NONE);
       const [first, last] = [
-        parts.findIndex((own) => conflict(own, part)),
+        parts.findIndex((own) => conflict(own, part) || wakes(own, part)),
         parts.findLastIndex((own) => conflict(own, part)),
       ];
       const indirect = downstream.footprint.conflictsWith(part.footprint) ? downstream.from : Infinity;

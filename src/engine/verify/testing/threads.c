@@ -212,6 +212,43 @@ static int wake_up(void)
     return chunks[0].values[0];
 }
 
+static void CL_CALLBACK signal_then_add(cl_event event, cl_int status, void *data)
+{
+    if (broken)
+        pthread_cond_signal(&changed);
+    pthread_mutex_lock(&lock);
+    total++;
+    pthread_mutex_unlock(&lock);
+    if (!broken)
+        pthread_cond_signal(&changed);
+}
+
+static int early_signal(void)
+{
+    read_then(1, signal_then_add);
+    pthread_mutex_lock(&lock);
+    while (!total)
+        pthread_cond_wait(&changed, &lock);
+    pthread_mutex_unlock(&lock);
+    return total;
+}
+
+static atomic_int begun;
+
+static void CL_CALLBACK begin_then_count(cl_event event, cl_int status, void *data)
+{
+    begun++;
+    arrived++;
+}
+
+static int half_way(void)
+{
+    read_then(2, begin_then_count);
+    int is_half_way = broken && begun > counted();
+    wait_for(2);
+    return is_half_way;
+}
+
 static void CL_CALLBACK release_buffer(cl_event event, cl_int status, void *data)
 {
     clReleaseMemObject(buffer);
@@ -339,8 +376,8 @@ static int polls(void)
 int main(int argc, char **argv)
 {
     const char *source = "kernel void fill(global int *out) { out[get_global_id(0)] = 7; }";
-    const char *names[] = {"user-events", "atomic", "mutex", "release", "destructor", "deletion", "unmap", "undefined", "polls", "scope", "wake-up", "registration", "readers", "batches", "first-count", "early-count"};
-    int (*cases[])(void) = {user_events, atomic_counter, mutex, release, destructor, deletion, unmap, undefined, polls, scope, wake_up, registration, readers, batches, first_count, early_count};
+    const char *names[] = {"user-events", "atomic", "mutex", "release", "destructor", "deletion", "unmap", "undefined", "polls", "scope", "wake-up", "registration", "readers", "batches", "first-count", "early-count", "early-signal", "half-way"};
+    int (*cases[])(void) = {user_events, atomic_counter, mutex, release, destructor, deletion, unmap, undefined, polls, scope, wake_up, registration, readers, batches, first_count, early_count, early_signal, half_way};
     cl_device_id device;
     if (clGetDeviceIDs(NULL, strcmp(argv[1], "cpu") ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU, 1, &device, NULL))
         return 1;

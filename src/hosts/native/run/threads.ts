@@ -247,6 +247,8 @@ export class Threads {
       this.sleep(Math.min(slice, deadline - this.now()));
     }
     const status = isSignalled() ? 0 : ETIMEDOUT;
+    // What follows needs the signal, but not the rest of the signaller's turn.
+    if (status === 0) this.report('wait', condition);
     this.lock(mutex);
     return status;
   }
