@@ -41,6 +41,7 @@ test.each([
   'for (uint delay = 1; !atomic_load(flags); delay = delay * 3 % 101) for (volatile int i = 0; i < delay; i++) {}',
   'for (int n = 0; ; ) { if (++n % 4 == 0) data[gid] = n; if (atomic_load(flags)) break; }',
   'while (atomic_load(flags) <= data[0] && !atomic_load(flags + 1)) tile[lid] = gid;',
+
   'int turns[2] = { 0 }; do turns[gid & 1]++; while (!atomic_load(flags));',
 ])('PROG-1: a wait is a fault whatever else it does: %s', (wait) => {
   const body = `
@@ -79,6 +80,17 @@ test.each([
   expect(errorsIn(body.replace('\n', ''), { groups: 2, groupOrder: 'forward' })).toEqual(['PROG-1 1']);
 });
 
+test.each([
+  'for (int n = 0; ; n++) if (n % 10 == 3 && atomic_load(flags)) break;',
+  'ulong n = 0; while ((n++ & 63) || !atomic_load(flags)) {}',
+  'for (int n = 0; ; ) if (++n == 100) { n = 0; if (atomic_load(flags)) break; }',
+])('PROG-1: a wait is a fault if it polls only on some turns: %s', (wait) => {
+  const body = `if (gid == 0) atomic_store(flags, 1); if (gid == 8) { ${wait} }`;
+  const options = { groups: 2, groupOrder: 'backward' };
+  expect(runBody(body, options)).toMatchObject({ errors: ['forward-progress 1'], hung: true });
+  expect(runBody(body, { ...options, resident: 2 }).hung).toBe(false);
+});
+
 test('a flag that a barrier has made visible is not waited for', () => {
   expect(
     errorsIn(
@@ -103,6 +115,10 @@ test('lock-free retries, work queues and bounded waits are no fault', () => {
     'for (int i = 0; i < 20 && !atomic_load(flags); i++) {}',
     'if (gid == 0) atomic_store(flags, 1); else for (int i = 0; i < 3; i++) if (atomic_load(flags)) break;',
     'while (atomic_load(flags) < 30) atomic_fetch_add(flags, 1);',
+    'for (int n = 0; n < 500; n++) if (n % 4 == 0 && atomic_load(flags)) break;',
+    'for (int n = 0; ; n++) if (n % 4 == 0 && atomic_fetch_add(flags, 1) > 200) break;',
+    'for (int n = -300; n % 7 != 3 && !atomic_load(flags); n++) {}',
+    'for (int n = 1; (n % 13 || n % 17) && !atomic_load(flags); n++) {}',
     'for (int n = 0; !atomic_load(flags); ) if (++n == 9) atomic_store(flags, 1);',
     'for (int n = 0; !atomic_load(flags + lid % 2); ) if (++n == 9) atomic_store(flags + gid % 2, 1);',
     'for (volatile global int *p = data + gid; !*p; ) if (++data[16 + gid] == 9) *p = 1;',

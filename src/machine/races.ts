@@ -19,6 +19,9 @@ import {
 } from './state.ts';
 import type { View } from './views.ts';
 
+/** What a check against a history costs, so that an endless loop of them meets the limit in time. */
+const HISTORY_STEPS = 30;
+
 export interface Access {
   group: GroupState;
   site: AccessSite;
@@ -135,6 +138,7 @@ function recordWrite(access: Access, cell: number): void {
 
 function checkHistory(access: Access, cell: number, history: History): void {
   const { site, reach } = access;
+  access.group.penalty += HISTORY_STEPS;
   requireOrder(access, history.writerTime, history.writerWho, 'write');
   if (spaceOf(access.view) === LOCAL) {
     history.sharers = history.sharers.filter(({ stamps }) => !isFenced(access, stamps.at(-2)!));

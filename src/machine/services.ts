@@ -16,6 +16,9 @@ import type { GroupState } from './state.ts';
 import { reportUndefined } from './taints.ts';
 import { earlierValue, noteChange, reportSpin } from './waits.ts';
 
+/** What following an atomic or a fence costs, so that an endless loop of them meets the limit in time. */
+const ORDERING_STEPS = 30;
+
 export function serve(
   group: GroupState,
   service: Service,
@@ -56,6 +59,7 @@ export function serve(
       notePixel(group, service, a, [b, c, d]);
       return 0;
     case 'atomic':
+      group.penalty += ORDERING_STEPS;
       launch.ordering!.atomic(group, a, { order: b, scope: c, wrote: d !== 0, replaces: service.replaces });
       return 0;
     case 'step':
@@ -69,6 +73,7 @@ export function serve(
       reportSpin(group, service.spin, group.item);
       return 0;
     case 'fence':
+      group.penalty += ORDERING_STEPS;
       launch.ordering!.fence(group, spacesOf(group, a), b, c);
       return 0;
     case 'printf':

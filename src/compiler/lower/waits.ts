@@ -15,6 +15,7 @@ import {
   type Statement,
 } from './ir.ts';
 import { add, apply, freshHash, known, load, long, mix, ONE, select, ZERO } from './operations.ts';
+import { stateIn, watchForCycle } from './periods.ts';
 import { isAtomic } from './regions.ts';
 import { rehearse } from './rehearsal.ts';
 import { type Slice, Slicer } from './slices.ts';
@@ -91,10 +92,11 @@ export function watchForSpin(
   const [hash, rest, lastHash] = [register('i64'), register('i64'), register('i64')];
   // How often the loop's own atomics have changed memory: in this iteration, and in those before.
   const [ownNow, ownBefore, same] = [register('i32'), register('i32'), register('i32')];
+  const [state, wideState] = [narrow, wide].map((slice) => slice.carried.map((each) => stateIn(slice, each)));
   // The two hashes start apart, or equal inputs would cancel when they are mixed.
   const restart = (): Statement[] => [
-    assignment(hash, narrow.carried.reduce<Expr>(mix, freshHash())),
-    ...(narrow === wide ? [] : [assignment(rest, [ONE, ...wide.carried].reduce(mix, freshHash()))]),
+    assignment(hash, state.reduce(mix, freshHash())),
+    ...(narrow === wide ? [] : [assignment(rest, [ONE, ...wideState].reduce(mix, freshHash()))]),
     assignment(ownNow, ZERO),
   ];
   before.statements.push(...restart(), assignment(lastHash, long(0)), assignment(ownBefore, ZERO));
@@ -110,14 +112,20 @@ export function watchForSpin(
       return into ? [statement, assignment(into, mix(into, statement.results[0]))] : [statement];
     });
   }
-  const state = narrow === wide ? [] : [select(overlaps, rest, long(0))];
+  const others = narrow === wide ? [] : [select(overlaps, rest, long(0))];
   // A retry that has lost twice to the same value is no wait. Round a barrier, the others' own loops change memory.
-  if (!stop.meets) state.push(apply('sub', CHANGES, add(ownBefore, ownNow)));
+  if (!stop.meets) others.push(apply('sub', CHANGES, add(ownBefore, ownNow)));
   again.statements.push(
-    assignment(hash, state.reduce(mix, hash)),
+    assignment(hash, others.reduce(mix, hash)),
     assignment(same, apply('eq', hash, lastHash)),
     assignment(lastHash, hash),
   );
+  // Work-items that meet would each find their cycle on another round.
+  if (narrow.carried.length && !stop.meets) {
+    const cycle = watchForCycle(hash, same);
+    before.statements.push(...cycle.before);
+    again.statements.push(...cycle.again);
+  }
   // What a spinning work-item changes is no progress, or a group that counts its turns would never be seen to hang.
   const forget: Statement = {
     kind: 'store',
