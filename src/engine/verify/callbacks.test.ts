@@ -126,6 +126,14 @@ describe('a callback that could be interrupted (OPEN-11)', () => {
     ]);
   });
 
+  test('nor if a loop could end between two of its changes', async () => {
+    const { verdict } = await check(`let begun = 0, ended = 0, done = 0;
+      later(() => { begun++; clRetainContext(context); ended++; done++; });
+      while (begun === ended && !done);
+      console.log(done);`);
+    expect(verdict).toBe('no-fault-found');
+  });
+
   test('nor if it flushes a queue that may be gone by then', async () => {
     expect((await check(releasing('done = true; clFlush(other);'))).verdict).toBe('no-fault-found');
   });

@@ -23,7 +23,7 @@ export function findCounters(turns: readonly Turn[], choices: Choices): Counters
   const counters: Counters = new Map();
   for (const resource of candidates) {
     if (choices.isKnownWait(refuted(resource))) continue;
-    const loop = waitFor(resource, turns, choices);
+    const loop = waitFor(resource, turns, choices, candidates);
     if (loop) counters.set(resource, loop);
     // Earlier runs have let one callback stand for the others, so the search must start again.
     if (!loop && choices.isKnownWait(trusted(resource))) choices.waits.add(refuted(resource));
@@ -32,7 +32,12 @@ export function findCounters(turns: readonly Turn[], choices: Choices): Counters
 }
 
 /** Undefined if the resource is used for more than counting and waiting for the last count. */
-function waitFor(counter: Resource, turns: readonly Turn[], choices: Choices): Loop | undefined {
+function waitFor(
+  counter: Resource,
+  turns: readonly Turn[],
+  choices: Choices,
+  changing: Set<Resource>,
+): Loop | undefined {
   const usageIn = ({ footprint }: Turn): unknown => footprint.usages.get(counter);
   const counts = turns.filter((turn) => turn.thread && usageIn(turn));
   const reads = turns.filter((turn) => !turn.thread && usageIn(turn));
@@ -82,7 +87,11 @@ function waitFor(counter: Resource, turns: readonly Turn[], choices: Choices): L
     if (counts.length > 1) choices.waits.add(trusted(counter));
   }
   const stays = awaited.slice(0, -1).every((position) => staysInLoop(counter, turns.slice(position + 1)));
-  return beginsInLoop && stays ? 'forgets' : 'remembers';
+  // A loop that compares two things could be left while a callback has changed only one.
+  const readsMore = waiting.some(({ footprint }) =>
+    [...footprint.reads.keys()].some((each) => each !== counter && changing.has(each)),
+  );
+  return beginsInLoop && stays && !readsMore ? 'forgets' : 'remembers';
 }
 
 /** The next read is in a loop that changes nothing and goes round. Leaving it and coming back would take two. */
