@@ -156,7 +156,8 @@ export interface MemberArray {
 /** An integer expression whose undefined bits the machine works out. */
 export type BitTerm = { type: ScalarType } & (
   | { operator: 'constant'; value: bigint }
-  | { operator: 'operand'; index: number }
+  /** Under a `^`, two that were read from one place have the same `source`. */
+  | { operator: 'operand'; index: number; source?: string }
   | { operator: BinaryOperator | 'convert'; operands: BitTerm[] }
   | { operator: 'compare'; relation: CompareOperator; operands: BitTerm[] }
 );

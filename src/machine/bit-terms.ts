@@ -87,8 +87,10 @@ function pairsOf(term: BitTerm, operator: BinaryOperator): BitTerm[][] {
   return term.operator === operator ? [term.operands, term.operands.toReversed()] : [];
 }
 
-const isOperand = (term: BitTerm): boolean =>
-  term.operator === 'convert' ? isOperand(term.operands[0]) : term.operator === 'operand';
+function sourceOf(term: BitTerm): string | number | null {
+  if (term.operator === 'convert') return sourceOf(term.operands[0]);
+  return term.operator === 'operand' ? (term.source ?? term.index) : null;
+}
 
 /** In `a ^ ((a ^ b) & m)` the two `a` cancel, so it takes `b` where `m` is set. Bit by bit, that would not show. */
 function merge(group: GroupState, term: BitTerm): Bits | null {
@@ -96,8 +98,9 @@ function merge(group: GroupState, term: BitTerm): Bits | null {
   for (const [outer, masked] of pairsOf(term, '^')) {
     for (const [difference, selector] of pairsOf(masked, '&')) {
       for (const [inner, other] of pairsOf(difference, '^')) {
-        const [a, twin] = [outer, inner].map((each) => (isOperand(each) ? evaluate(group, each) : null));
-        if (!a?.mask || a.mask !== twin?.mask || a.value !== twin.value || a.flags !== twin.flags) continue;
+        if (sourceOf(outer) === null || sourceOf(outer) !== sourceOf(inner)) continue;
+        const [a, twin] = [evaluate(group, outer), evaluate(group, inner)];
+        if (!a.mask || a.mask !== twin.mask || a.value !== twin.value || a.flags !== twin.flags) continue;
         const [b, m] = [evaluate(group, other), evaluate(group, selector)];
         const rest = bitsOf(~m.value, m.mask, m.flags, type);
         return combine('|', combine('&', a, rest, type), combine('&', b, m, type), type);

@@ -6,7 +6,7 @@
 
 import type { BitTerm } from '../kernel.ts';
 import { CONTROL } from '../layout.ts';
-import type { BinaryOperator, CompareOperator } from '../tree.ts';
+import type { BinaryOperator, CompareOperator, Place } from '../tree.ts';
 import { INT, integerOfSize, lanesOf, type ScalarType, sizeOf, type Type } from '../types.ts';
 import { binary, bitsOf, compare, convert, fromBits } from './arithmetic.ts';
 import type { Context } from './context.ts';
@@ -25,6 +25,8 @@ export interface Traced {
   lane: Lane;
   type: ScalarType;
   made: (Step & { operands: Traced[] }) | null;
+  /** Where a leaf was read from. */
+  source?: Place;
   leaves: number;
   /** Some step of it works on single bits. */
   sifts: boolean;
@@ -96,15 +98,32 @@ export function converted(operand: Traced, type: ScalarType): Traced {
   };
 }
 
+/** Equal for two places of one expression that are written alike. */
+function spellingOf(place: Place): string {
+  return JSON.stringify(place, (key, value) => {
+    if (key === 'location' || key === 'type' || key === 'types') return undefined;
+    if (key === 'variable' || key === 'callee' || key === 'block') return value.name;
+    return typeof value === 'bigint' ? `${value}` : value;
+  });
+}
+
 export function settled(context: Context, traced: Traced): Lane {
   if (!context.checked || !(traced.sifts || traced.extendsSign)) return traced.lane;
   const leaves: Lane[] = [];
-  const termOf = ({ lane, type, made }: Traced): BitTerm => {
-    if (made) return { type, ...made, operands: made.operands.map(termOf) };
+  const termOf = ({ lane, type, made, source }: Traced, mayCancel = false): BitTerm => {
+    if (made) {
+      const cancels = made.operator === '^' || (mayCancel && made.operator === 'convert');
+      return { type, ...made, operands: made.operands.map((each) => termOf(each, cancels)) };
+    }
     if (lane.value.kind === 'constant' && lane.taint === ZERO)
       return { type, operator: 'constant', value: BigInt(lane.value.value) };
     if (!leaves.includes(lane)) leaves.push(lane);
-    const operand = { type, operator: 'operand', index: leaves.indexOf(lane) } as const;
+    const operand = {
+      type,
+      operator: 'operand',
+      index: leaves.indexOf(lane),
+      source: mayCancel && source ? spellingOf(source) : undefined,
+    } as const;
     // A comparison can leave only its lowest bit undefined.
     return isTruth(lane.value)
       ? { type, operator: '&', operands: [operand, termOf(literal(1, type))] }

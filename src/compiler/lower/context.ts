@@ -13,7 +13,7 @@ import type {
 } from '../kernel.ts';
 import { ADDRESSES, RECORD, TAG, VIEW } from '../layout.ts';
 import type { LinkedProgram } from '../program.ts';
-import type { Expression, FunctionDefinition, Label, Variable } from '../tree.ts';
+import type { Expression, FunctionDefinition, Label, Place, Variable } from '../tree.ts';
 import { alignOf, alignUp, sizeOf, stridesOf, type Type } from '../types.ts';
 import { Builder } from './builder.ts';
 
@@ -75,6 +75,7 @@ export abstract class Context extends Builder {
   frame!: Frame;
   /** What the place of the nearest `modify` held. */
   current: Value = [];
+  currentPlace?: Place;
   /** Private memory is reused from one inlined call to the next. */
   privateTop = 0;
   /** The alignments that casts have claimed so far. Only a pointer of one of them can be misaligned. */

@@ -133,17 +133,23 @@ function trace(context: Context, expression: Expression): Traced[] {
       .map((lane) => leaf(derived(negate(type, lane.value), lane), type));
   if (expression.kind === 'convert' && isIntegerCast(expression))
     return [converted(trace(context, expression.operand)[0], type)];
-  return context.evaluate(expression).map((lane) => leaf(lane, type));
+  const source =
+    expression.kind === 'load'
+      ? expression.place
+      : expression.kind === 'current'
+        ? context.currentPlace
+        : undefined;
+  return context.evaluate(expression).map((lane) => ({ ...leaf(lane, type), source }));
 }
 
 function modify(context: Context, { place, value, yields }: Of<'modify'>, used: boolean): Value {
   const target = accessPlace(context, place);
   const held = loadFrom(context, target);
   const old = used && yields === 'old' ? context.snapshotValue(held) : held;
-  const outer = context.current;
-  context.current = old;
+  const { current, currentPlace } = context;
+  Object.assign(context, { current: old, currentPlace: place });
   const stored = storeTo(context, target, context.evaluate(value));
-  context.current = outer;
+  Object.assign(context, { current, currentPlace });
   return yields === 'old' ? old : stored;
 }
 

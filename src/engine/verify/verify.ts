@@ -95,7 +95,8 @@ function* search(trials: Trials, first: Simulated, budget: number): Search<void>
     yield* trials.run(plain('eager'));
   }
   if (trials.lastWork < CHEAP_RUN)
-    for (let seed = 1; seed <= SHUFFLES; seed++) yield* trials.run(plain('shuffle', seed));
+    for (let seed = 1; seed <= SHUFFLES && !trials.passedLimit; seed++)
+      yield* trials.run(plain('shuffle', seed));
   if (!trials.metVisible) return;
 
   const untried = yield* explore(trials, mayGoOn);
