@@ -38,24 +38,20 @@ function waitFor(
   choices: Choices,
   changing: Set<Resource>,
 ): Loop | undefined {
-  const usageIn = ({ footprint }: Turn): unknown => footprint.usages.get(counter);
-  const counts = turns.filter((turn) => turn.thread && usageIn(turn));
-  const reads = turns.filter((turn) => !turn.thread && usageIn(turn));
+  const users = turns.filter(({ footprint }) => footprint.usages.has(counter));
+  const [counts, reads] = [users.filter(({ thread }) => thread), users.filter(({ thread }) => !thread)];
   if (
-    counts.some((turn) => usageIn(turn) !== usageIn(counts[0])) ||
-    reads.some((turn) => usageIn(turn) !== 'read')
+    !countOneWay(counter, counts) ||
+    reads.some(({ footprint }) => footprint.usages.get(counter) !== 'read')
   )
     return undefined;
-  const writes = counts.flatMap(({ parts }) =>
-    parts.filter(({ footprint }) => footprint.usages.has(counter)),
-  );
-  if (writes.length > 1 && usageIn(counts[0]) !== 'up' && usageIn(counts[0]) !== 'down') return undefined;
-  const last = turns.indexOf(counts.at(-1)!);
-  const waiting = turns.slice(turns.indexOf(reads[0]), last).filter(({ thread }) => !thread);
+
+  const begun = turns.indexOf(reads[0]);
+  const positions = counts.map((count) => turns.indexOf(count));
+  const waiting = turns.slice(begun, positions.at(-1)).filter(({ thread }) => !thread);
+  const ending = users.at(users.indexOf(counts.at(-1)!) + 1);
   const readersIn = ({ footprint }: Turn): string[] =>
     [...footprint.readers].flatMap(([reader, resource]) => (resource === counter ? reader : []));
-
-  const ending = turns.slice(last).find((turn) => !turn.thread && usageIn(turn));
   const nameOf = (reader: string): string => `count ${reader} ${counts.length}`;
   const [reader, ...others] = new Set(waiting.flatMap(readersIn));
   if (others.length > 0 || !ending) return undefined;
@@ -63,26 +59,18 @@ function waitFor(
     return readersIn(ending).some((each) => choices.isKnownWait(nameOf(each))) ? 'forgets' : undefined;
   if (!readersIn(ending).includes(reader)) return undefined;
 
-  const begun = turns.indexOf(reads[0]);
-  const awaited = counts.map((count) => turns.indexOf(count)).filter((position) => position > begun);
-  // What the loop does before a count is also checked in the run that has no callback ordered before it.
+  const awaited = positions.filter((position) => position > begun);
+  const beginsInLoop = reads[0].footprint.goesRound || staysInLoop(counter, turns.slice(begun));
+  // What the loop does before a count is also checked in the run that has no callback ordered before it. That run may
+  // lack what follows a first read which is no part of the loop.
   const early = turns.slice(begun, awaited[0]);
   const checked = new Set(early.flatMap(({ thread, footprint }) => (thread ? [] : [...footprint.accesses])));
-  const onlyReads = ({ footprint: { accesses, usages } }: Turn): boolean =>
-    accesses.size < MOST_ACCESSES &&
-    [...accesses].every((access) => checked.has(access)) &&
-    [...usages].every(([resource, usage]) => usage === 'read' && typeof resource !== 'object');
-  if (!waiting.slice(1).every(onlyReads)) return undefined;
-  // With a callback before it, a first read that is no part of the loop may lead to accesses which that run lacks.
-  const beginsInLoop = reads[0].footprint.goesRound || staysInLoop(counter, turns.slice(begun));
   if (awaited.length < counts.length && checked.size > 0 && !beginsInLoop) return undefined;
+  if (!waiting.slice(1).every((turn) => onlyReads(turn, checked))) return undefined;
 
-  const waitsBefore = (count: Turn): boolean => {
-    const { thread, episode } = turns[turns.indexOf(count) - 1] ?? {};
-    return !thread && episode?.waited === true && reads.some((read) => read.episode === episode);
-  };
   if (!choices.isKnownWait(nameOf(reader))) {
-    if (!counts.every(waitsBefore)) return undefined;
+    if (!positions.every((position) => position > 0 && isWaiting(turns[position - 1], reads)))
+      return undefined;
     choices.waits.add(nameOf(reader));
     if (counts.length > 1) choices.waits.add(trusted(counter));
   }
@@ -92,6 +80,28 @@ function waitFor(
     [...footprint.reads.keys()].some((each) => each !== counter && changing.has(each)),
   );
   return beginsInLoop && stays && !readsMore ? 'forgets' : 'remembers';
+}
+
+/** All add one, all take one, or there is a single write. */
+function countOneWay(counter: Resource, counts: readonly Turn[]): boolean {
+  const [usage, ...others] = new Set(counts.map(({ footprint }) => footprint.usages.get(counter)));
+  const writes = counts.flatMap(({ parts }) =>
+    parts.filter(({ footprint }) => footprint.usages.has(counter)),
+  );
+  return others.length === 0 && (usage === 'up' || usage === 'down' || writes.length <= 1);
+}
+
+function onlyReads({ footprint: { accesses, usages } }: Turn, checked: Set<string>): boolean {
+  return (
+    accesses.size < MOST_ACCESSES &&
+    [...accesses].every((access) => checked.has(access)) &&
+    [...usages].every(([resource, usage]) => usage === 'read' && typeof resource !== 'object')
+  );
+}
+
+/** The main thread is in a wait that makes some of these reads. */
+function isWaiting({ thread, episode }: Turn, reads: readonly Turn[]): boolean {
+  return !thread && episode.waited && reads.some((read) => read.episode === episode);
 }
 
 /** The next read is in a loop that changes nothing and goes round. Leaving it and coming back would take two. */
