@@ -20,7 +20,7 @@ import {
 import type { View } from './views.ts';
 
 /** What a check against a history costs, so that an endless loop of them meets the limit in time. */
-const HISTORY_STEPS = 30;
+const HISTORY_STEPS = 60;
 
 export interface Access {
   group: GroupState;

@@ -6,7 +6,6 @@ import type { Loop } from './flow.ts';
 import {
   assignment,
   type Block,
-  type Expr,
   jumpTo,
   LIFETIME,
   newBlock,
