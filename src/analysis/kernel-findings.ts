@@ -9,6 +9,7 @@ import { isSameLine, place, type Location } from '../trace/location.ts';
 
 type Of<Kind> = KernelFault & { kind: Kind };
 type Wording = Pick<Finding, 'kind' | 'rule' | 'message' | 'fix'> & {
+  severity?: Finding['severity'];
   others?: (Location | null | undefined)[];
 };
 
@@ -19,8 +20,8 @@ export function kernelFinding(fault: KernelFault): Finding {
     (other): other is Location => Boolean(other) && !isSameLine(other!, location),
   );
   return {
-    ...wording,
     severity: 'error',
+...wording,
     blame: 'program',
     locations: [location, ...elsewhere],
     count,
@@ -105,14 +106,13 @@ function wordingOf(fault: KernelFault): Wording {
         message: `${subject(fault)} uses element ${fault.index} of a row that has ${elementCount([fault.length])}`,
         fix: "test the index against the row's length, or make the rows longer",
       };
-    case 'misaligned':
-      if (!fault.excess) {
+    case 'loosely-aligned':
         return {
-          kind: 'out-of-bounds',
+          kind: 'portability', severity: 'note',
           message: `${subject(fault)} uses a pointer that may be misaligned: its type needs a multiple of ${fault.align} bytes, and ${fault.name ? `'${fault.name}'` : 'the object'} need not start at one`,
           fix: `declare it with __attribute__((aligned(${fault.align}))), or use vloadn or vstoren`,
         };
-      }
+case 'misaligned':
       return {
         kind: 'out-of-bounds',
         message: `${subject(fault)} uses a misaligned pointer: its type needs a multiple of ${fault.align} bytes, and it lies ${fault.excess} past one`,

@@ -68,8 +68,9 @@ export type FaultDetail =
   | ({ kind: 'member-overrun' } & Pick<Element, 'name' | 'offset' | 'objectSize' | 'strides'>)
   /** An inner index leaves its row of an array of arrays. */
   | { kind: 'row-overrun'; length: number; index: number }
-  /** With no `excess`, it is the variable that may be misaligned. */
-  | { kind: 'misaligned'; align: number; excess: number; name: string | null }
+  | { kind: 'misaligned'; align: number; excess: number }
+  /** The pointer is aligned within its variable, which is declared with less. */
+  | { kind: 'loosely-aligned'; align: number; name: string | null }
   /** A private variable is used after its scope has ended. */
   | { kind: 'dangling'; name: string; scope: Scope; access: AccessKind }
   | { kind: 'forbidden-access'; access: AccessKind; element: Element }

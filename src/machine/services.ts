@@ -47,9 +47,16 @@ export function serve(
       return launch.pointers.recallTag(group.heap.data.getInt32(a, true), a, service.tag);
     case 'space-of':
       return SPACE_CODES[launch.views.at(a)?.space ?? 'global'];
+    case 'misaligned':
+      if (a !== 0) return report(group, service, [a]);
+      group.report('loosely-aligned', service.location.line, service.location, group.item, () => ({
+        kind: 'loosely-aligned',
+        align: service.align,
+        name: launch.views.at(b)?.name ?? null,
+      }));
+      return 0;
     case 'member-overrun':
     case 'row-overrun':
-    case 'misaligned':
     case 'dangling':
     case 'image-fault':
     case 'atomic-order':
@@ -107,7 +114,7 @@ function describe({ launch }: GroupState, fault: Found, [first, ...at]: number[]
     case 'row-overrun':
       return { ...fault, index: first };
     case 'misaligned':
-      return { ...fault, excess: first, name: launch.views.at(at[0])?.name ?? null };
+      return { ...fault, excess: first };
     case 'dangling':
     case 'misuse':
       return fault;
