@@ -12,6 +12,9 @@ import { jobOf, type Program, PROGRAMS } from './peers/programs.ts';
 type Row = Record<string, number>;
 const PEERS = ['oclgrind', 'pocl', 'page', 'none'] as const;
 
+/** A run of a millisecond or two needs about ten before V8 has optimized it. */
+const KERNEL_RUNS = 16;
+
 const options = commandLine
   .addArgument(
     new Argument('[programs...]', 'all, if none is named').choices(PROGRAMS.map(({ name }) => name)),
@@ -20,7 +23,7 @@ const options = commandLine
   .addOption(
     new Option('--peers <names...>', 'what to compare with').choices(PEERS).default(PEERS.slice(0, 2)),
   )
-  .option('--runs <count>', 'samples of all but Oclgrind, which runs once', Number, 3)
+  .option('--runs <count>', 'samples of the command and the page', Number, 3)
   .option('--command <file>', 'the built command', 'dist/cli/syncpoint.js')
   .option('--site <folder>', 'the built site', 'dist/site')
   .parse()
@@ -55,8 +58,8 @@ async function measure(program: Program, work: number, before?: Row): Promise<Ro
     });
   }
   if (peers.includes('pocl')) {
-    const kernels = min(await kernelMilliseconds(job, runs + 1))!;
-    const pocl = min(kernelMillisecondsOnPocl(job, runs))!;
+    const kernels = min(await kernelMilliseconds(job, KERNEL_RUNS))!;
+    const pocl = min(kernelMillisecondsOnPocl(job, KERNEL_RUNS))!;
     Object.assign(row, { 'kernel ms': kernels, 'PoCL ms': pocl, slower: kernels / pocl });
   }
   if (peers.includes('page')) {
