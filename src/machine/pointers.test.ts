@@ -70,8 +70,7 @@ test.each([
   ['data[60] = ((global float4 *)(data + n + #))->y;', 4, 1],
   ['char bytes[16] __attribute__((aligned(4))) = { 0 }; data[60] = *(int *)(bytes + #);', 8, 7],
   ['local long wide[4]; local void *raw = (local int *)wide + #; local long *p = raw; p[n] = 1;', 2, 1],
-  
-  ['local # row[8]; local float4 *p = n ? 0 : (local float4 *)row; p[1] = 1;', 'int4', 'float'],
+
   ['*(global short *)((size_t)data + #) = 1;', 2, 1],
   ['((global S *)((global char *)data + #))->a[n] = 1;', 4, 3],
   ['atomic_inc((global int *)((global char *)data + n + #));', 4, 2],
@@ -102,10 +101,21 @@ test('a compound literal that has ended is called one', () => {
 });
 
 test('a variable that another compiler may misalign gets a note, which hides no error', () => {
-  expect(errors('uchar bytes[16] __attribute__((aligned(4))); ((uint *)bytes)[n] = 1;')).toEqual([]);
+  for (const [body, enough, less] of [
+    ['uchar bytes[16] __attribute__((aligned(#))); ((uint *)bytes)[n] = 1;', '4', '2'],
+    ['local # row[8]; local float4 *p = n ? 0 : (local float4 *)row; p[1] = 1;', 'int4', 'float'],
+  ]) {
+    expect(errors(body.replace('#', enough))).toEqual([]);
+    expect(errors(body.replace('#', less))).toEqual(['portability 1']);
+  }
   const body = 'for (int i = 0; i < 2 && !lid; i++) *(local int4 *)(tile + i) = 1;';
   const [{ kind, severity, message, fix }, error] = runBody(body).findings;
-  expect([kind, severity, error.kind, error.severity]).toEqual(['portability', 'note', 'out-of-bounds', 'error']);
+  expect([kind, severity, error.kind, error.severity]).toEqual([
+    'portability',
+    'note',
+    'out-of-bounds',
+    'error',
+  ]);
   expect(message).toContain("needs a multiple of 16 bytes, and 'tile' need not start at one");
   expect(fix).toContain('aligned(16)');
 });
