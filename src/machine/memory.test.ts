@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Heap } from './heap.ts';
+import { GlobalMemory } from './memory.ts';
 import { build } from '../compiler/testing/build.ts';
 import { createMachine } from './create.ts';
 
@@ -140,4 +142,27 @@ test('SUB-1, SUB-2: a sub-buffer has its own bounds, and may not be used beside 
   run([part(0, 128), part(256, 256)]);
   run([parent, part(128, 128)]);
   expect(faults.map(({ kind }) => kind)).toEqual(['out-of-bounds', 'overlap']);
+});
+
+test('an address leads to the live buffer that it lies in or just past, and never to a freed one', () => {
+  const heap = new Heap();
+  const step = fc.tuple(fc.boolean(), fc.constantFrom(1, 128, 256, 4096, 4224, 20_000), fc.nat());
+  fc.assert(
+    fc.property(fc.array(step, { maxLength: 40, size: 'max' }), (steps) => {
+      heap.reset();
+      const memory = new GlobalMemory(heap);
+      const [live, addresses] = [[], []];
+      for (const [allocates, size, which] of steps) {
+        if (allocates || live.length === 0) {
+          live.push(memory.allocate({ name: 'buffer' }, size, 'read-write'));
+          addresses.push(live.at(-1).address, live.at(-1).address + size);
+        } else memory.free(live.splice(which % live.length, 1)[0]);
+      }
+      for (const at of addresses)
+        expect(memory.find(at)).toBe(
+          live.find(({ address, size }) => address <= at && at <= address + size) ?? null,
+        );
+    }),
+    { seed: 1 },
+  );
 });

@@ -66,9 +66,15 @@ export class Extent implements Allocation {
 
 const countUpTo = bisector(({ address }: Extent) => address).right;
 
+/** Rather than SVM, which has the host's address. */
+const isBuffer = ({ address }: Extent): boolean => address >= ADDRESSES.buffers;
+
 export class GlobalMemory implements DeviceMemory {
   private readonly addresses = new RangeAllocator(ADDRESSES.buffers);
-  /** By address. Freed SVM stays until its addresses are used again, so that a stale pointer can be named. */
+  /**
+   * By address. A freed one stays until its addresses are used again: a stale pointer to SVM can then be named, and
+   * releasing many buffers does not shift the list for each.
+   */
   private readonly storages: Extent[] = [];
   private total = 0;
 
@@ -90,7 +96,7 @@ export class GlobalMemory implements DeviceMemory {
       data,
       address ?? this.addresses.allocate(size + ADDRESSES.gap),
     );
-    const last = this.lastAt(extent.address + size - 1);
+    const last = this.lastAt(extent.address + size - 1 + (address === undefined ? ADDRESSES.gap : 0));
     let first = last + 1;
     while (first > 0 && this.storages[first - 1].address + this.storages[first - 1].size > extent.address)
       first--;
@@ -110,15 +116,14 @@ export class GlobalMemory implements DeviceMemory {
     for (const user of extent.users) user.revoke();
     this.total -= extent.size;
     this.heap.free(extent.data, extent.size);
-    if (extent.address < ADDRESSES.buffers) return;
-    this.addresses.free(extent.address, extent.size + ADDRESSES.gap);
-    this.storages.splice(this.lastAt(extent.address), 1);
+    if (isBuffer(extent)) this.addresses.free(extent.address, extent.size + ADDRESSES.gap);
   }
 
   /** The storage that an address lies in, or just past. */
   find(address: number): Extent | null {
     const extent = this.storages[this.lastAt(address)];
-    return extent && address <= extent.address + extent.size ? extent : null;
+    if (!extent || (extent.freed && isBuffer(extent))) return null;
+    return address <= extent.address + extent.size ? extent : null;
   }
 
   private lastAt(address: number): number {
