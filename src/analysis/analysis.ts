@@ -15,6 +15,7 @@ import type {
 import type { Finding } from '../trace/finding.ts';
 import type { Location } from '../trace/location.ts';
 import { addTo } from '../trace/multimap.ts';
+import { behindUnsetEvents } from '../trace/query/commands.ts';
 import type { Recorder } from '../trace/recorder.ts';
 import type { RunResult } from '../trace/result.ts';
 import type { Trace } from '../trace/trace.ts';
@@ -262,9 +263,21 @@ export class Analysis implements Listener {
     });
   }
 
+  /**
+   * A transfer that never ran here may run on another driver. One behind an unset user event is judged in the runs that
+   * set it, since whoever does so may also order it.
+   */
+  private recordUnrun(trace: Trace): void {
+    if (!this.unrun.some(Boolean)) return;
+    const behind = behindUnsetEvents(trace);
+    this.unrun.forEach((transfer, command) => {
+      if (transfer && !behind[command]) this.uses.addTransfer(command, transfer.accesses);
+    });
+  }
+
   /** `settled` says that the run went on until nothing more could happen. */
   assess(trace: Trace, settled: boolean, hang: HangState | undefined): Assessment {
-    const { findings, uses, memories } = this;
+    const { findings, memories } = this;
     const uncovered = new Set<string>();
     const roots = rootsOf(trace);
     const judgement: Judgement = {
@@ -283,8 +296,7 @@ export class Analysis implements Listener {
     );
     for (const fault of others) findings.add(kernelFinding(fault));
     this.mappings.finish();
-    // A transfer that never ran here may run on another driver.
-    this.unrun.forEach((transfer, command) => transfer && uses.addTransfer(command, transfer.accesses));
+    this.recordUnrun(trace);
     const { contested } = this.judgeMemory(judgement);
     // A kernel that overtook the one that fills its input needs that order, not another fill.
     for (const fault of ofMemory)

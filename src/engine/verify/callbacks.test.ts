@@ -138,3 +138,23 @@ describe('a callback that could be interrupted (OPEN-11)', () => {
     expect((await check(releasing('done = true; clFlush(other);'))).verdict).toBe('no-fault-found');
   });
 });
+
+test('a transfer behind a user event is ordered by whoever sets it, also in a run where nobody does', async () => {
+  const kinds = async (flush: string, gate: string) => {
+    const { findings } =
+      await check(`const other = clCreateCommandQueue(context, device, 0), data = new Int32Array(4);
+      const [from, to] = [0, 1].map(() => clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 16, data));
+      const gate = clCreateUserEvent(context);
+      const read = clEnqueueReadBuffer(other, from, CL_FALSE, 0, 16, data);
+      clSetEventCallback(read, ${gate}, () => clSetUserEventStatus(gate, CL_COMPLETE)); ${flush}
+      clEnqueueMarkerWithWaitList(q, [gate]);
+      clEnqueueWriteBuffer(q, to, CL_TRUE, 0, 16, data); clFinish(other);`);
+    return findings
+      .filter(({ severity }) => severity === 'error')
+      .map(({ kind }) => kind)
+      .sort();
+  };
+  expect(await kinds('clFlush(other);', 'CL_COMPLETE')).toEqual([]);
+  expect(await kinds('', 'CL_COMPLETE')).toEqual(['missing-flush']);
+  expect(await kinds('', 'CL_SUBMITTED')).toEqual(['command-race', 'missing-flush']);
+});

@@ -1,8 +1,8 @@
 // Facts about one row of the trace's commands.
 
 import type { Location } from '../location.ts';
-import { NONE } from '../table.ts';
-import type { Trace } from '../trace.ts';
+import { NEVER, NONE } from '../table.ts';
+import { COMMAND_KINDS, type Trace } from '../trace.ts';
 
 /** False for a child, and for a user event. */
 export function isHostCommand({ commands }: Trace, command: number): boolean {
@@ -16,4 +16,14 @@ export function deviceOf({ commands, queues }: Trace, command: number): number {
 
 export function commandLocation({ commands, sites }: Trace, command: number): Location {
   return sites[commands.site[command]];
+}
+
+/** 1 for each user event that was never set, and for each command behind one. */
+export function behindUnsetEvents(trace: Trace): Uint8Array {
+  const { command, prerequisite } = trace.dependencies;
+  const behind = Uint8Array.from(trace.commands.completed, (time, row) =>
+    Number(time === NEVER && COMMAND_KINDS[trace.commands.kind[row]] === 'user-event'),
+  );
+  command.forEach((row, index) => (behind[row] |= behind[prerequisite[index]]));
+  return behind;
 }
