@@ -21,7 +21,7 @@ export function kernelFinding(fault: KernelFault): Finding {
   );
   return {
     severity: 'error',
-...wording,
+    ...wording,
     blame: 'program',
     locations: [location, ...elsewhere],
     count,
@@ -107,12 +107,13 @@ function wordingOf(fault: KernelFault): Wording {
         fix: "test the index against the row's length, or make the rows longer",
       };
     case 'loosely-aligned':
-        return {
-          kind: 'portability', severity: 'note',
-          message: `${subject(fault)} uses a pointer that may be misaligned: its type needs a multiple of ${fault.align} bytes, and ${fault.name ? `'${fault.name}'` : 'the object'} need not start at one`,
-          fix: `declare it with __attribute__((aligned(${fault.align}))), or use vloadn or vstoren`,
-        };
-case 'misaligned':
+      return {
+        kind: 'portability',
+        severity: 'note',
+        message: `${subject(fault)} uses a pointer that may be misaligned: its type needs a multiple of ${fault.align} bytes, and ${fault.name ? `'${fault.name}'` : 'the object'} need not start at one`,
+        fix: `declare it with __attribute__((aligned(${fault.align}))), or use vloadn or vstoren`,
+      };
+    case 'misaligned':
       return {
         kind: 'out-of-bounds',
         message: `${subject(fault)} uses a misaligned pointer: its type needs a multiple of ${fault.align} bytes, and it lies ${fault.excess} past one`,
