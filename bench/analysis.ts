@@ -4,6 +4,7 @@
 import { Analysis } from '../src/analysis/analysis.ts';
 import { run } from '../src/engine/run.ts';
 import { prepareScript } from '../src/engine/testing/run-script.ts';
+import { timed } from './timed.ts';
 
 const kernels = `kernel void bump(global int *counts) { counts[get_global_id(0)]++; }
 kernel void tally(global int *counts) { atomic_inc(counts); }`;
@@ -92,13 +93,6 @@ const SHAPES: Record<string, string> = {
     for (const out of outs) { clEnqueueReadBuffer(q, a, CL_FALSE, 0, 4, out); sum += out[0]; }
     clFinish(q);`,
 };
-
-function timed<T>(work: () => T): { milliseconds: number; value: T } {
-  const start = process.cpuUsage();
-  const value = work();
-  const { user, system } = process.cpuUsage(start);
-  return { milliseconds: (user + system) / 1000, value };
-}
 
 let analysing = 0;
 const { assess } = Analysis.prototype;

@@ -2,6 +2,7 @@
 
 import { buildTool, outputOf } from '../conformance/native-tool.ts';
 import { runKernel } from '../src/machine/testing/run-kernel.ts';
+import { timed } from './timed.ts';
 
 const [WORK_ITEMS, GROUP_SIZE, STEPS] = [8192, 64, 1000];
 const CALLS = ['sin(x)', 'cos(x)', 'exp(x)', 'sqrt(x)', 'log(x)', 'pow(x, y)', 'atan2(x, y)', 'fma(x, y, y)'];
@@ -18,10 +19,9 @@ function kernel(type: string, expression: string): string {
 }
 
 function millisecondsHere(source: string): number {
-  const start = process.cpuUsage();
-  runKernel(source, [new Float64Array(WORK_ITEMS)], { global: WORK_ITEMS, local: GROUP_SIZE });
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1000;
+  return timed(() =>
+    runKernel(source, [new Float64Array(WORK_ITEMS)], { global: WORK_ITEMS, local: GROUP_SIZE }),
+  ).milliseconds;
 }
 
 function millisecondsOnPocl(source: string): number {

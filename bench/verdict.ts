@@ -3,6 +3,7 @@
 import { prepareScript } from '../src/engine/testing/run-script.ts';
 import { check } from '../src/engine/verify/check.ts';
 import { complete } from '../src/engine/verify/verification.ts';
+import { timed } from './timed.ts';
 
 const kernels = `kernel void twice(global const int *in, global int *out) {
   out[get_global_id(0)] = 2 * in[get_global_id(0)];
@@ -30,13 +31,6 @@ for (let i = 0; i < 4; i++) {
 }
 clFlush(up); clFlush(compute); clFinish(down);
 console.log(chunks.map((chunk) => chunk[0]).join());`;
-
-function timed<T>(work: () => T): { milliseconds: number; value: T } {
-  const start = process.cpuUsage();
-  const value = work();
-  const { user, system } = process.cpuUsage(start);
-  return { milliseconds: (user + system) / 1000, value };
-}
 
 async function verdicts(name: string, script: string, repeats: number): Promise<object> {
   const prepared = await prepareScript(script, { kernels });

@@ -2,7 +2,8 @@
 
 import type { Location } from '../location.ts';
 import { NEVER, NONE } from '../table.ts';
-import { COMMAND_KINDS, type Trace } from '../trace.ts';
+import type { Trace } from '../trace.ts';
+import { kindOf } from './names.ts';
 
 /** False for a child, and for a user event. */
 export function isHostCommand({ commands }: Trace, command: number): boolean {
@@ -22,7 +23,7 @@ export function commandLocation({ commands, sites }: Trace, command: number): Lo
 export function behindUnsetEvents(trace: Trace): Uint8Array {
   const { command, prerequisite } = trace.dependencies;
   const behind = Uint8Array.from(trace.commands.completed, (time, row) =>
-    Number(time === NEVER && COMMAND_KINDS[trace.commands.kind[row]] === 'user-event'),
+    Number(time === NEVER && kindOf(trace, row) === 'user-event'),
   );
   command.forEach((row, index) => (behind[row] |= behind[prerequisite[index]]));
   return behind;
