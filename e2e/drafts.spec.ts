@@ -87,5 +87,7 @@ for (const [state, target, method] of [
     const dialog = await asked;
     await dialog.dismiss();
     expect(dialog.type()).toBe('beforeunload');
+    // Also lets the cancelled close settle: Chromium can crash if its context is closed meanwhile.
+    await expect(playground.output).toHaveText('precious');
   });
 }
